@@ -1,0 +1,1 @@
+"""Each module has a TITLE and a rows() that yields harness.Row."""

@@ -1,0 +1,100 @@
+//! Exit statuses, and the one place where errors are drawn.
+
+use std::ops::Range;
+use std::process::ExitCode;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// What a command tells the shell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    /// A claim fails, or what was looked for is not so.
+    Refuted = 1,
+    BadInput = 2,
+    Limit = 3,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        ExitCode::from(status as u8)
+    }
+}
+
+pub type Outcome<T = Status> = Result<T, Failure>;
+
+/// Why a command could not go on.
+#[derive(Debug)]
+pub struct Failure {
+    pub status: Status,
+    pub message: String,
+    place: Option<Box<Place>>,
+    notes: Vec<String>,
+    hints: Vec<String>,
+}
+
+#[derive(Debug)]
+struct Place {
+    file: String,
+    text: String,
+    span: Range<usize>,
+    related: Option<(Range<usize>, String)>,
+}
+
+impl Failure {
+    pub fn new(status: Status, message: impl Into<String>) -> Self {
+        Failure { status, message: message.into(), place: None, notes: vec![], hints: vec![] }
+    }
+
+    pub fn bad_input(message: impl Into<String>) -> Self {
+        Failure::new(Status::BadInput, message)
+    }
+
+    /// Underlines the bytes `span` of `text`, the contents of `file`.
+    pub fn at(mut self, file: &str, text: &str, span: Range<usize>) -> Self {
+        let (file, text) = (file.to_owned(), text.to_owned());
+        self.place = Some(Box::new(Place { file, text, span, related: None }));
+        self
+    }
+
+    /// Marks a second place in the same file.
+    pub fn related(mut self, span: Range<usize>, label: impl Into<String>) -> Self {
+        if let Some(place) = &mut self.place {
+            place.related = Some((span, label.into()));
+        }
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    /// Prints the failure on standard error.
+    pub fn report(&self) -> Status {
+        crate::output::tell(&self.render(&Renderer::styled()));
+        self.status
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let mut group = Group::with_title(Level::ERROR.primary_title(&self.message));
+        if let Some(place) = &self.place {
+            let mut snippet = Snippet::source(&place.text)
+                .path(&place.file)
+                .annotation(AnnotationKind::Primary.span(place.span.clone()));
+            if let Some((span, label)) = &place.related {
+                snippet =
+                    snippet.annotation(AnnotationKind::Context.span(span.clone()).label(label));
+            }
+            group = group.element(snippet);
+        }
+        let notes = self.notes.iter().map(|note| Level::NOTE.message(note));
+        let hints = self.hints.iter().map(|hint| Level::HELP.with_name("hint").message(hint));
+        renderer.render(&[group.elements(notes.chain(hints))])
+    }
+}

@@ -1,0 +1,17 @@
+//! The `fairground` program. All input and output happens in this crate.
+
+mod commands;
+mod failure;
+mod files;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match commands::Cli::parse().run() {
+        Ok(status) => status.into(),
+        Err(failure) => failure.report().into(),
+    }
+}
