@@ -1,0 +1,154 @@
+//! The main loop, which joins the core to the peripherals: events, interrupts, sleep and reset.
+
+use crate::cpu::alu::I;
+use crate::cpu::{Cpu, LONGEST_FUSED, Op, Program, SPH, SPL};
+use crate::peripherals::{Peripherals, Reset, SleepMode};
+use crate::wait::{self, Pace};
+use crate::{Fault, FaultKind, WarningKind};
+
+#[derive(Clone)]
+pub struct Chip {
+    pub cpu: Cpu,
+    pub io: Peripherals,
+    pub shortcuts: bool,
+    pub pace: Pace,
+    state: State,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Running,
+    Asleep(SleepMode),
+    /// Until this cycle, while the clock starts.
+    Waking(u64),
+}
+
+impl Chip {
+    pub fn new(io: Peripherals) -> Chip {
+        Chip { cpu: Cpu::new(0), io, shortcuts: true, pace: Pace::default(), state: State::Running }
+    }
+
+    pub fn run_until(&mut self, program: &Program, end: u64) -> Result<(), Fault> {
+        loop {
+            let now = self.cpu.cycle;
+            if now >= self.io.next_event && self.io.catch_up(now) {
+                self.reset(Reset::Watchdog);
+            }
+            if let Some(fault) = self.io.log.fault {
+                return Err(fault);
+            }
+            if now >= end {
+                return Ok(());
+            }
+            let deadline = end.min(self.io.next_event);
+            let requests = if self.cpu.sreg & I == 0 { 0 } else { self.io.pending };
+            match self.state {
+                State::Running if requests == 0 => self.run(program, deadline),
+                State::Running if now == self.cpu.enabled_at => self.step(program),
+                State::Running => {
+                    let vector = requests.trailing_zeros() as u8;
+                    self.io.acknowledge(vector, now);
+                    self.enter_interrupt(vector);
+                    self.pace.interrupt_entered(now);
+                }
+                State::Asleep(mode) if requests & mode.wakers() != 0 => {
+                    self.state = State::Waking(now + mode.wake_up_cycles());
+                }
+                State::Asleep(_) => self.cpu.cycle = deadline,
+                State::Waking(until) if now < until => self.cpu.cycle = deadline.min(until),
+                State::Waking(_) => {
+                    self.state = State::Running;
+                    self.io.wake(now);
+                }
+            }
+        }
+    }
+
+    /// Runs code, with no event or interrupt due before `deadline`.
+    fn run(&mut self, program: &Program, deadline: u64) {
+        let now = self.cpu.cycle;
+        if !self.shortcuts || deadline - now <= LONGEST_FUSED {
+            self.interpret(program, &program.single, deadline);
+        } else if let Op::Countdown { counter, bytes, period } =
+            program.fused[usize::from(self.cpu.pc)]
+        {
+            wait::count_down(self, program, &counter[..bytes.into()], period.into(), deadline);
+        } else if now >= self.pace.next_look {
+            wait::skip_polling(self, program, deadline);
+        } else {
+            let limit = self.pace.next_look.min(deadline - LONGEST_FUSED);
+            self.interpret(program, &program.fused, limit);
+        }
+    }
+
+    /// Lets the world outside act on the board, between two instructions.
+    pub fn change(&mut self, act: impl FnOnce(&mut Peripherals, u64)) {
+        (self.io.log.pc, self.io.log.cycle) = (self.cpu.pc, self.cpu.cycle);
+        act(&mut self.io, self.cpu.cycle);
+        self.io.settle(self.cpu.cycle);
+    }
+
+    pub fn power_cycle(&mut self) {
+        self.cpu.data.fill(0);
+        self.io.log.fault = None;
+        self.reset(Reset::PowerOn);
+    }
+
+    fn reset(&mut self, cause: Reset) {
+        self.cpu = Cpu { data: self.cpu.data, ..Cpu::new(self.cpu.cycle) };
+        self.state = State::Running;
+        self.io.reset(cause, self.cpu.cycle);
+    }
+
+    pub fn is_halted(&self) -> bool {
+        matches!(self.state, State::Asleep(_)) && self.cpu.sreg & I == 0 && !self.io.will_reset()
+    }
+
+    pub fn sleep(&mut self, now: u64) {
+        if let Some(mode) = self.io.sleep(now) {
+            self.state = State::Asleep(mode);
+        }
+    }
+
+    pub fn leave_interrupt(&mut self, now: u64) {
+        self.cpu.enabled_at = now;
+        self.io.disturbed = true;
+        self.pace.interrupt_left(now);
+    }
+
+    #[inline(never)]
+    pub fn read_outside_ram(&mut self, address: u16, pc: u16, now: u64) -> u8 {
+        (self.io.log.pc, self.io.log.cycle) = (pc, now);
+        match address {
+            0..0x20 => self.cpu.register(address as u8),
+            SPL => self.cpu.sp as u8,
+            SPH => (self.cpu.sp >> 8) as u8,
+            0x20..0x100 => self.io.read(address as u8, now),
+            _ => {
+                self.io.log.warn(WarningKind::NoSuchAddress(address));
+                0
+            }
+        }
+    }
+
+    /// Returns the cycles for which the write stalls the core.
+    #[inline(never)]
+    pub fn write_outside_ram(&mut self, address: u16, value: u8, pc: u16, now: u64) -> u64 {
+        (self.io.log.pc, self.io.log.cycle) = (pc, now);
+        match address {
+            0..0x20 => self.cpu.set_register(address as u8, value),
+            SPL => self.cpu.sp = self.cpu.sp & 0xFF00 | u16::from(value),
+            SPH => self.cpu.sp = self.cpu.sp & 0x00FF | u16::from(value) << 8,
+            0x20..0x100 => return self.io.write(address as u8, value, now),
+            _ => self.io.log.warn(WarningKind::NoSuchAddress(address)),
+        }
+        0
+    }
+
+    #[cold]
+    pub fn fail(&mut self, kind: FaultKind, pc: u16, now: u64) {
+        (self.io.log.pc, self.io.log.cycle) = (pc, now);
+        self.io.log.fail(kind);
+        self.io.disturbed = true;
+    }
+}

@@ -1,0 +1,129 @@
+//! Arithmetic on one byte, and the status flags. There are no branches on data, so that the
+//! compiler can do many lanes at once when waits are skipped.
+
+pub const C: u8 = 1;
+pub const Z: u8 = 1 << 1;
+pub const N: u8 = 1 << 2;
+pub const V: u8 = 1 << 3;
+pub const S: u8 = 1 << 4;
+pub const H: u8 = 1 << 5;
+pub const T: u8 = 1 << 6;
+pub const I: u8 = 1 << 7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alu {
+    Add,
+    Adc,
+    Sub,
+    Sbc,
+    And,
+    Or,
+    Eor,
+    Com,
+    Neg,
+    Inc,
+    Dec,
+    Asr,
+    Lsr,
+    Ror,
+    Swap,
+}
+
+impl Alu {
+    pub const fn flags_read(self) -> u8 {
+        match self {
+            Alu::Adc | Alu::Ror => C,
+            Alu::Sbc => C | Z,
+            _ => 0,
+        }
+    }
+
+    #[inline(always)]
+    pub const fn flags_written(self) -> u8 {
+        match self {
+            Alu::Add | Alu::Adc | Alu::Sub | Alu::Sbc | Alu::Neg => H | S | V | N | Z | C,
+            Alu::Com | Alu::Asr | Alu::Lsr | Alu::Ror => S | V | N | Z | C,
+            Alu::And | Alu::Or | Alu::Eor | Alu::Inc | Alu::Dec => S | V | N | Z,
+            Alu::Swap => 0,
+        }
+    }
+
+    /// The result, and the new SREG.
+    #[inline(always)]
+    pub fn apply(self, a: u8, b: u8, sreg: u8) -> (u8, u8) {
+        let (result, flags) = match self {
+            Alu::Add => add(a, b, 0),
+            Alu::Adc => add(a, b, sreg & C),
+            Alu::Sub => subtract(a, b, 0),
+            Alu::Sbc => {
+                let (result, flags) = subtract(a, b, sreg & C);
+                (result, flags & (sreg | !Z))
+            }
+            Alu::Neg => subtract(0, a, 0),
+            Alu::And => signed(a & b, false, 0),
+            Alu::Or => signed(a | b, false, 0),
+            Alu::Eor => signed(a ^ b, false, 0),
+            Alu::Com => signed(!a, false, C),
+            Alu::Inc => signed(a.wrapping_add(1), a == 0x7F, 0),
+            Alu::Dec => signed(a.wrapping_sub(1), a == 0x80, 0),
+            Alu::Asr => shift_right(a, a & 0x80),
+            Alu::Lsr => shift_right(a, 0),
+            Alu::Ror => shift_right(a, sreg << 7),
+            Alu::Swap => (a.rotate_left(4), 0),
+        };
+        (result, sreg & !self.flags_written() | flags)
+    }
+}
+
+#[inline(always)]
+fn add(a: u8, b: u8, carry: u8) -> (u8, u8) {
+    let sum = u16::from(a) + u16::from(b) + u16::from(carry);
+    let result = sum as u8;
+    let half = (a ^ b ^ result) << 1 & H;
+    signed(result, (a ^ result) & (b ^ result) >= 0x80, half | (sum >> 8) as u8)
+}
+
+#[inline(always)]
+fn subtract(a: u8, b: u8, borrow: u8) -> (u8, u8) {
+    let difference = u16::from(a).wrapping_sub(u16::from(b)).wrapping_sub(u16::from(borrow));
+    let result = difference as u8;
+    let half = (a ^ b ^ result) << 1 & H;
+    signed(result, (a ^ b) & (a ^ result) >= 0x80, half | (difference >> 15) as u8)
+}
+
+#[inline(always)]
+fn shift_right(a: u8, top: u8) -> (u8, u8) {
+    signed(a >> 1 | top, (top != 0) != (a & 1 != 0), a & C)
+}
+
+/// Adds Z, N, V and S to `flags`.
+#[inline(always)]
+fn signed(result: u8, overflow: bool, flags: u8) -> (u8, u8) {
+    (result, flags | sign_flags(result == 0, result >= 0x80, overflow))
+}
+
+#[inline(always)]
+fn sign_flags(zero: bool, negative: bool, overflow: bool) -> u8 {
+    flag(Z, zero) | (flag(N | S, negative) ^ flag(V | S, overflow))
+}
+
+#[inline(always)]
+pub fn flag(mask: u8, set: bool) -> u8 {
+    mask & u8::from(set).wrapping_neg()
+}
+
+/// ADIW, or SBIW for a negative `amount`.
+#[inline(always)]
+pub fn add_word(word: u16, amount: i16, sreg: u8) -> (u16, u8) {
+    let (result, carry) = word.overflowing_add_signed(amount);
+    let overflow = (word as i16).overflowing_add(amount).1;
+    let flags = sign_flags(result == 0, result >= 0x8000, overflow) | flag(C, carry);
+    (result, sreg & !(S | V | N | Z | C) | flags)
+}
+
+/// What a multiplication leaves in R1:R0, and the new SREG.
+#[inline(always)]
+pub fn product(product: u16, fractional: bool, sreg: u8) -> (u16, u8) {
+    let result = product << u8::from(fractional);
+    (result, sreg & !(Z | C) | flag(Z, result == 0) | flag(C, product >= 0x8000))
+}

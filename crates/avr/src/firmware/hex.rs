@@ -1,0 +1,54 @@
+//! Intel HEX.
+
+use ihex::{ReaderError, Record};
+
+use super::{Image, LoadError};
+
+const EXPORT: &str = "export it again; in the Arduino IDE, use Sketch > Export Compiled Binary";
+
+pub fn read(text: &str) -> Result<Image, LoadError> {
+    let mut image = Image::new();
+    let (mut base, mut ended, mut last_line) = (0, false, None);
+    let text = text.replace("\r\n", "\n");
+    for (index, line) in text.split(['\n', '\r']).enumerate() {
+        // Ctrl-Z ends the files of some old programmers.
+        let line =
+            line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\x1a'));
+        if line.is_empty() {
+            continue;
+        }
+        last_line = Some(index + 1);
+        let here = |error| LoadError { line: last_line, ..error };
+        let record = line.parse().map_err(|error| here(damaged(error)))?;
+        // A bootloader may be appended as a whole file, after the program's own end record.
+        ended = record == Record::EndOfFile;
+        match record {
+            Record::Data { offset, value } => {
+                image.place(base + u64::from(offset), &value).map_err(here)?;
+            }
+            Record::ExtendedSegmentAddress(segment) => base = u64::from(segment) << 4,
+            Record::ExtendedLinearAddress(upper) => base = u64::from(upper) << 16,
+            Record::EndOfFile => base = 0,
+            Record::StartSegmentAddress { .. } | Record::StartLinearAddress(_) => {}
+        }
+    }
+    match (ended, last_line) {
+        (true, _) => Ok(image),
+        (_, None) => Err(LoadError::new("the file is empty", EXPORT)),
+        (_, line) => {
+            let message = "the file is cut short: its end record, `:00000001FF`, is missing";
+            Err(LoadError { line, ..LoadError::new(message, EXPORT) })
+        }
+    }
+}
+
+fn damaged(error: ReaderError) -> LoadError {
+    let message = match error {
+        ReaderError::MissingStartCode => "not an Intel HEX record, which starts with `:`".into(),
+        ReaderError::ChecksumMismatch(computed, stated) => format!(
+            "damaged HEX record: its checksum is {stated:02X}, but its bytes call for {computed:02X}"
+        ),
+        other => format!("damaged HEX record: {other}"),
+    };
+    LoadError::new(message, EXPORT)
+}

@@ -1,0 +1,134 @@
+//! LEDs and seven-segment digits, averaged over time so that PWM and multiplexing look steady.
+
+use crate::pin::{Levels, Pins};
+use crate::{Digit, Led, microseconds};
+
+/// Brightness is the share of on-time in a window that moves in steps of one slice.
+const SLICE: u64 = microseconds(5_000);
+const SLICES: u64 = 8;
+
+/// A segment counts as lit from this brightness, and from this share of its digit's brightest.
+/// Anything less is the ghost that multiplexing leaves of a neighbour.
+const FAINTEST: f64 = 0.02;
+const CONTRAST: f64 = 0.4;
+
+#[derive(Clone)]
+struct Lamp {
+    /// How the pins must be driven. A digit's missing point has `None`.
+    needs: Option<Levels>,
+    on: bool,
+    /// The on-time up to `since` in the latest slices, each at its number modulo the length.
+    slices: [u32; SLICES as usize + 1],
+    since: u64,
+}
+
+#[derive(Clone)]
+pub struct Eye {
+    /// The LEDs, then eight lamps for each digit.
+    lamps: Vec<Lamp>,
+    leds: usize,
+    pins: Pins,
+}
+
+impl Eye {
+    pub fn new(leds: &[Led], digits: &[Digit]) -> Eye {
+        let segments = digits.iter().flat_map(|&Digit { segments, point, lit_high, select }| {
+            let pins = segments.map(Some).into_iter().chain([point]);
+            pins.map(move |pin| pin.map(|pin| Led { pin, lit_high, select }))
+        });
+        let lamps: Vec<_> = leds.iter().copied().map(Some).chain(segments).map(Lamp::new).collect();
+        let needs = lamps.iter().filter_map(|lamp| lamp.needs);
+        let pins = needs.fold(0, |pins, needs| pins | needs.high | needs.low);
+        Eye { lamps, leds: leds.len(), pins }
+    }
+
+    pub fn pins(&self) -> Pins {
+        self.pins
+    }
+
+    pub fn watch(&mut self, driven: Levels, now: u64) {
+        let met = |needs: Levels| needs.high & !driven.high | needs.low & !driven.low == 0;
+        for lamp in self.lamps.iter_mut().filter(|lamp| lamp.on != lamp.needs.is_some_and(met)) {
+            lamp.catch_up(now);
+            lamp.on = !lamp.on;
+        }
+    }
+
+    pub fn led(&self, index: usize, now: u64) -> f64 {
+        self.lamps[..self.leds][index].brightness(now)
+    }
+
+    pub fn digit(&self, index: usize, now: u64) -> u8 {
+        let lamps = &self.lamps[self.leds + 8 * index..];
+        let segments: [f64; 8] = std::array::from_fn(|segment| lamps[segment].brightness(now));
+        let threshold = FAINTEST.max(CONTRAST * segments.into_iter().fold(0.0, f64::max));
+        segments.iter().rev().fold(0, |lit, &segment| lit << 1 | u8::from(segment >= threshold))
+    }
+}
+
+impl Lamp {
+    fn new(led: Option<Led>) -> Lamp {
+        let needs = led.map(|led| {
+            let mut needs = Levels::default();
+            for (pin, high) in led.select.into_iter().chain([(led.pin, led.lit_high)]) {
+                needs.set(pin, high);
+            }
+            needs
+        });
+        Lamp { needs, on: false, slices: [0; _], since: 0 }
+    }
+
+    fn catch_up(&mut self, now: u64) {
+        let (first, last) = (self.since / SLICE, now / SLICE);
+        for slice in first.max(last.saturating_sub(SLICES))..=last {
+            let on_time = &mut self.slices[(slice % (SLICES + 1)) as usize];
+            if slice > first {
+                *on_time = 0;
+            }
+            if self.on {
+                *on_time += (now.min((slice + 1) * SLICE) - self.since.max(slice * SLICE)) as u32;
+            }
+        }
+        self.since = now;
+    }
+
+    fn brightness(&self, now: u64) -> f64 {
+        let mut lamp = self.clone();
+        lamp.catch_up(now);
+        let unfinished = lamp.slices[(now / SLICE % (SLICES + 1)) as usize];
+        f64::from(lamp.slices.iter().sum::<u32>() - unfinished) / (SLICES * SLICE) as f64
+    }
+}
+
+/// The character that a digit's segments show, leaving the point aside.
+pub fn segments_to_char(segments: u8) -> Option<char> {
+    Some(match segments & 0x7F {
+        0x00 => ' ',
+        0x3F => '0',
+        0x06 | 0x30 => '1',
+        0x5B => '2',
+        0x4F => '3',
+        0x66 => '4',
+        0x6D => '5',
+        0x7D => '6',
+        0x07 | 0x27 => '7',
+        0x7F => '8',
+        0x6F | 0x67 => '9',
+        0x77 => 'A',
+        0x7C => 'b',
+        0x39 => 'C',
+        0x5E => 'd',
+        0x79 => 'E',
+        0x71 => 'F',
+        0x76 => 'H',
+        0x38 => 'L',
+        0x73 => 'P',
+        0x3E => 'U',
+        0x54 => 'n',
+        0x5C => 'o',
+        0x50 => 'r',
+        0x40 => '-',
+        0x08 => '_',
+        _ => return None,
+    })
+}

@@ -1,0 +1,124 @@
+//! "Watchdog Timer", and the reset flags in MCUSR.
+
+use super::{Reset, vector};
+use crate::cpu::alu::flag;
+use crate::noise::Noise;
+use crate::{NEVER, microseconds};
+
+pub const MCUSR: u8 = 0x54;
+pub const WDTCSR: u8 = 0x60;
+
+const WDRF: u8 = 1 << 3;
+const PORF: u8 = 1;
+const WDIF: u8 = 1 << 7;
+const WDIE: u8 = 1 << 6;
+const WDCE: u8 = 1 << 4;
+const WDE: u8 = 1 << 3;
+const WDP: u8 = 0x27;
+
+const SHORTEST: u64 = microseconds(16_000);
+/// The watchdog has its own RC oscillator, and sketches harvest its jitter against the crystal.
+const JITTER: u64 = microseconds(16);
+
+#[derive(Clone)]
+pub struct Watchdog {
+    reset_flags: u8,
+    control: u8,
+    /// When WDCE clears itself, or never if it is clear.
+    unlocked_until: u64,
+    started: u64,
+    period: u64,
+}
+
+impl Watchdog {
+    pub fn new() -> Watchdog {
+        Watchdog { reset_flags: PORF, control: 0, unlocked_until: NEVER, started: 0, period: 0 }
+    }
+
+    /// After its own reset the watchdog runs on, at its shortest period.
+    pub fn after_reset(&self, cause: Reset, now: u64, noise: &mut Noise) -> Watchdog {
+        let mut watchdog = Watchdog { started: now, ..Watchdog::new() };
+        if cause == Reset::Watchdog {
+            (watchdog.reset_flags, watchdog.control) = (self.reset_flags | WDRF, WDE);
+            watchdog.draw_period(noise);
+        }
+        watchdog
+    }
+
+    pub fn read(&self, address: u8) -> u8 {
+        match address {
+            MCUSR => self.reset_flags,
+            _ => self.control | flag(WDCE, self.unlocked_until != NEVER),
+        }
+    }
+
+    pub fn write(&mut self, address: u8, value: u8, now: u64, noise: &mut Noise) {
+        if address == MCUSR {
+            self.reset_flags &= value;
+            return;
+        }
+        let (was_running, before) = (self.is_running(), self.control);
+        let unlocked = self.unlocked_until != NEVER;
+        let guarded =
+            if unlocked { value & (WDE | WDP) } else { before & (WDE | WDP) | value & WDE };
+        let forced = flag(WDE, self.reset_flags & WDRF != 0);
+        self.control = before & WDIF & !value | value & WDIE | guarded | forced;
+        // Four cycles, counted from the end of the instruction.
+        self.unlocked_until = if value & (WDCE | WDE) == WDCE | WDE { now + 6 } else { NEVER };
+        if !was_running {
+            self.started = now;
+        }
+        if !was_running || (before ^ self.control) & WDP != 0 {
+            self.draw_period(noise);
+            self.period = self.period.max(now + 1 - self.started);
+        }
+    }
+
+    pub fn restart(&mut self, now: u64) {
+        self.started = now;
+    }
+
+    pub fn due(&self) -> u64 {
+        self.timeout().min(self.unlocked_until)
+    }
+
+    /// Returns whether the chip is reset.
+    pub fn fire(&mut self, now: u64, noise: &mut Noise) -> bool {
+        if self.unlocked_until == now {
+            self.unlocked_until = NEVER;
+        }
+        if self.timeout() != now {
+            return false;
+        }
+        let resets = self.will_reset() && self.control & (WDIE | WDIF) != WDIE;
+        self.control |= WDIF;
+        self.started = now;
+        self.draw_period(noise);
+        resets
+    }
+
+    pub fn will_reset(&self) -> bool {
+        self.control & WDE != 0
+    }
+
+    pub fn requests(&self) -> u32 {
+        vector::request(vector::WDT, self.control & (WDIF | WDIE) == WDIF | WDIE)
+    }
+
+    pub fn acknowledge(&mut self) {
+        self.control &= !(WDIF | flag(WDIE, self.will_reset()));
+    }
+
+    fn is_running(&self) -> bool {
+        self.control & (WDE | WDIE) != 0
+    }
+
+    fn timeout(&self) -> u64 {
+        if self.is_running() { self.started + self.period } else { NEVER }
+    }
+
+    fn draw_period(&mut self, noise: &mut Noise) {
+        let nominal = SHORTEST << (self.control & 7 | self.control >> 2 & 8).min(9);
+        self.period = noise.between(nominal - JITTER, nominal + JITTER);
+    }
+}
