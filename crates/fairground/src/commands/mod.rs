@@ -1,16 +1,28 @@
 //! The command line: one module for each command.
 
-use clap::Parser;
+pub mod run;
 
-use crate::failure::{Outcome, Status};
+use clap::{Parser, Subcommand};
+
+use crate::failure::Outcome;
 
 /// Exact odds and best play for games of chance, and the machines that play them.
 #[derive(Parser)]
 #[command(name = "fairground", version)]
-pub struct Cli {}
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+}
 
 impl Cli {
     pub fn run(self) -> Outcome {
-        Ok(Status::Done)
+        match self.command {
+            Command::Run(args) => run::run(args),
+        }
     }
 }

@@ -1,0 +1,117 @@
+//! The flags that wire up a board, and act on it, without a machine file.
+
+use std::error::Error;
+
+use fairground_avr::{Button, Display, DisplayBus, DisplaySize, Pin, Wiring};
+
+type Parsed<T> = Result<T, Box<dyn Error + Send + Sync>>;
+
+/// How long a button is held, in seconds, unless the flag says.
+const USUAL_HOLD: f64 = 0.1;
+const USUAL_BACKPACK: u8 = 0x27;
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// Attach a character display, such as 16x2 or 20x4, on an I2C backpack
+    #[arg(long, value_name = "SIZE")]
+    lcd: Option<DisplaySize>,
+    /// The backpack's address [default: 0x27]
+    #[arg(long, value_name = "ADDRESS", requires = "lcd", value_parser = address)]
+    lcd_address: Option<DisplayBus>,
+    /// Wire the display directly, with the pins in LiquidCrystal's order: 12,11,5,4,3,2
+    #[arg(long, value_name = "PINS", requires = "lcd", value_parser = display_pins)]
+    #[arg(conflicts_with = "lcd_address")]
+    lcd_pins: Option<DisplayBus>,
+    /// Press a button between a pin and ground: D2@1.5s, or D2@1.5s+2s to hold it (repeatable)
+    #[arg(long, value_name = "PIN@TIME", value_parser = press, value_delimiter = ',')]
+    pub press: Vec<Press>,
+    /// Type a line on the serial port: "roll 3@1.5s" (repeatable)
+    #[arg(long, value_name = "TEXT@TIME", value_parser = line, allow_hyphen_values = true)]
+    pub send: Vec<Line>,
+    /// Hold a pin at a voltage: A0=2.5 (repeatable)
+    #[arg(long, value_name = "PIN=VOLTS", value_parser = voltage, value_delimiter = ',')]
+    volts: Vec<(Pin, f64)>,
+}
+
+#[derive(Clone)]
+pub struct Press {
+    pub pin: Pin,
+    pub at: f64,
+    pub hold: f64,
+}
+
+#[derive(Clone)]
+pub struct Line {
+    pub text: String,
+    pub at: f64,
+}
+
+impl Bench {
+    /// Has one button for each pin that is pressed.
+    pub fn wiring(&self) -> Wiring {
+        let pressed = Pin::all().filter(|&pin| self.press.iter().any(|press| press.pin == pin));
+        let bus = self.lcd_pins.or(self.lcd_address);
+        let bus = bus.unwrap_or(DisplayBus::I2c { address: USUAL_BACKPACK });
+        Wiring {
+            buttons: pressed.map(Button::to_ground).collect(),
+            display: self.lcd.map(|size| Display { size, bus }),
+            voltages: self.volts.clone(),
+            ..Wiring::default()
+        }
+    }
+}
+
+/// Reads `1.5`, `1.5s`, `200ms`, `50us` or `2min`.
+pub fn seconds(text: &str) -> Parsed<f64> {
+    let lower = text.trim().to_lowercase();
+    let units = [("min", 60.0), ("ms", 1e-3), ("us", 1e-6), ("µs", 1e-6), ("s", 1.0), ("", 1.0)];
+    let time = units.iter().find_map(|(unit, scale)| {
+        Some(lower.strip_suffix(unit)?.trim().parse::<f64>().ok()? * scale)
+    });
+    time.filter(|time| time.is_finite() && *time >= 0.0)
+        .ok_or_else(|| format!("`{text}` is not a time such as 1.5s or 200ms").into())
+}
+
+fn press(text: &str) -> Parsed<Press> {
+    let (pin, time) = text.split_once('@').ok_or("write the pin and the time, as in D2@1.5s")?;
+    let (at, hold) = match time.split_once('+') {
+        Some((at, hold)) => (at, seconds(hold)?),
+        None => (time, USUAL_HOLD),
+    };
+    Ok(Press { pin: pin.parse()?, at: seconds(at)?, hold })
+}
+
+fn line(text: &str) -> Parsed<Line> {
+    let (text, at) =
+        text.rsplit_once('@').ok_or("write the text and the time, as in hello@1.5s")?;
+    Ok(Line { text: format!("{text}\n"), at: seconds(at)? })
+}
+
+fn voltage(text: &str) -> Parsed<(Pin, f64)> {
+    let form = "write the pin and the voltage, as in A0=2.5";
+    let (pin, volts) = text.split_once('=').ok_or(form)?;
+    Ok((pin.parse()?, volts.trim_end_matches(['V', 'v']).trim().parse().map_err(|_| form)?))
+}
+
+fn address(text: &str) -> Parsed<DisplayBus> {
+    let address = match text.to_lowercase().strip_prefix("0x") {
+        Some(digits) => u8::from_str_radix(digits, 16),
+        None => text.parse(),
+    };
+    Ok(DisplayBus::I2c { address: address.map_err(|_| "write an address such as 0x3F")? })
+}
+
+fn display_pins(text: &str) -> Parsed<DisplayBus> {
+    let pins = text.split(',').map(str::parse).collect::<Result<Vec<Pin>, _>>()?;
+    let form = "list RS, RW if it is wired, E, and then 4 or 8 data pins";
+    let (rest, &high) = pins.split_last_chunk().ok_or(form)?;
+    let (control, low) = match rest.split_last_chunk() {
+        Some((control, &low)) => (control, Some(low)),
+        None => (rest, None),
+    };
+    match *control {
+        [rs, enable] => Ok(DisplayBus::Pins { rs, rw: None, enable, low, high }),
+        [rs, rw, enable] => Ok(DisplayBus::Pins { rs, rw: Some(rw), enable, low, high }),
+        _ => Err(form.into()),
+    }
+}
