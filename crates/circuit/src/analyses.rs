@@ -1,0 +1,176 @@
+//! The analyses that a netlist asks for: `.op` and `.tran`.
+
+use crate::board::Board;
+use crate::build::Built;
+use crate::circuit::{Circuit, Indicator};
+use crate::engine::Engine;
+use crate::error::{Error, Result, Warning};
+use crate::limits;
+use crate::measure::{Measurement, Recorder};
+use crate::solver::newton::Newton;
+use crate::solver::operating_point::{self, Purpose, Unfound};
+use crate::solver::{Solver, Stepper};
+use crate::waveform::Ticks;
+
+/// The circuit at rest, with capacitors open and inductors shorted.
+pub struct OperatingPoint {
+    circuit: Circuit,
+    engine: Engine,
+    solver: Stepper,
+}
+
+impl OperatingPoint {
+    /// The seed decides the state in which chips wake.
+    pub fn find(circuit: &Circuit, seed: u64) -> Result<OperatingPoint> {
+        if let Some(fault) = &circuit.built().direct_current_fault {
+            return Err(fault.clone());
+        }
+        let network = circuit.network();
+        let (mut board, mut newton) = (Board::new(network, seed), Newton::new(network));
+        let x = operating_point::find(network, &mut board, &mut newton, Purpose::Report)
+            .map_err(|(Unfound::Restless(error) | Unfound::Stuck(error))| error)?;
+        let (mut engine, solver) =
+            (Engine::new(network, board), Stepper::at(network, newton, x, None));
+        engine.rest_meters(network, &solver);
+        engine.check_ratings(network, &solver);
+        Ok(OperatingPoint { circuit: circuit.clone(), engine, solver })
+    }
+
+    pub fn read(&self, indicator: &Indicator) -> f64 {
+        self.engine.read(self.circuit.network(), &self.solver, &indicator.probe)
+    }
+
+    /// The parts that are past their ratings.
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.engine.warnings(self.circuit.network())
+    }
+}
+
+/// A run of the netlist's `.tran` card, a point at a time. It keeps no waveform.
+pub struct Transient {
+    built: Built,
+    engine: Engine,
+    solver: Stepper,
+    recorders: Vec<Recorder>,
+    window: std::ops::Range<Ticks>,
+    event_is_due: bool,
+    last_event: Ticks,
+    steps: u64,
+    step_limit: u64,
+    warnings: Vec<Warning>,
+}
+
+impl Transient {
+    /// The limit on steps that suits a user at a prompt.
+    pub const DEFAULT_STEP_LIMIT: u64 = limits::TRANSIENT_STEPS;
+
+    /// Finds the point at time 0. The seed decides bounce, and the state in which chips wake.
+    pub fn start(circuit: &Circuit, seed: u64, step_limit: u64) -> Result<Transient> {
+        let built = circuit.for_transient()?;
+        let span = built.span.ok_or_else(|| Error::new("the netlist has no .tran card"))?;
+        if span.stop / span.longest_step > step_limit as f64 {
+            let needed = span.stop / span.longest_step;
+            return Err(Error::limit(format!(
+                "this .tran needs {needed:.3e} steps, and the limit is {step_limit}"
+            )));
+        }
+        let (network, longest) = (&built.network, Some(span.longest_step));
+        let (mut board, mut warnings) = (Board::new(network, seed), vec![]);
+        let mut at_rest = None;
+        if !span.from_power_on {
+            let mut newton = Newton::new(network);
+            match operating_point::find(network, &mut board, &mut newton, Purpose::Start) {
+                Ok(x) => at_rest = Some(Stepper::at(network, newton, x, longest)),
+                Err(Unfound::Stuck(error)) => return Err(error),
+                Err(Unfound::Restless(_)) => {
+                    let message = "the circuit has no steady state, so .tran starts from power-on, as with `uic`";
+                    warnings.push(Warning { message: message.into(), place: None });
+                    board = Board::new(network, seed);
+                }
+            }
+        }
+        let mut solver = at_rest.unwrap_or_else(|| Stepper::new(network, longest));
+        solver.settle(network, &mut board, true)?;
+        let mut transient = Transient {
+            engine: Engine::new(network, board),
+            solver,
+            recorders: built.measures.iter().map(Recorder::new).collect(),
+            window: network.tick.count(span.start)..network.tick.count(span.stop),
+            event_is_due: false,
+            last_event: 0,
+            steps: 0,
+            step_limit,
+            warnings,
+            built,
+        };
+        transient.record();
+        Ok(transient)
+    }
+
+    /// Moves to the next point, and returns false once there is none. A switch gives two points
+    /// at the same time: before and after.
+    pub fn step(&mut self) -> Result<bool> {
+        let (network, now) = (&self.built.network, self.engine.board.now);
+        if now >= self.window.end {
+            return Ok(false);
+        }
+        if std::mem::take(&mut self.event_is_due) {
+            self.engine.handle_event(network, &mut self.solver)?;
+            self.last_event = now;
+        } else {
+            self.steps += 1;
+            if self.steps > self.step_limit {
+                let time = crate::format_quantity(self.time(), "s");
+                return Err(Error::limit(format!(
+                    "this .tran reached the limit of {} steps at {time}",
+                    self.step_limit
+                )));
+            }
+            let end = if now < self.window.start { self.window.start } else { self.window.end };
+            self.event_is_due = self.engine.stride(network, &mut self.solver, end)?;
+            if network.tick.seconds(self.engine.board.now - self.last_event) >= crate::engine::SPIKE
+            {
+                self.engine.check_ratings(network, &self.solver);
+            }
+        }
+        self.record();
+        Ok(true)
+    }
+
+    fn record(&mut self) {
+        if self.is_recording() {
+            let (time, network) = (self.time(), &self.built.network);
+            for (recorder, measure) in self.recorders.iter_mut().zip(&self.built.measures) {
+                recorder
+                    .record(measure, time, |probe| self.engine.read(network, &self.solver, probe));
+            }
+        }
+    }
+
+    /// Whether the start time on the `.tran` card has come.
+    pub fn is_recording(&self) -> bool {
+        self.engine.board.now >= self.window.start
+    }
+
+    pub fn time(&self) -> f64 {
+        self.built.network.tick.seconds(self.engine.board.now)
+    }
+
+    pub fn read(&self, indicator: &Indicator) -> f64 {
+        self.engine.read(&self.built.network, &self.solver, &indicator.probe)
+    }
+
+    /// The result of each `.meas` card, from the points so far.
+    pub fn measurements(&self) -> Vec<Measurement> {
+        let mut results = vec![];
+        for (recorder, measure) in self.recorders.iter().zip(&self.built.measures) {
+            results.push(recorder.result(measure, &results));
+        }
+        results
+    }
+
+    /// What the run has shown. [`Circuit::warnings`] has those of the wiring.
+    pub fn warnings(&self) -> Vec<Warning> {
+        [self.warnings.clone(), self.engine.warnings(&self.built.network)].concat()
+    }
+}

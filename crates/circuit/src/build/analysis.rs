@@ -1,0 +1,160 @@
+//! The dot cards that say what to compute: `.tran`, `.ic`, `.nodeset`, `.options` and `.meas`.
+
+use super::{Builder, Scope};
+use crate::circuit::Catalogue;
+use crate::error::{Error, Result, Warning};
+use crate::measure::{self, Measure};
+use crate::netlist::card::Card;
+use crate::network::GROUND;
+use crate::waveform::Tick;
+
+/// A `.tran` card.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub step: f64,
+    pub stop: f64,
+    pub start: f64,
+    pub longest_step: f64,
+    /// `uic`
+    pub from_power_on: bool,
+}
+
+impl Span {
+    /// A power of ten that cuts the run into 10¹⁴ to 10¹⁵ ticks, all exact as floats.
+    pub fn tick(&self) -> Tick {
+        Tick(10f64.powi(self.stop.log10().ceil() as i32 - 15))
+    }
+}
+
+pub fn span(scope: &Scope) -> Result<Option<Span>> {
+    let mut cards = scope.block.commands.iter().filter(|card| card.head().lower() == ".tran");
+    let Some(card) = cards.next() else { return Ok(None) };
+    if let Some(second) = cards.next() {
+        return Err(Error::new("a second .tran is not supported").at(second.place()));
+    }
+    let mut cursor = card.cursor();
+    let mut values = vec![];
+    while values.len() < 4 && cursor.peek().is_some_and(|word| word.lower() != "uic") {
+        values.push(scope.value(cursor.expect("a time")?)?);
+    }
+    let from_power_on = cursor.eat("uic");
+    cursor.finish()?;
+    values.resize(4, 0.0);
+    let [step, stop, start, longest] = [0, 1, 2, 3].map(|at| values[at]);
+    if step <= 0.0
+        || start < 0.0
+        || longest < 0.0
+        || stop <= start
+        || !(1e-15..=1e15).contains(&stop)
+    {
+        return Err(Error::new(".tran needs a step above 0, and a stop time after its start")
+            .at(card.place())
+            .hint("write .tran STEP STOP [START [LONGEST_STEP]] [uic], such as .tran 1u 10m"));
+    }
+    let longest_step = if longest > 0.0 { longest } else { step }.min((stop - start) / 50.0);
+    Ok(Some(Span { step, stop, start, longest_step, from_power_on }))
+}
+
+pub fn measures(
+    scope: &Scope,
+    catalogue: &Catalogue,
+    span: Option<Span>,
+    notes: &mut Vec<Warning>,
+) -> Result<Vec<Measure>> {
+    let mut measures = vec![];
+    for card in scope.block.commands.iter().filter(|card| card.head().lower().starts_with(".meas"))
+    {
+        let measure = measure::read(card, scope, catalogue, &measures)
+            .map_err(|error| error.at(card.place()))?;
+        if span.is_none() {
+            return Err(Error::new("this .meas has no .tran to measure").at(card.place()));
+        }
+        if measures.iter().any(|earlier: &Measure| earlier.name == measure.name) {
+            let message =
+                format!("{} is measured again; this result replaces the first", measure.name);
+            notes.push(Warning::at(card.place(), message));
+        }
+        measures.push(measure);
+    }
+    Ok(measures)
+}
+
+impl Builder<'_> {
+    pub(super) fn command(&mut self, card: &Card, scope: &Scope) -> Result<()> {
+        let (head, mut cursor) = (card.head(), card.cursor());
+        match head.lower() {
+            ".ic" | ".nodeset" => {
+                while cursor.peek().is_some() {
+                    let net = if cursor.eat("v") && cursor.eat("(") { cursor.take() } else { None };
+                    let net = net
+                        .filter(|_| cursor.eat(")"))
+                        .ok_or_else(|| cursor.missing("v(NET)=VOLTS"))?;
+                    cursor.eat("=");
+                    let volts = scope.value(cursor.expect("a voltage")?)?;
+                    let name = match scope.ports.get(net.lower()) {
+                        Some(&port) => self.network.unknowns[port].0.clone(),
+                        None => self.net_name(net.lower(), scope),
+                    };
+                    self.presets.push((head.lower() == ".ic", name, net.place(), volts));
+                }
+                Ok(())
+            }
+            _ if scope.caller.is_some() => {
+                Err(head.error(format!("{} is not supported inside a .subckt", head.written())))
+            }
+            ".temp" | ".options" | ".option" | ".opt" => self.options(card, scope),
+            _ => Ok(()),
+        }
+    }
+
+    fn options(&mut self, card: &Card, scope: &Scope) -> Result<()> {
+        // The options that change the circuit itself, with the only values that are supported.
+        const FIXED: [(&str, f64); 9] = [
+            (".temp", 27.0),
+            ("temp", 27.0),
+            ("tnom", 27.0),
+            ("scale", 1.0),
+            ("defl", 1e-4),
+            ("defw", 1e-4),
+            ("rshunt", 0.0),
+            ("cshunt", 0.0),
+            ("rseries", 0.0),
+        ];
+        let mut cursor = card.cursor();
+        let mut next = Some(card.head());
+        while let Some(word) = next {
+            if let Some(&(name, supported)) = FIXED.iter().find(|(name, _)| *name == word.lower()) {
+                cursor.eat("=");
+                let value = scope.value(cursor.expect("a value")?)?;
+                // Such a shunt is only an aid to convergence.
+                if value != supported && !(name == "rshunt" && value >= 1e12) {
+                    let error = word.error(format!("{name} {value} is not supported"));
+                    return Err(if supported == 27.0 {
+                        error.hint("every part is modelled at 27 °C")
+                    } else {
+                        error
+                    });
+                }
+            }
+            next = cursor.take();
+        }
+        let message = format!("{} is skipped; it does not affect the result", card.head().lower());
+        self.notes.push(Warning::at(card.place(), message));
+        Ok(())
+    }
+
+    pub(super) fn apply_presets(&mut self) -> Result<()> {
+        for (is_initial, name, place, volts) in std::mem::take(&mut self.presets) {
+            let net = self.catalogue.net(&name).map_err(|error| error.at(place))?;
+            let network = &mut self.network;
+            let list = if is_initial {
+                &mut network.initial_voltages
+            } else {
+                &mut network.guessed_voltages
+            };
+            list.retain(|(earlier, _)| *earlier != net);
+            list.extend((net != GROUND).then_some((net, volts)));
+        }
+        Ok(())
+    }
+}

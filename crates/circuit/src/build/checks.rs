@@ -1,0 +1,270 @@
+//! Faults that show in the wiring alone: floating nets, loops of sources, open inputs, no supply.
+
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+
+use crate::circuit::Catalogue;
+use crate::error::{Error, Result, Warning, listing};
+use crate::network::{GROUND, Groups, Network, OPEN, Unknown};
+
+/// How an element joins two nets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Link {
+    Firm,
+    Voltage,
+    Inductor,
+    Capacitor,
+    /// A MOSFET's insulated gate.
+    Gate,
+    /// A mechanical contact, which may be open.
+    Contact,
+    /// Through a chip, from its supply or an output.
+    Chip,
+    /// The leakage of a chip's input.
+    Leak,
+}
+
+/// A chip's pin: the chip, the pin's number, and its net.
+pub type ChipPin = (usize, usize, Unknown);
+
+#[derive(Default)]
+pub struct Wiring {
+    pub links: Vec<([Unknown; 2], Link, usize)>,
+    /// The elements on each net.
+    touches: HashMap<Unknown, Vec<usize>>,
+    /// Steady voltage sources.
+    pub batteries: Vec<([Unknown; 2], f64)>,
+    /// Nets that can deliver power, besides the ends of voltage sources.
+    pub feeds: Vec<Unknown>,
+    pub library_parts: HashSet<usize>,
+    pub cmos_inputs: Vec<ChipPin>,
+    /// Each chip's positive and negative supply pins.
+    pub supply_pins: Vec<[ChipPin; 2]>,
+}
+
+impl Wiring {
+    pub fn touch(&mut self, net: Unknown, owner: usize) {
+        self.touches.entry(net).or_default().push(owner);
+    }
+
+    fn on(&self, net: Unknown) -> &[usize] {
+        self.touches.get(&net).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_used(&self, net: Unknown) -> bool {
+        net == GROUND || self.on(net).len() > 1
+    }
+
+    /// The supply that a chip on these nets most likely runs from.
+    pub fn likely_supply(&self, ends: [Unknown; 2]) -> f64 {
+        let direct = self.batteries.iter().find(|(own, _)| *own == ends).map(|(_, volts)| *volts);
+        let all = self.batteries.iter().map(|(_, volts)| volts.abs());
+        direct.or(all.filter(|volts| (3.0..=20.0).contains(volts)).reduce(f64::max)).unwrap_or(10.0)
+    }
+
+    fn groups(&self, size: usize, joins: impl Fn([Unknown; 2], Link) -> bool) -> Groups {
+        let mut groups = Groups::new(size);
+        for &(ends, link, _) in &self.links {
+            if joins(ends, link) {
+                groups.join(ends);
+            }
+        }
+        groups
+    }
+
+    /// Fails on a fault that rules out any simulation, and returns one that only rules out an
+    /// operating point.
+    pub fn check(
+        &self,
+        network: &mut Network,
+        catalogue: &Catalogue,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Option<Error>> {
+        if self.touches.is_empty() {
+            return Err(
+                Error::new("the netlist has no elements").hint("its first line is the title")
+            );
+        }
+        if self.on(GROUND).is_empty() {
+            return Err(Error::new("the circuit has no ground").hint("name one net 0, or gnd"));
+        }
+        self.source_loop(network, &[Link::Voltage], "voltage sources")?;
+        let mut nets: Vec<Unknown> =
+            catalogue.nets.values().copied().filter(|&net| !self.on(net).is_empty()).collect();
+        nets.sort_unstable();
+        // A net that only a subcircuit's unused port names has no equation.
+        for &net in catalogue.net_order.iter().map(|name| &catalogue.nets[name]) {
+            if self.on(net).is_empty() {
+                network.resistor([net, GROUND], 1.0);
+            }
+        }
+
+        let size = network.unknowns.len();
+        let mut direct = self.groups(size, |_, link| !matches!(link, Link::Capacitor | Link::Gate));
+        for group in apart(&mut direct, &nets) {
+            // Spare contacts, and parts whose wires are cut, are at rest and do no harm.
+            if let Some(&net) = group
+                .iter()
+                .find(|&&net| self.on(net).iter().any(|one| self.library_parts.contains(one)))
+            {
+                network.resistor([net, GROUND], 1.0 / OPEN);
+                direct.join([net, GROUND]);
+                if group.iter().any(|&net| self.is_used(net)) {
+                    let Error { message, place, .. } =
+                        self.floating(network, &group, "path to ground");
+                    warnings.push(Warning { message, place });
+                }
+            }
+        }
+        let mut any = self.groups(size, |_, link| link != Link::Gate);
+        for &net in &nets {
+            any.join([net, direct.leader(net)]);
+        }
+        if let Some(group) = apart(&mut any, &nets).first() {
+            return Err(self.floating(network, group, "path to ground"));
+        }
+        self.warn(network, &nets, warnings);
+
+        for &(net, _) in &network.initial_voltages {
+            direct.join([net, GROUND]);
+        }
+        let floating = apart(&mut direct, &nets).first().map(|group| {
+            self.floating(network, group, "DC path to ground").hint(
+                "add a large resistor to ground, or add `uic` to .tran to start from power-on",
+            )
+        });
+        let shorted = self.source_loop(
+            network,
+            &[Link::Voltage, Link::Inductor],
+            "voltage sources and inductors",
+        );
+        Ok(floating.or(shorted.err()))
+    }
+
+    fn floating(&self, network: &Network, group: &[Unknown], lacking: &str) -> Error {
+        let nets = listing(group.iter().map(|&net| network.unknowns[net].0.as_str()));
+        let owners: Vec<usize> = group.iter().flat_map(|&net| self.on(net)).copied().collect();
+        let parts = listing(owners.iter().map(|&owner| network.owners[owner].name.as_str()));
+        let (noun, verb) = if group.len() == 1 { ("node", "has") } else { ("nodes", "have") };
+        Error::new(format!("floating {noun}: {nets}, on {parts}, {verb} no {lacking}"))
+            .at(network.owners[owners[0]].place.clone())
+            .hint("check the spelling, or add a large resistor to ground")
+    }
+
+    fn source_loop(&self, network: &Network, kinds: &[Link], what: &str) -> Result<()> {
+        let links: Vec<_> = self.links.iter().filter(|(_, link, _)| kinds.contains(link)).collect();
+        let mut groups = Groups::new(network.unknowns.len());
+        let Some(closing) = links.iter().position(|(ends, ..)| !groups.join(*ends)) else {
+            return Ok(());
+        };
+        let &([start, goal], _, last) = links[closing];
+        let mut reached = HashMap::from([(start, None)]);
+        let mut frontier = VecDeque::from([start]);
+        while let Some(net) = frontier.pop_front() {
+            for &&([a, b], _, owner) in
+                links[..closing].iter().filter(|(ends, ..)| ends.contains(&net))
+            {
+                reached.entry(a + b - net).or_insert_with(|| {
+                    frontier.push_back(a + b - net);
+                    Some((net, owner))
+                });
+            }
+        }
+        let path = std::iter::successors(reached[&goal], |(net, _)| reached[net]);
+        let names = listing(
+            path.map(|(_, owner)| owner)
+                .chain([last])
+                .map(|owner| network.owners[owner].name.as_str()),
+        );
+        Err(Error::new(format!("a loop of {what}, with no resistance in it: {names}"))
+            .at(network.owners[last].place.clone())
+            .hint("put a small resistor in series with one of them"))
+    }
+
+    fn warn(&self, network: &Network, nets: &[Unknown], warnings: &mut Vec<Warning>) {
+        let size = network.unknowns.len();
+        let net_name = |net: Unknown| network.unknowns[net].0.as_str();
+        let mut warn = |owner: usize, text: String| {
+            let owner = &network.owners[owner];
+            warnings.push(Warning::at(owner.place.clone(), format!("{} {text}", owner.name)));
+        };
+
+        let is_outside =
+            |link| matches!(link, Link::Firm | Link::Voltage | Link::Inductor | Link::Contact);
+        let mut outside =
+            self.groups(size, |ends, link| is_outside(link) && !ends.contains(&GROUND));
+        let sources =
+            self.links.iter().filter(|(_, link, _)| matches!(link, Link::Voltage | Link::Inductor));
+        let feeds = sources.flat_map(|(ends, ..)| *ends).chain(self.feeds.iter().copied());
+        let fed: HashSet<Unknown> = feeds.chain([GROUND]).map(|net| outside.leader(net)).collect();
+        let mut returns = self.groups(size, |_, link| is_outside(link));
+        for &[(owner, plus_pin, plus), (_, minus_pin, minus)] in &self.supply_pins {
+            if plus == minus {
+                warn(
+                    owner,
+                    format!(
+                        "has no supply: pins {plus_pin} and {minus_pin} are both on net {}",
+                        net_name(plus)
+                    ),
+                );
+            } else if !fed.contains(&outside.leader(plus)) {
+                warn(
+                    owner,
+                    format!(
+                        "has no supply: pin {plus_pin} (net {}) leads to no source",
+                        net_name(plus)
+                    ),
+                );
+            } else if returns.leader(minus) != returns.leader(plus)
+                && returns.leader(minus) != GROUND
+            {
+                warn(
+                    owner,
+                    format!(
+                        "has no supply: pin {minus_pin} (net {}) has no return to the source",
+                        net_name(minus)
+                    ),
+                );
+            }
+        }
+
+        let mut driven = self.groups(size, |_, link| {
+            matches!(link, Link::Firm | Link::Voltage | Link::Inductor | Link::Chip)
+        });
+        let mut open: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+        for &(owner, pin, net) in
+            self.cmos_inputs.iter().filter(|input| driven.leader(input.2) != GROUND)
+        {
+            open.entry(owner).or_default().push(format!("pin {pin} (net {})", net_name(net)));
+        }
+        for (owner, pins) in open {
+            let pins = listing(pins.iter().map(String::as_str));
+            warn(
+                owner,
+                format!(
+                    "has a floating CMOS input at {pins}; tie it to a rail, directly or through a resistor"
+                ),
+            );
+        }
+
+        for &net in nets {
+            if let &[owner] = self.on(net)
+                && network.owners[owner].name.starts_with(['r', 'R', 'c', 'C', 'd', 'D', 'q', 'Q'])
+            {
+                warn(
+                    owner,
+                    format!("is the only part on net {}; check the spelling", net_name(net)),
+                );
+            }
+        }
+    }
+}
+
+/// The groups of `nets` that ground is not in.
+fn apart(groups: &mut Groups, nets: &[Unknown]) -> Vec<Vec<Unknown>> {
+    let mut members: BTreeMap<Unknown, Vec<Unknown>> = BTreeMap::new();
+    for &net in nets {
+        members.entry(groups.leader(net)).or_default().push(net);
+    }
+    members.remove(&GROUND);
+    members.into_values().collect()
+}

@@ -1,0 +1,363 @@
+//! SPICE's own elements, by their first letter.
+
+use super::{Builder, Link, Scope, Settings, sources};
+use crate::circuit::Part;
+use crate::devices::{bipolar, diode, mosfet};
+use crate::error::{Error, Result, Warning};
+use crate::format_quantity;
+use crate::netlist::card::{Card, Cursor, Word};
+use crate::network::{
+    Comparator, Contact, DEAD_BAND, GROUND, Probe, Quantity, Store, Sum, Supply, Unknown,
+};
+
+/// The resistance that ngspice gives to a resistor of zero.
+const LEAST_OHMS: f64 = 1e-3;
+
+/// The part of a card that names other elements.
+pub struct Reference<'a> {
+    prefix: String,
+    names: Vec<Word<'a>>,
+    value: f64,
+    /// For F and H, the rows that gain and lose `value` times the named current; none for K.
+    rows: Option<[Unknown; 2]>,
+}
+
+/// What a bill of materials calls an element, and its value.
+type Listed = Option<(&'static str, String)>;
+
+impl<'a> Builder<'a> {
+    pub(super) fn element(&mut self, card: &'a Card, scope: &Scope) -> Result<()> {
+        let mut cursor = card.cursor();
+        let head = card.head();
+        let listed = match head.lower().as_bytes()[0] {
+            letter @ (b'r' | b'c' | b'l') => self.passive(letter, &mut cursor, scope)?,
+            letter @ (b'v' | b'i') => self.supply(letter == b'v', &mut cursor, scope)?,
+            letter @ b'e'..=b'h' => self.controlled(letter, &mut cursor, scope)?,
+            b'k' => self.coupling(&mut cursor, scope)?,
+            b's' => self.switch(&mut cursor, scope)?,
+            letter @ (b'd' | b'q' | b'm') => self.semiconductor(letter, &mut cursor, scope)?,
+            letter => return Err(unsupported(letter, head)),
+        };
+        if let Some((kind, value)) = listed {
+            self.catalogue.parts.push(Part {
+                name: self.name().to_owned(),
+                kind: kind.into(),
+                value,
+            });
+        }
+        cursor.finish()
+    }
+
+    fn pins<const N: usize>(&mut self, cursor: &mut Cursor, scope: &Scope) -> Result<[Unknown; N]> {
+        let mut pins = [GROUND; N];
+        let bracketed = cursor.eat("(");
+        for pin in &mut pins {
+            let word = cursor.positional().ok_or_else(|| cursor.missing(&format!("{N} nets")))?;
+            *pin = self.pin(word, scope);
+        }
+        if bracketed {
+            cursor.eat(")");
+        }
+        Ok(pins)
+    }
+
+    fn passive(&mut self, letter: u8, cursor: &mut Cursor, scope: &Scope) -> Result<Listed> {
+        let (kind, unit, names) = match letter {
+            b'r' => ("resistor", "Ω", "r resistance"),
+            b'c' => ("capacitor", "F", "c capacitance"),
+            _ => ("inductor", "H", "l inductance"),
+        };
+        let ends = self.pins(cursor, scope)?;
+        let word = cursor.positional();
+        if let Some(model) = word.filter(|word| scope.find_model(word.lower()).is_some()) {
+            return Err(
+                model.error(format!("a .model for a {kind} is not supported; give its value"))
+            );
+        }
+        let written = word.map(|word| scope.value(word)).transpose()?;
+        let mut settings = Settings::new(self.name().to_owned(), &cursor.assignments()?, scope)?;
+        let value = settings
+            .get(names)
+            .or(written)
+            .ok_or_else(|| cursor.missing("two nets and a value"))?;
+        let value = value * settings.positive("scale", 1.0)?;
+        let copies = settings.positive("m", 1.0)? * self.copies;
+        settings.only("temp", 27.0)?;
+        settings.only("dtemp", 0.0)?;
+        settings.ignore("tc1 tc2 noisy");
+        if letter == b'r' {
+            if let Some(word) = word.filter(|word| word.written().ends_with('M')) {
+                let message = format!(
+                    "in SPICE, {0} is in milliohms; write {0}eg for megohms",
+                    word.written()
+                );
+                self.warnings.push(Warning::at(word.place(), message));
+            }
+            let current =
+                self.network.resistor(ends, if value == 0.0 { LEAST_OHMS } else { value } / copies);
+            self.offer_current(Probe::Sum(current));
+            self.link(ends, Link::Firm);
+        } else {
+            let size = if letter == b'c' { value * copies } else { value / copies };
+            let branch = self.store(letter == b'l', ends, size, settings.get("ic"));
+            self.offer_current(Probe::Sum(Sum::of(branch)));
+            self.link(ends, if letter == b'l' { Link::Inductor } else { Link::Capacitor });
+        }
+        settings.finish()?;
+        Ok(Some((kind, format_quantity(value, unit))))
+    }
+
+    /// Adds a capacitor or an inductor, and returns its current.
+    pub fn store(
+        &mut self,
+        is_inductor: bool,
+        ends: [Unknown; 2],
+        size: f64,
+        initial: Option<f64>,
+    ) -> Unknown {
+        let quantity = if is_inductor { Quantity::InductorCurrent } else { Quantity::Current };
+        let branch = self.network.branch(self.owner, ends, quantity);
+        self.network.stores.push(Store { is_inductor, ends, branch, size, initial });
+        branch
+    }
+
+    /// A branch that fixes the voltage between `ends`, to what its row is given.
+    fn voltage_branch(&mut self, ends: [Unknown; 2]) -> Unknown {
+        let branch = self.network.branch(self.owner, ends, Quantity::Current);
+        self.network.add_to_row(branch, &Sum::across(ends[0], ends[1]), 1.0);
+        self.network.stiff.push(ends);
+        self.link(ends, Link::Voltage);
+        self.offer_current(Probe::Sum(Sum::of(branch)));
+        branch
+    }
+
+    fn supply(&mut self, is_voltage: bool, cursor: &mut Cursor, scope: &Scope) -> Result<Listed> {
+        let ends = self.pins(cursor, scope)?;
+        let scale = if is_voltage { 1.0 } else { self.copies };
+        let (waveform, steady) = sources::read(cursor, scope, self.span, self.network.tick, scale)?;
+        let value = sources::describe(&waveform, if is_voltage { "V" } else { "A" });
+        let rows = if is_voltage {
+            if let crate::waveform::Waveform::Steady(volts) = waveform {
+                self.wiring.batteries.push((ends, volts));
+            }
+            [self.voltage_branch(ends), GROUND]
+        } else {
+            self.offer_current(Probe::Supply(self.network.supplies.len()));
+            self.wiring.feeds.extend(ends);
+            [ends[1], ends[0]]
+        };
+        self.network.supplies.push(Supply { rows, waveform, steady });
+        Ok(Some((if is_voltage { "voltage source" } else { "current source" }, value)))
+    }
+
+    fn controlled(&mut self, letter: u8, cursor: &mut Cursor<'a>, scope: &Scope) -> Result<Listed> {
+        let ends = self.pins(cursor, scope)?;
+        let forms = ["poly", "value", "vol", "cur", "table", "laplace", "freq"];
+        let is_form = |word: &Word| {
+            let mut after = cursor.clone();
+            after.take();
+            forms.contains(&word.lower())
+                && after.peek().is_some_and(|next| next.lower().starts_with(['(', '=', '{']))
+        };
+        if let Some(form) = cursor.peek().filter(is_form) {
+            return Err(form.error(format!("the {} form of a controlled source is not supported", form.written()))
+                .hint("E and G take two controlling nets and a gain; F and H take a source and a gain"));
+        }
+        let rows =
+            if matches!(letter, b'e' | b'h') { [GROUND, self.voltage_branch(ends)] } else { ends };
+        let copies = if rows == ends { self.copies } else { 1.0 };
+        self.wiring.feeds.extend(ends);
+        if matches!(letter, b'e' | b'g') {
+            let [plus, minus] = self.pins(cursor, scope)?;
+            let flow =
+                Sum::across(plus, minus).times(copies * scope.value(cursor.expect("a gain")?)?);
+            self.network.flow(rows, &flow);
+            if letter == b'g' {
+                self.offer_current(Probe::Sum(flow));
+                // Its own voltage among its controls makes it a conductance.
+                if [plus, minus].iter().any(|net| *net != GROUND && ends.contains(net)) {
+                    self.link(ends, Link::Firm);
+                }
+            }
+        } else {
+            let names = vec![cursor.expect("the name of a voltage source")?];
+            let value = scope.value(cursor.expect("a gain")?)?;
+            self.references.push(Reference {
+                prefix: scope.prefix.clone(),
+                names,
+                value,
+                rows: Some(rows),
+            });
+        }
+        Ok(None)
+    }
+
+    fn coupling(&mut self, cursor: &mut Cursor<'a>, scope: &Scope) -> Result<Listed> {
+        let mut names: Vec<Word> = std::iter::from_fn(|| cursor.positional()).collect();
+        let factor = names.pop().filter(|_| names.len() >= 2);
+        let factor = factor.ok_or_else(|| cursor.missing("two inductors and a coupling factor"))?;
+        let value = scope.value(factor)?;
+        if value.abs() > 1.0 {
+            return Err(factor.error("a coupling factor must be from -1 to 1"));
+        }
+        self.references.push(Reference { prefix: scope.prefix.clone(), names, value, rows: None });
+        Ok(None)
+    }
+
+    pub(super) fn resolve_references(&mut self) -> Result<()> {
+        for Reference { prefix, names, value, rows } in std::mem::take(&mut self.references) {
+            let current = |name: Word| match self
+                .catalogue
+                .currents
+                .get(&(prefix.to_ascii_lowercase() + name.lower()))
+            {
+                Some(Probe::Sum(sum)) => Ok(sum.clone()),
+                _ => {
+                    let kind = if rows.is_some() { "voltage source" } else { "inductor" };
+                    Err(name.error(format!("there is no {kind} named {}", name.written())))
+                }
+            };
+            if let Some(rows) = rows {
+                let flow = current(names[0])?.times(value);
+                self.network.flow(rows, &flow);
+                continue;
+            }
+            let mut coupled: Vec<usize> = vec![];
+            for &name in &names {
+                let (stores, branch) = (&self.network.stores, current(name)?.0[0].0);
+                let found =
+                    stores.iter().position(|store| store.is_inductor && store.branch == branch);
+                let store = found.filter(|store| !coupled.contains(store));
+                let store = store.ok_or_else(|| {
+                    name.error(format!("{} is not another inductor", name.written()))
+                })?;
+                let mutual =
+                    |other: usize| value * (stores[store].size * stores[other].size).abs().sqrt();
+                self.network
+                    .couplings
+                    .extend(coupled.iter().map(|&other| (other, store, mutual(other))));
+                coupled.push(store);
+            }
+        }
+        Ok(())
+    }
+
+    fn switch(&mut self, cursor: &mut Cursor, scope: &Scope) -> Result<Listed> {
+        let [from, to, plus, minus] = self.pins(cursor, scope)?;
+        let name = cursor.expect("four nets and a model")?;
+        let (_, mut model) = scope.model(name, &["sw"])?;
+        let starts_closed = cursor.eat("on");
+        cursor.eat("off");
+        let (threshold, band) = (model.or("vt", 0.0), model.at_least_zero("vh", 0.0)?);
+        let closed = self.copies / model.positive("ron", 1.0)?;
+        let open = self.copies / model.positive("roff", 1e12)?;
+        model.finish()?;
+        let contact = self.network.contacts.len();
+        self.network.contacts.push(Contact {
+            ends: [from, to],
+            closed,
+            open,
+            drop: 0.0,
+            starts_closed,
+        });
+        // As in ngspice, a switch that rests exactly on its threshold is open.
+        let (rise, fall) = if band == 0.0 { (2.0 * DEAD_BAND, DEAD_BAND) } else { (band, -band) };
+        self.network.comparators.push(Comparator {
+            input: Sum::across(plus, minus),
+            rise: threshold + rise,
+            fall: threshold + fall,
+            owner: self.owner,
+            contact: Some(contact),
+        });
+        self.link([from, to], Link::Firm);
+        self.offer_current(Probe::Contacts(vec![contact]));
+        Ok(Some(("switch", name.written().to_owned())))
+    }
+
+    fn semiconductor(&mut self, letter: u8, cursor: &mut Cursor, scope: &Scope) -> Result<Listed> {
+        let (kind, counts, types): (_, _, &[&str]) = match letter {
+            b'd' => ("diode", 2..=2, &["d"]),
+            b'q' => ("transistor", 3..=4, &["npn", "pnp"]),
+            _ => ("MOSFET", 4..=4, &["nmos", "pmos"]),
+        };
+        let words: Vec<Word> = std::iter::from_fn(|| cursor.positional()).collect();
+        let is_model = |at: &usize| {
+            words.get(*at).is_some_and(|word| scope.find_model(word.lower()).is_some())
+        };
+        let count = counts.clone().chain(0..words.len()).find(is_model);
+        let count = count.unwrap_or(words.len().saturating_sub(1).min(*counts.end()));
+        let name = *words.get(count).ok_or_else(|| cursor.missing("its nets and a model"))?;
+        let (polarity, mut model) = scope.model(name, types)?;
+        if !counts.contains(&count) {
+            return Err(Error::new(format!(
+                "{} has {count} pins, but a {kind} has {}",
+                self.name(),
+                counts.start()
+            )));
+        }
+        let mut pins = [GROUND; 4];
+        for (pin, &word) in pins.iter_mut().zip(&words[..count]) {
+            *pin = self.pin(word, scope);
+        }
+        let (mut area, mut starts_off) = (1.0, false);
+        for &word in &words[count + 1..] {
+            if word.lower() == "off" {
+                starts_off = true;
+            } else if letter != b'm' && scope.value(word)? > 0.0 {
+                area = scope.value(word)?;
+            } else {
+                return Err(word.error(format!(
+                    "`{}` is not an area that {} can have",
+                    word.written(),
+                    self.name()
+                )));
+            }
+        }
+        let mut pairs = vec![];
+        while let Some(pair) = cursor.assignment(&["off"])? {
+            if pair.0.lower() == "ic" {
+                return Err(pair
+                    .0
+                    .error(format!("IC= on a {kind} is not supported"))
+                    .hint("set its nets with .ic"));
+            }
+            pairs.push(pair);
+            starts_off |= cursor.eat("off");
+        }
+        let mut instance = Settings::new(self.name().to_owned(), &pairs, scope)?;
+        instance.only("temp", 27.0)?;
+        if letter == b'm' {
+            mosfet::add(self, pins, &mut model, &mut instance, polarity == "pmos")?;
+            self.link([pins[0], pins[2]], Link::Firm);
+            self.link([pins[3], pins[2]], Link::Firm);
+            self.link([pins[1], pins[2]], Link::Gate);
+        } else {
+            let area =
+                instance.positive("area", area)? * instance.positive("m", 1.0)? * self.copies;
+            self.link([pins[0], pins[1]], Link::Firm);
+            if letter == b'd' {
+                diode::add(self, [pins[0], pins[1]], &mut model, area)?;
+            } else {
+                bipolar::add(self, pins, &mut model, area, (polarity == "pnp", starts_off))?;
+                self.link([pins[1], pins[2]], Link::Firm);
+            }
+        }
+        model.finish()?;
+        instance.finish()?;
+        Ok(Some((kind, name.written().to_owned())))
+    }
+}
+
+fn unsupported(letter: u8, head: Word) -> Error {
+    let kind = match letter {
+        b'a' => "an XSPICE code model",
+        b'b' => "a behavioural source",
+        b'j' => "a JFET",
+        b'o' | b'p' | b't' | b'y' => "a transmission line",
+        b'w' => "a current-controlled switch",
+        b'z' => "a MESFET",
+        _ => "an unknown kind of element",
+    };
+    head.error(format!("{} is {kind}, which is not supported", head.written()))
+        .hint("elements start with R, C, L, K, V, I, D, Q, M, E, F, G, H or S; chips and library parts with X")
+}

@@ -1,0 +1,346 @@
+//! Turns a netlist into a flat network: parameters are worked out and subcircuits expanded.
+
+mod analysis;
+mod checks;
+mod elements;
+mod scope;
+mod sources;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+pub use analysis::Span;
+pub use checks::{Link, Wiring};
+pub use scope::{Scope, Settings};
+
+use crate::circuit::{Catalogue, Parameter, Part};
+use crate::devices::{Device, Model, Term};
+use crate::error::{Error, Place, Result, Warning};
+use crate::limits;
+use crate::measure::Measure;
+use crate::netlist::card::{Card, Word};
+use crate::netlist::{Block, Netlist};
+use crate::network::{GROUND, Network, Owner, Quantity, Unknown};
+use crate::parts::{self, Placed};
+use crate::waveform::Tick;
+
+pub struct Built {
+    pub network: Network,
+    pub catalogue: Catalogue,
+    pub span: Option<Span>,
+    pub wants_operating_point: bool,
+    /// Why there can be no operating point, if there can't.
+    pub direct_current_fault: Option<Error>,
+    pub measures: Vec<Measure>,
+    pub warnings: Vec<Warning>,
+    pub notes: Vec<Warning>,
+}
+
+/// Whose clock the network will keep.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Clock {
+    Live,
+    Transient,
+}
+
+pub struct Builder<'a> {
+    pub network: Network,
+    pub catalogue: Catalogue,
+    pub wiring: Wiring,
+    /// The element being added.
+    pub owner: usize,
+    /// How many copies of it are in parallel, by the `m=` of the subcircuits that it is in.
+    pub copies: f64,
+    span: Option<Span>,
+    globals: HashSet<&'a str>,
+    names: HashMap<String, usize>,
+    /// Cards that name another element, which may come later.
+    references: Vec<elements::Reference<'a>>,
+    /// Library parts wait for the supplies, on which their resistances depend.
+    placed: Vec<Placed<'a>>,
+    /// `.ic` and `.nodeset` wait for the nets: whether it is `.ic`, the net, its place and volts.
+    presets: Vec<(bool, String, Place, f64)>,
+    warnings: Vec<Warning>,
+    notes: Vec<Warning>,
+}
+
+pub fn build(netlist: &Netlist, overrides: &[(String, String)], clock: Clock) -> Result<Built> {
+    let top = &netlist.top;
+    let mut scope = Scope {
+        block: top,
+        caller: None,
+        prefix: String::new(),
+        ports: HashMap::new(),
+        values: BTreeMap::new(),
+    };
+    let parameters = top_parameters(&mut scope, overrides)?;
+    let span = analysis::span(&scope)?;
+    let tick = span.filter(|_| clock == Clock::Transient).map_or(Tick::LIVE, |span| span.tick());
+    let mut builder = Builder {
+        network: Network::new(tick),
+        catalogue: Catalogue { parameters, ..Catalogue::default() },
+        wiring: Wiring::default(),
+        owner: 0,
+        copies: 1.0,
+        span,
+        globals: HashSet::new(),
+        names: HashMap::new(),
+        references: vec![],
+        placed: vec![],
+        presets: vec![],
+        warnings: vec![],
+        notes: netlist.notes.clone(),
+    };
+    for card in top.commands.iter().filter(|card| card.head().lower() == ".global") {
+        let mut cursor = card.cursor();
+        builder.globals.extend(std::iter::from_fn(|| cursor.take()).map(Word::lower));
+    }
+    builder.expand(top, &scope, &[top])?;
+    builder.resolve_references()?;
+    for placed in std::mem::take(&mut builder.placed) {
+        parts::fit(&mut builder, placed)?;
+    }
+    builder.apply_presets()?;
+    let direct_current_fault =
+        builder.wiring.check(&mut builder.network, &builder.catalogue, &mut builder.warnings)?;
+    let measures = analysis::measures(&scope, &builder.catalogue, span, &mut builder.notes)?;
+    let Builder { network, catalogue, warnings, notes, .. } = builder;
+    let wants_operating_point = top.commands.iter().any(|card| card.head().lower() == ".op");
+    Ok(Built {
+        network,
+        catalogue,
+        span,
+        wants_operating_point,
+        direct_current_fault,
+        measures,
+        warnings,
+        notes,
+    })
+}
+
+fn definitions(block: &Block) -> Result<Vec<(Word<'_>, Word<'_>)>> {
+    let mut all = vec![];
+    for card in &block.parameters {
+        let mut cursor = card.cursor();
+        all.extend(cursor.assignments()?);
+        if cursor.peek().is_some() {
+            return Err(cursor.missing("name=value"));
+        }
+    }
+    Ok(all)
+}
+
+fn top_parameters(scope: &mut Scope, overrides: &[(String, String)]) -> Result<Vec<Parameter>> {
+    let definitions = definitions(scope.block)?;
+    let mut seen = HashSet::new();
+    let names: Vec<&str> = definitions
+        .iter()
+        .map(|(name, _)| name.lower())
+        .filter(|name| seen.insert(*name))
+        .collect();
+    for (name, text) in overrides {
+        let name = name.trim().to_ascii_lowercase();
+        if !seen.contains(name.as_str()) {
+            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+            return Err(Error::new(format!("the netlist has no .param named {name}"))
+                .hint(format!("it has {known}"))
+                .suggest(&name, names.iter().copied()));
+        }
+        let value = scope.evaluate(&text.to_ascii_lowercase()).map_err(|error| Error {
+            message: format!("cannot set {name}: {}", error.message),
+            ..error
+        })?;
+        scope.values.insert(name, value);
+    }
+    scope.define(&definitions)?;
+    Ok(names
+        .into_iter()
+        .map(|name| Parameter { name: name.to_owned(), value: scope.values[name] })
+        .collect())
+}
+
+impl<'a> Builder<'a> {
+    /// Adds the cards of `block`, which is the scope's own and the last of `callers`.
+    fn expand(&mut self, block: &'a Block, scope: &Scope<'_>, callers: &[&'a Block]) -> Result<()> {
+        for card in &block.elements {
+            self.begin(card, scope)?;
+            let added = if card.head().lower().starts_with('x') {
+                self.instance(card, scope, callers)
+            } else {
+                self.element(card, scope)
+            };
+            added.map_err(|error| error.at(card.place()))?;
+        }
+        block.commands.iter().try_for_each(|card| self.command(card, scope))
+    }
+
+    fn begin(&mut self, card: &Card, scope: &Scope) -> Result<()> {
+        let name = format!("{}{}", scope.prefix, card.head().written());
+        self.owner = self.network.owners.len();
+        if self.owner >= limits::ELEMENTS || self.network.unknowns.len() > limits::UNKNOWNS {
+            let (elements, unknowns) = (limits::ELEMENTS, limits::UNKNOWNS);
+            let message =
+                format!("a circuit may have {elements} elements, and {unknowns} nets and branches");
+            return Err(Error::limit(message).at(card.place()));
+        }
+        if let Some(first) = self.names.insert(name.to_ascii_lowercase(), self.owner) {
+            let first = &self.network.owners[first].place;
+            return Err(card
+                .head()
+                .error(format!("{name} is defined twice; the first is at {first:?}")));
+        }
+        self.network.owners.push(Owner { name, place: card.place(), behaviour: None });
+        Ok(())
+    }
+
+    fn instance(&mut self, card: &'a Card, scope: &Scope<'_>, callers: &[&'a Block]) -> Result<()> {
+        let mut cursor = card.cursor();
+        cursor.eat("(");
+        let mut words: Vec<Word> = std::iter::from_fn(|| cursor.positional()).collect();
+        if cursor.eat(")") {
+            words.extend(cursor.positional());
+        }
+        let kind = words.pop().ok_or_else(|| cursor.missing("its nets and a part's name"))?;
+        cursor.eat("params:");
+        let pairs = cursor.assignments()?;
+        cursor.finish()?;
+        let defined = callers.iter().rev().find_map(|block| block.subcircuits.get(kind.lower()));
+        let Some((block, header)) = defined.and_then(|block| Some((block, block.header.as_ref()?)))
+        else {
+            let defined = callers.iter().flat_map(|block| block.subcircuits.keys());
+            let design = parts::find(kind, defined.map(String::as_str))?;
+            let settings = Settings::new(design.name.to_owned(), &pairs, scope)?;
+            let pins = words.iter().map(|&word| self.pin(word, scope)).collect();
+            self.catalogue.parts.push(Part {
+                name: self.name().to_owned(),
+                kind: design.name.into(),
+                value: String::new(),
+            });
+            let listed = self.catalogue.parts.len() - 1;
+            self.placed.push(Placed { design, owner: self.owner, pins, settings, listed });
+            return Ok(());
+        };
+        if callers.iter().any(|caller| std::ptr::eq(*caller, block)) {
+            return Err(kind.error(format!("the subcircuit {} contains itself", kind.written())));
+        }
+        if callers.len() > limits::NESTING {
+            return Err(Error::limit(format!("subcircuits may nest {} deep", limits::NESTING)));
+        }
+
+        let mut header = header.cursor();
+        header.take();
+        header.eat("(");
+        let ports: Vec<Word> = std::iter::from_fn(|| header.positional()).collect();
+        header.eat(")");
+        header.eat("params:");
+        let mut defaults = header.assignments()?;
+        header.finish()?;
+        if ports.len() != words.len() {
+            let (name, given, wanted) = (self.name(), words.len(), ports.len());
+            let order: Vec<&str> = ports.iter().map(|port| port.written()).collect();
+            return Err(Error::new(format!(
+                "{name} has {given} pins, but {} has {wanted}",
+                kind.written()
+            ))
+            .hint(format!("they are {}", order.join(" "))));
+        }
+        defaults.extend(definitions(block)?);
+        let mut given = Settings::new(kind.written().to_owned(), &pairs, scope)?;
+        let values = defaults
+            .iter()
+            .filter_map(|(name, _)| Some((name.lower().to_owned(), given.get(name.lower())?)));
+        let values = values.collect();
+        let has_own_m = defaults.iter().any(|(name, _)| name.lower() == "m");
+        let copies = if has_own_m { 1.0 } else { given.positive("m", 1.0)? };
+        given.finish()?;
+        let ports = ports
+            .iter()
+            .zip(words)
+            .map(|(port, word)| (port.lower().to_owned(), self.net(word, scope)));
+        let ports = ports.collect();
+        let name = self.name().to_owned();
+        let mut inner =
+            Scope { block, caller: Some(scope), prefix: format!("{name}."), ports, values };
+        inner.define(&defaults)?;
+
+        let (listed, placed, outer_copies) =
+            (self.catalogue.parts.len(), self.placed.len(), self.copies);
+        self.copies *= copies;
+        self.expand(block, &inner, &[callers, &[block]].concat())?;
+        self.copies = outer_copies;
+        // A subcircuit with sources in it models one part; any other is an assembly of parts.
+        let is_ideal =
+            |card: &Card| card.head().lower().starts_with(['e', 'f', 'g', 'h', 'i', 'k', 'v']);
+        if self.placed.len() == placed && block.elements.iter().any(is_ideal) {
+            self.catalogue.parts.truncate(listed);
+            self.catalogue.parts.push(Part {
+                name,
+                kind: kind.written().to_owned(),
+                value: String::new(),
+            });
+        }
+        Ok(())
+    }
+
+    fn net_name(&self, name: &str, scope: &Scope) -> String {
+        if self.globals.contains(name) {
+            name.to_owned()
+        } else {
+            scope.prefix.to_ascii_lowercase() + name
+        }
+    }
+
+    fn net(&mut self, word: Word, scope: &Scope) -> Unknown {
+        if matches!(word.lower(), "0" | "gnd") {
+            return GROUND;
+        }
+        if let Some(&port) = scope.ports.get(word.lower()) {
+            return port;
+        }
+        let name = self.net_name(word.lower(), scope);
+        let Catalogue { nets, net_order, .. } = &mut self.catalogue;
+        *nets.entry(name).or_insert_with_key(|name| {
+            net_order.push(name.clone());
+            self.network.unknown(name.clone(), Quantity::Voltage)
+        })
+    }
+
+    /// The net at a pin of the current element.
+    fn pin(&mut self, word: Word, scope: &Scope) -> Unknown {
+        let net = self.net(word, scope);
+        self.wiring.touch(net, self.owner);
+        net
+    }
+
+    pub fn name(&self) -> &str {
+        &self.network.owners[self.owner].name
+    }
+
+    /// A net inside the current element.
+    pub fn inner_net(&mut self, what: &str) -> Unknown {
+        self.network.unknown(format!("{}#{what}", self.name()), Quantity::Voltage)
+    }
+
+    /// The net behind a series resistance, which is `net` itself if there is none.
+    pub fn behind(&mut self, net: Unknown, ohms: f64, what: &str) -> Unknown {
+        if ohms == 0.0 {
+            return net;
+        }
+        let inner = self.inner_net(what);
+        self.network.resistor([net, inner], ohms);
+        inner
+    }
+
+    pub fn device(&mut self, terminal: Unknown, terms: Vec<Term>, model: Box<dyn Model>) {
+        self.offer_current(crate::network::Probe::Device(self.network.devices.len()));
+        self.network.devices.push(Device { owner: self.owner, terminal, terms, model });
+    }
+
+    /// Says what `i(NAME)` reads for the current element.
+    pub fn offer_current(&mut self, probe: crate::network::Probe) {
+        self.catalogue.currents.insert(self.name().to_ascii_lowercase(), probe);
+    }
+
+    pub fn link(&mut self, ends: [Unknown; 2], link: Link) {
+        self.wiring.links.push((ends, link, self.owner));
+    }
+}

@@ -1,0 +1,219 @@
+//! Scopes: the parameters, nets, models and subcircuits that a card can name.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::error::{Error, Result, listing};
+use crate::netlist::Block;
+use crate::netlist::card::{Card, Word};
+use crate::netlist::expression::Expression;
+use crate::network::Unknown;
+
+/// The top level, or one instance of a subcircuit. As in ngspice, it sees its caller's names.
+pub struct Scope<'a> {
+    pub block: &'a Block,
+    pub caller: Option<&'a Scope<'a>>,
+    /// The instance's path as written, with a closing dot: `X1.X2.`.
+    pub prefix: String,
+    pub ports: HashMap<String, Unknown>,
+    pub values: BTreeMap<String, f64>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn chain(&self) -> impl Iterator<Item = &Scope<'a>> {
+        std::iter::successors(Some(self), |scope| scope.caller)
+    }
+
+    pub fn parameter(&self, name: &str) -> Result<f64> {
+        let found = self.chain().find_map(|scope| scope.values.get(name).copied());
+        found.or((name == "pi").then_some(std::f64::consts::PI)).ok_or_else(|| {
+            let known = self.chain().flat_map(|scope| scope.values.keys()).map(String::as_str);
+            Error::new(format!("`{name}` is not a number or a .param")).suggest(name, known)
+        })
+    }
+
+    /// The value of a number, a parameter or an expression.
+    pub fn value(&self, word: Word) -> Result<f64> {
+        self.evaluate(word.lower()).map_err(|error| error.at(word.place()))
+    }
+
+    pub fn evaluate(&self, text: &str) -> Result<f64> {
+        let mut expression = Expression::parse(text)?;
+        expression.bind(&mut |name| self.parameter(name).map(Expression::Number))?;
+        let value = expression.value(&[]);
+        if value.is_finite() {
+            Ok(value)
+        } else {
+            Err(Error::new(format!("`{text}` is not a finite number")))
+        }
+    }
+
+    /// Works out parameters, which may use each other in any order. The last definition of a
+    /// name counts, and a name that already has a value keeps it.
+    pub fn define(&mut self, definitions: &[(Word, Word)]) -> Result<()> {
+        let last: BTreeMap<&str, Word> =
+            definitions.iter().map(|(name, value)| (name.lower(), *value)).collect();
+        for (name, _) in definitions {
+            let mut waiting = vec![name.lower()];
+            while let Some(&name) = waiting.last() {
+                if self.values.contains_key(name) {
+                    waiting.pop();
+                    continue;
+                }
+                let (word, mut needed) = (last[name], None);
+                let mut expression =
+                    Expression::parse(word.lower()).map_err(|error| error.at(word.place()))?;
+                expression.bind(&mut |used| {
+                    let is_callers = used == name && self.caller.is_some();
+                    if !is_callers && !self.values.contains_key(used) {
+                        needed = needed.or(last.get_key_value(used).map(|(used, _)| *used));
+                    }
+                    Ok(Expression::Number(0.0))
+                })?;
+                match needed {
+                    None => drop(self.values.insert(name.to_owned(), self.value(word)?)),
+                    Some(needed) if waiting.contains(&needed) => {
+                        let circle =
+                            listing(waiting.iter().copied().skip_while(|name| *name != needed));
+                        return Err(word.error(format!("a .param depends on itself: {circle}")));
+                    }
+                    Some(needed) => waiting.push(needed),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn find_model(&self, name: &str) -> Option<(&'a Card, &Scope<'a>)> {
+        self.chain().find_map(|scope| Some((scope.block.models.get(name)?, scope)))
+    }
+
+    /// The type and parameters of the model that `name` names, which must be one of `types`.
+    pub fn model(&self, name: Word, types: &[&str]) -> Result<(&'a str, Settings<'a>)> {
+        let (card, scope) = self.find_model(name.lower()).ok_or_else(|| {
+            let known =
+                self.chain().flat_map(|scope| scope.block.models.keys()).map(String::as_str);
+            name.error(format!("there is no .model named {}", name.written()))
+                .hint(format!("add `.model {} {}(…)`", name.written(), types[0].to_uppercase()))
+                .suggest(name.lower(), known)
+        })?;
+        let mut cursor = card.cursor();
+        cursor.take();
+        let kind = cursor.expect("a type")?;
+        if !types.contains(&kind.lower()) {
+            let (found, wanted) = (kind.written(), types.join(" or ").to_uppercase());
+            return Err(name.error(format!(
+                "{} is a model of type {found}; only {wanted} is supported here",
+                name.written()
+            )));
+        }
+        cursor.eat("(");
+        let mut pairs = cursor.assignments()?;
+        cursor.eat(")");
+        pairs.extend(cursor.assignments()?);
+        cursor.finish()?;
+        // Catalogue entries, which some makers' models carry.
+        const LABELS: [&str; 9] =
+            ["mfg", "type", "iave", "vpk", "ipk", "diss", "vceo", "icrating", "vds"];
+        pairs.retain(|(name, _)| !LABELS.contains(&name.lower()));
+        let mut settings = Settings::new(format!("the model {}", name.written()), &pairs, scope)?;
+        settings.only("level", 1.0)?;
+        settings.only("tnom tref", 27.0)?;
+        Ok((kind.lower(), settings))
+    }
+}
+
+/// The `name=value` pairs of a card. Names are asked for in groups of synonyms, such as `"vaf va"`.
+pub struct Settings<'a> {
+    owner: String,
+    pairs: Vec<(Word<'a>, f64)>,
+    known: Vec<String>,
+}
+
+impl<'a> Settings<'a> {
+    pub fn new(owner: String, pairs: &[(Word<'a>, Word<'a>)], scope: &Scope) -> Result<Self> {
+        let pairs = pairs.iter().map(|&(name, value)| Ok((name, scope.value(value)?)));
+        Ok(Settings { owner, pairs: pairs.collect::<Result<_>>()?, known: vec![] })
+    }
+
+    fn find(&mut self, names: &str) -> Option<(Word<'a>, f64)> {
+        self.ignore(names);
+        self.pairs
+            .iter()
+            .rfind(|(name, _)| names.split(' ').any(|one| one == name.lower()))
+            .copied()
+    }
+
+    pub fn get(&mut self, names: &str) -> Option<f64> {
+        self.find(names).map(|(_, value)| value)
+    }
+
+    pub fn or(&mut self, names: &str, default: f64) -> f64 {
+        self.get(names).unwrap_or(default)
+    }
+
+    /// A value that passes a test, which `wanted` puts in words.
+    pub fn checked(
+        &mut self,
+        names: &str,
+        default: f64,
+        wanted: &str,
+        test: impl Fn(f64) -> bool,
+    ) -> Result<f64> {
+        match self.find(names) {
+            Some((name, value)) if !test(value) => Err(name.error(format!(
+                "{} of {} must be {wanted}, not {value}",
+                name.written(),
+                self.owner
+            ))),
+            found => Ok(found.map_or(default, |(_, value)| value)),
+        }
+    }
+
+    pub fn positive(&mut self, names: &str, default: f64) -> Result<f64> {
+        self.checked(names, default, "above 0", |value| value > 0.0)
+    }
+
+    pub fn at_least_zero(&mut self, names: &str, default: f64) -> Result<f64> {
+        self.checked(names, default, "0 or more", |value| value >= 0.0)
+    }
+
+    pub fn share(&mut self, names: &str, default: f64) -> Result<f64> {
+        self.checked(names, default, "from 0 to 1", |value| (0.0..=1.0).contains(&value))
+    }
+
+    /// Refuses any value but the one that is supported.
+    pub fn only(&mut self, names: &str, supported: f64) -> Result<()> {
+        match self.find(names) {
+            Some((name, value)) if value != supported => {
+                let name_text = name.written();
+                Err(name.error(format!(
+                    "{name_text}={value} is not supported; only {name_text}={supported} is"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Accepts names that have no effect at 27 °C and without noise.
+    pub fn ignore(&mut self, names: &str) {
+        self.known.extend(names.split(' ').map(str::to_owned));
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        let is_unknown =
+            |(name, _): &&(Word, f64)| !self.known.iter().any(|known| known == name.lower());
+        let Some((name, _)) = self.pairs.iter().find(is_unknown) else { return Ok(()) };
+        let known = self.known.iter().map(String::as_str);
+        let error = name.error(format!(
+            "the parameter {} of {} is not supported",
+            name.written(),
+            self.owner
+        ));
+        let error = if (1..=8).contains(&known.len()) {
+            error.hint(format!("it takes {}", listing(known.clone())))
+        } else {
+            error
+        };
+        Err(error.suggest(name.lower(), known))
+    }
+}

@@ -1,0 +1,206 @@
+//! The bipolar transistor: Gummel and Poon's model. Excess phase (PTF) is not supported.
+
+use std::f64::consts::PI;
+
+use super::junction::{Depletion, GMIN, Junction};
+use super::{Line, Memory, Model, Term, across, inverse, turned};
+use crate::build::{Builder, Settings};
+use crate::error::Result;
+use crate::network::Unknown;
+
+/// The base's junction with the emitter, or with the collector.
+struct Side {
+    ends: [Unknown; 2],
+    ideal: Junction,
+    leakage: Junction,
+    inverse_gain: f64,
+    inverse_early: f64,
+    inverse_knee: f64,
+    depletion: Depletion,
+    transit: f64,
+}
+
+struct Bipolar {
+    emitter: Side,
+    collector: Side,
+    /// Capacitances outside the base resistance, and to the substrate.
+    outer: [([Unknown; 2], Depletion); 2],
+    /// RB, RBM and IRB.
+    base_resistance: (f64, f64, f64),
+    /// XTF, 1/(1.44 VTF) and ITF.
+    transit_growth: (f64, f64, f64),
+    starts_off: bool,
+}
+
+pub fn add(
+    builder: &mut Builder,
+    [collector, base, emitter, substrate]: [Unknown; 4],
+    model: &mut Settings,
+    area: f64,
+    (is_pnp, starts_off): (bool, bool),
+) -> Result<()> {
+    let rb = model.at_least_zero("rb", 0.0)? / area;
+    let rbm = model.at_least_zero("rbm", rb * area)? / area;
+    let varies = rb > 0.0 && rbm != rb;
+    let c = builder.behind(collector, model.at_least_zero("rc", 0.0)? / area, "collector");
+    let e = builder.behind(emitter, model.at_least_zero("re", 0.0)? / area, "emitter");
+    let b = if varies { builder.inner_net("base") } else { builder.behind(base, rb, "base") };
+    let [be, bc, ce, bx] = [[b, e], [b, c], [c, e], [base, c]].map(|ends| turned(ends, is_pnp));
+
+    let saturation = model.positive("is", 1e-16)? * area;
+    let knee = model.at_least_zero("fc", 0.5)?;
+    let mut side = |ends, names: [&str; 10], gain: f64, leak_emission: f64| -> Result<Side> {
+        let [n, is, ne, beta, early, ik, cj, vj, mj, transit] = names;
+        Ok(Side {
+            ends,
+            ideal: Junction::new(saturation, model.positive(n, 1.0)?),
+            leakage: Junction::new(
+                model.at_least_zero(is, 0.0)? * area,
+                model.positive(ne, leak_emission)?,
+            ),
+            inverse_gain: 1.0 / model.positive(beta, gain)?,
+            inverse_early: inverse(model.at_least_zero(early, 0.0)?),
+            inverse_knee: inverse(model.at_least_zero(ik, 0.0)? * area),
+            depletion: Depletion {
+                capacitance: model.at_least_zero(cj, 0.0)? * area,
+                potential: model.positive(vj, 0.75)?,
+                grading: model.at_least_zero(mj, 0.33)?,
+                knee,
+            },
+            transit: model.at_least_zero(transit, 0.0)?,
+        })
+    };
+    let names = ["nf", "ise", "ne", "bf", "vaf va", "ikf ik", "cje", "vje pe", "mje me", "tf"];
+    let emitter = side(be, names, 100.0, 1.5)?;
+    let names = ["nr", "isc", "nc", "br", "var vb", "ikr", "cjc", "vjc pc", "mjc mc", "tr"];
+    let mut collector = side(bc, names, 1.0, 2.0)?;
+
+    let inner_share = model.at_least_zero("xcjc", 1.0)?.min(1.0);
+    let capacitance = collector.depletion.capacitance * (1.0 - inner_share);
+    let outside = Depletion { capacitance, ..collector.depletion };
+    collector.depletion.capacitance *= inner_share;
+    let to_substrate = Depletion {
+        capacitance: model.at_least_zero("cjs ccs csub", 0.0)? * area,
+        potential: model.positive("vjs ps", 0.75)?,
+        grading: model.at_least_zero("mjs ms", 0.0)?,
+        knee: 0.0,
+    };
+    let transistor = Bipolar {
+        // ngspice takes a PNP transistor to be lateral, with the substrate under its base.
+        outer: [(bx, outside), ([substrate, if is_pnp { b } else { c }], to_substrate)],
+        base_resistance: (rb, rbm, model.at_least_zero("irb", 0.0)? * area),
+        transit_growth: (
+            model.at_least_zero("xtf", 0.0)?,
+            inverse(1.44 * model.at_least_zero("vtf", 0.0)?),
+            model.at_least_zero("itf", 0.0)? * area,
+        ),
+        emitter,
+        collector,
+        starts_off,
+    };
+    model.only("ptf", 0.0)?;
+    model.only("nkf nk", 0.5)?;
+    model.ignore("eg xti xtb kf af tre1 tre2 trb1 trb2 trc1 trc2 trm1 trm2");
+
+    let mut terms = vec![
+        Term::current(0, be, be),
+        Term::current(1, bc, bc),
+        Term::current(2, ce, be),
+        Term::current(3, ce, bc),
+        Term::charge(4, be, be),
+        Term::charge(5, be, bc),
+        Term::charge(6, bc, bc),
+    ];
+    for (line, (ends, depletion)) in (7..).zip(transistor.outer) {
+        terms.extend((depletion.capacitance > 0.0).then(|| Term::charge(line, ends, ends)));
+    }
+    terms.extend(varies.then(|| Term::current(9, [base, b], [base, b])));
+    builder.device(c, terms, Box::new(transistor));
+    Ok(())
+}
+
+impl Side {
+    fn base_current(&self, volts: f64, ideal: (f64, f64)) -> (f64, f64) {
+        let leak = self.leakage.current(volts);
+        (
+            ideal.0 * self.inverse_gain + leak.0 + GMIN * volts,
+            ideal.1 * self.inverse_gain + leak.1 + GMIN,
+        )
+    }
+}
+
+impl Bipolar {
+    fn base_ohms(&self, base_charge: f64, current: f64) -> f64 {
+        let (most, least, half_current) = self.base_resistance;
+        if half_current == 0.0 {
+            return least + (most - least) / base_charge;
+        }
+        let share = (current / half_current).max(1e-9);
+        let angle =
+            ((1.0 + 144.0 / (PI * PI) * share).sqrt() - 1.0) / (24.0 / (PI * PI) * share.sqrt());
+        least + 3.0 * (most - least) * (angle.tan() - angle) / (angle * angle.tan().powi(2))
+    }
+}
+
+impl Model for Bipolar {
+    fn term_count(&self) -> usize {
+        10
+    }
+
+    fn rest_at(&self, x: &[f64], memory: &mut Memory) {
+        memory.volts[0] = across(x, self.emitter.ends);
+        memory.volts[1] = across(x, self.collector.ends);
+    }
+
+    fn linearise(&self, x: &[f64], memory: &mut Memory, lines: &mut [Line]) {
+        let (emitter, collector) = (&self.emitter, &self.collector);
+        let mut vbe = emitter.ideal.limit(across(x, emitter.ends), memory.volts[0]);
+        let mut vbc = collector.ideal.limit(across(x, collector.ends), memory.volts[1]);
+        if std::mem::take(&mut memory.is_fresh) {
+            (vbe, vbc) = (if self.starts_off { 0.0 } else { emitter.ideal.critical }, 0.0);
+        }
+        (memory.volts[0], memory.volts[1]) = (vbe, vbc);
+        let (forward, reverse) = (emitter.ideal.current(vbe), collector.ideal.current(vbc));
+        let (ibe, ibc) = (emitter.base_current(vbe, forward), collector.base_current(vbc, reverse));
+        lines[0] = Line::through(vbe, ibe);
+        lines[1] = Line::through(vbc, ibc);
+
+        // The base charge, relative to that at rest, carries the Early effect and high injection.
+        let early =
+            1.0 / (1.0 - vbc * emitter.inverse_early - vbe * collector.inverse_early).max(1e-3);
+        let injection = forward.0 * emitter.inverse_knee + reverse.0 * collector.inverse_knee;
+        let root = (1.0 + 4.0 * injection).max(1e-12).sqrt();
+        let qb = early * (1.0 + root) / 2.0;
+        let qb_be =
+            early * (qb * collector.inverse_early + emitter.inverse_knee * forward.1 / root);
+        let qb_bc =
+            early * (qb * emitter.inverse_early + collector.inverse_knee * reverse.1 / root);
+        let transport = (forward.0 - reverse.0) / qb;
+        lines[2] = Line::through(vbe, (transport, (forward.1 - transport * qb_be) / qb));
+        lines[3] = Line::through(vbc, (0.0, (-reverse.1 - transport * qb_bc) / qb));
+
+        let (mut stored, mut stored_be, mut stored_bc) = (forward.0, forward.1, 0.0);
+        if emitter.transit > 0.0 && vbe > 0.0 {
+            let (xtf, per_volt, itf) = self.transit_growth;
+            let share = if itf > 0.0 { forward.0 / (forward.0 + itf) } else { 1.0 };
+            let growth = xtf * (vbc * per_volt).exp() * share * share;
+            stored = forward.0 * (1.0 + growth) / qb;
+            stored_be = (forward.1 * (1.0 + growth * (3.0 - 2.0 * share)) - stored * qb_be) / qb;
+            stored_bc = (forward.0 * growth * per_volt - stored * qb_bc) / qb;
+        }
+        let (qe, qc) = (emitter.depletion.charge(vbe), collector.depletion.charge(vbc));
+        let (tf, tr) = (emitter.transit, collector.transit);
+        lines[4] = Line::through(vbe, (qe.0 + tf * stored, qe.1 + tf * stored_be));
+        lines[5] = Line::through(vbc, (0.0, tf * stored_bc));
+        lines[6] = Line::through(vbc, (qc.0 + tr * reverse.0, qc.1 + tr * reverse.1));
+        for (line, (ends, depletion)) in lines[7..].iter_mut().zip(&self.outer) {
+            *line = Line::through(across(x, *ends), depletion.charge(across(x, *ends)));
+        }
+        lines[9] = Line { offset: 0.0, slope: inverse(self.base_ohms(qb, ibe.0 + ibc.0)) };
+    }
+
+    fn has_converged(&self, x: &[f64], memory: &Memory) -> bool {
+        let is_near = |side: &Side, old| side.ideal.is_near(across(x, side.ends), old);
+        is_near(&self.emitter, memory.volts[0]) && is_near(&self.collector, memory.volts[1])
+    }
+}

@@ -1,0 +1,136 @@
+//! The junction diode: series resistance, recombination, high injection, breakdown and charge.
+
+use super::junction::{Depletion, GMIN, Junction, THERMAL_VOLTS};
+use super::{Line, Memory, Model, Term, across, inverse};
+use crate::build::{Builder, Settings};
+use crate::error::Result;
+use crate::network::Unknown;
+
+struct Diode {
+    ends: [Unknown; 2],
+    junction: Junction,
+    recombination: Junction,
+    inverse_knees: [f64; 2],
+    breakdown: Junction,
+    /// The reverse voltage at which the breakdown current equals the saturation current.
+    breakdown_volts: f64,
+    depletion: Depletion,
+    transit: f64,
+}
+
+pub fn add(
+    builder: &mut Builder,
+    pins: [Unknown; 2],
+    model: &mut Settings,
+    area: f64,
+) -> Result<()> {
+    let emission = model.positive("n", 1.0)?;
+    let saturation = model.at_least_zero("is js", 1e-14)?.max(1e-28) * area;
+    let breakdown = Junction::new(saturation, model.positive("nbv", emission)?);
+    let knee_current = model.at_least_zero("ibv ib", 1e-3)?;
+    let rated = model.get("bv").map(f64::abs);
+    let anode = builder.behind(pins[0], model.at_least_zero("rs", 0.0)? / area, "anode");
+    let ends = [anode, pins[1]];
+    let diode = Diode {
+        ends,
+        junction: Junction::new(saturation, emission),
+        recombination: Junction::new(
+            model.at_least_zero("isr", 0.0)? * area,
+            model.positive("nr", 1.0)?,
+        ),
+        inverse_knees: [model.at_least_zero("ikf ik", 0.0)?, model.at_least_zero("ikr", 0.0)?]
+            .map(|knee| inverse(knee * area)),
+        breakdown,
+        breakdown_volts: rated
+            .map_or(f64::INFINITY, |volts| onset(&breakdown, volts, knee_current)),
+        depletion: Depletion {
+            capacitance: model.at_least_zero("cjo cj0 cj", 0.0)? * area,
+            potential: model.positive("vj pb", 1.0)?,
+            grading: model.at_least_zero("m mj", 0.5)?,
+            knee: model.at_least_zero("fc", 0.5)?.min(0.95),
+        },
+        transit: model.at_least_zero("tt", 0.0)?,
+    };
+    model.ignore("eg xti kf af trs trs1 trs2 tbv1 tbv2 tcv tm1 tm2 ttt1 ttt2 cta ctp tpb tphp");
+    let mut terms = vec![Term::current(0, ends, ends)];
+    if diode.depletion.capacitance > 0.0 || diode.transit > 0.0 {
+        terms.push(Term::charge(1, ends, ends));
+    }
+    builder.device(anode, terms, Box::new(diode));
+    Ok(())
+}
+
+/// Places the breakdown curve so that it carries `current` at `volts`.
+fn onset(breakdown: &Junction, volts: f64, current: f64) -> f64 {
+    let ratio = current / breakdown.saturation;
+    if ratio < volts / THERMAL_VOLTS {
+        return volts;
+    }
+    (0..25).fold(volts, |onset, _| {
+        volts - breakdown.scale * (ratio + 1.0 - onset / THERMAL_VOLTS).ln()
+    })
+}
+
+impl Diode {
+    fn current(&self, volts: f64) -> (f64, f64) {
+        let is_forward = volts >= -3.0 * self.junction.scale;
+        let (mut current, mut slope) = self.junction.current(volts);
+        if is_forward && self.recombination.saturation > 0.0 {
+            let (extra, extra_slope) = self.recombination.current(volts);
+            let Depletion { potential, grading, .. } = self.depletion;
+            let room = 1.0 - volts / potential;
+            let factor = (room * room + 0.005).powf(grading / 2.0);
+            current += extra * factor;
+            slope += factor
+                * (extra_slope - extra * grading * room / (potential * (room * room + 0.005)));
+        } else if !is_forward && volts < -self.breakdown_volts {
+            let (reverse, reverse_slope) = self.breakdown.current(-volts - self.breakdown_volts);
+            (current, slope) = (-reverse - self.breakdown.saturation, reverse_slope);
+        }
+        let knee = if is_forward { self.inverse_knees[0] } else { -self.inverse_knees[1] };
+        if current * knee > 0.0 {
+            let root = (current * knee).sqrt();
+            (current, slope) =
+                (current / (1.0 + root), slope * (1.0 + root / 2.0) / (1.0 + root).powi(2));
+        }
+        (current + GMIN * volts, slope + GMIN)
+    }
+}
+
+impl Model for Diode {
+    fn term_count(&self) -> usize {
+        2
+    }
+
+    fn rest_at(&self, x: &[f64], memory: &mut Memory) {
+        memory.volts[0] = across(x, self.ends);
+    }
+
+    fn linearise(&self, x: &[f64], memory: &mut Memory, lines: &mut [Line]) {
+        let (new, old) = (across(x, self.ends), memory.volts[0]);
+        let volts = if std::mem::take(&mut memory.is_fresh) {
+            self.junction.critical
+        } else if new < -self.breakdown_volts {
+            let mirrored = |volts: f64| -volts - self.breakdown_volts;
+            mirrored(self.breakdown.limit(mirrored(new), mirrored(old)))
+        } else {
+            self.junction.limit(new, old)
+        };
+        memory.volts[0] = volts;
+        let (current, depletion) = (self.current(volts), self.depletion.charge(volts));
+        lines[0] = Line::through(volts, current);
+        let charge =
+            (depletion.0 + self.transit * current.0, depletion.1 + self.transit * current.1);
+        lines[1] = Line::through(volts, charge);
+    }
+
+    fn has_converged(&self, x: &[f64], memory: &Memory) -> bool {
+        let (new, old) = (across(x, self.ends), memory.volts[0]);
+        if new.min(old) < -self.breakdown_volts {
+            (new - old).abs() < 0.01 * self.breakdown.scale
+        } else {
+            self.junction.is_near(new, old)
+                || self.depletion.capacitance == 0.0 && new.max(old) < -10.0 * self.junction.scale
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The level 1 MOSFET: Shichman and Hodges's square law, with Meyer's gate capacitances.
+
+use super::junction::{Depletion, GMIN, Junction, THERMAL_VOLTS};
+use super::{Line, Memory, Model, Term, across, turned};
+use crate::build::{Builder, Settings};
+use crate::error::Result;
+use crate::network::Unknown;
+
+const VACUUM_PERMITTIVITY: f64 = 8.854_214_871e-12;
+
+/// The junction between the bulk and the source, or the drain.
+struct Well {
+    ends: [Unknown; 2],
+    junction: Junction,
+    depletion: [Depletion; 2],
+}
+
+struct Mosfet {
+    /// From the gate to the source, the drain and the bulk.
+    gate: [[Unknown; 2]; 3],
+    channel: [Unknown; 2],
+    wells: [Well; 2],
+    threshold: f64,
+    beta: f64,
+    gamma: f64,
+    phi: f64,
+    lambda: f64,
+    overlaps: [f64; 3],
+    oxide: f64,
+}
+
+pub fn add(
+    builder: &mut Builder,
+    [drain, gate, source, bulk]: [Unknown; 4],
+    model: &mut Settings,
+    instance: &mut Settings,
+    is_p: bool,
+) -> Result<()> {
+    let sign = if is_p { -1.0 } else { 1.0 };
+    let copies = instance.positive("m", 1.0)? * builder.copies;
+    let width = instance.positive("w", model.positive("w", 1e-4)?)? * copies;
+    let length = instance.positive("l", model.positive("l", 1e-4)?)? - 2.0 * model.or("ld", 0.0);
+    if length <= 0.0 {
+        return Err(crate::Error::new("the channel is no longer than twice the model's LD"));
+    }
+    let thickness = model.at_least_zero("tox", 0.0)?;
+    let oxide = if thickness > 0.0 { 3.9 * VACUUM_PERMITTIVITY / thickness } else { 0.0 };
+    let mobility = model.positive("uo u0", 600.0)?;
+    let kp = model.at_least_zero("kp", if oxide > 0.0 { mobility * oxide * 1e-4 } else { 2e-5 })?;
+    let (threshold, gamma, phi) = doping(model, oxide, sign)?;
+
+    let sheet = model.at_least_zero("rsh", 0.0)?;
+    let rd = model.at_least_zero("rd", sheet * instance.at_least_zero("nrd", 1.0)?)?;
+    let rs = model.at_least_zero("rs", sheet * instance.at_least_zero("nrs", 1.0)?)?;
+    let d = builder.behind(drain, rd / copies, "drain");
+    let s = builder.behind(source, rs / copies, "source");
+
+    let areas = [instance.at_least_zero("as", 0.0)?, instance.at_least_zero("ad", 0.0)?];
+    let density = model.at_least_zero("js", 0.0)?;
+    let by_area = density > 0.0 && areas.iter().all(|&area| area > 0.0);
+    let mut well = |net, area: f64, whole: &str, perimeter: &str| -> Result<Well> {
+        let saturation = model.at_least_zero("is", 1e-14)?;
+        let per_area = model.at_least_zero("cj", 0.0)?;
+        let bottom = Depletion {
+            capacitance: model.at_least_zero(whole, per_area * area)? * copies,
+            potential: model.positive("pb", 0.8)?,
+            grading: model.at_least_zero("mj", 0.5)?,
+            knee: model.at_least_zero("fc", 0.5)?,
+        };
+        let wall = Depletion {
+            capacitance: model.at_least_zero("cjsw", 0.0)?
+                * instance.at_least_zero(perimeter, 0.0)?
+                * copies,
+            grading: model.at_least_zero("mjsw", 0.5)?,
+            ..bottom
+        };
+        let junction =
+            Junction::new(if by_area { density * area } else { saturation } * copies, 1.0);
+        Ok(Well { ends: turned([bulk, net], is_p), junction, depletion: [bottom, wall] })
+    };
+    let wells = [well(s, areas[0], "cbs", "ps")?, well(d, areas[1], "cbd", "pd")?];
+    let transistor = Mosfet {
+        gate: [s, d, bulk].map(|net| turned([gate, net], is_p)),
+        channel: turned([d, s], is_p),
+        wells,
+        threshold: sign * threshold,
+        beta: kp * width / length,
+        gamma,
+        phi,
+        lambda: model.or("lambda", 0.0),
+        overlaps: [
+            model.at_least_zero("cgso", 0.0)? * width,
+            model.at_least_zero("cgdo", 0.0)? * width,
+            model.at_least_zero("cgbo", 0.0)? * length * copies,
+        ],
+        oxide: oxide * width * length,
+    };
+    model.ignore("kf af");
+
+    let Mosfet { gate, channel, ref wells, .. } = transistor;
+    let mut terms = vec![
+        Term::current(0, channel, gate[0]),
+        Term::current(1, channel, channel),
+        Term::current(2, channel, wells[0].ends),
+    ];
+    for (side, well) in wells.iter().enumerate() {
+        terms.push(Term::current(3 + side, well.ends, well.ends));
+        terms.push(Term::charge(5 + side, well.ends, well.ends));
+    }
+    terms.extend((7..).zip(gate).map(|(line, ends)| Term::charge(line, ends, ends)));
+    builder.device(d, terms, Box::new(transistor));
+    Ok(())
+}
+
+/// VTO, GAMMA and PHI: as given, or else from the substrate's doping.
+fn doping(model: &mut Settings, oxide: f64, sign: f64) -> Result<(f64, f64, f64)> {
+    const CHARGE: f64 = 1.602_176_620_8e-19;
+    const BAND_GAP: f64 = 1.115_087_7;
+    let density = model.at_least_zero("nsub", 0.0)? * 1e6;
+    let (gate_type, surface_states) = (model.or("tpg", 1.0), model.or("nss", 0.0));
+    if density == 0.0 || oxide == 0.0 {
+        return Ok((
+            model.or("vto vt0", 0.0),
+            model.at_least_zero("gamma", 0.0)?,
+            model.positive("phi", 0.6)?,
+        ));
+    }
+    let phi = model.positive("phi", (2.0 * THERMAL_VOLTS * (density / 1.45e16).ln()).max(0.1))?;
+    let gamma = (2.0 * 11.7 * VACUUM_PERMITTIVITY * CHARGE * density).sqrt() / oxide;
+    let gamma = model.at_least_zero("gamma", gamma)?;
+    let gate_work =
+        if gate_type == 0.0 { 3.2 } else { 3.25 + BAND_GAP * (1.0 - sign * gate_type) / 2.0 };
+    let flat_band = gate_work
+        - (3.25 + BAND_GAP / 2.0 + sign * phi / 2.0)
+        - surface_states * 1e4 * CHARGE / oxide;
+    Ok((model.or("vto vt0", flat_band + sign * (gamma * phi.sqrt() + phi)), gamma, phi))
+}
+
+impl Mosfet {
+    /// The threshold at a bulk-to-source voltage, and how fast it falls as that rises.
+    fn threshold_at(&self, vbs: f64) -> (f64, f64) {
+        let rest = self.phi.sqrt();
+        let root =
+            if vbs <= 0.0 { (self.phi - vbs).sqrt() } else { (rest - vbs / (2.0 * rest)).max(0.0) };
+        let slope = if root > 0.0 { self.gamma / (2.0 * root.max(rest)) } else { 0.0 };
+        (self.threshold + self.gamma * (root - rest), slope)
+    }
+
+    /// The gate's capacitances to source, drain and bulk.
+    fn capacitances(&self, vgs: f64, vds: f64, vbs: f64) -> [f64; 3] {
+        let mut shares = [0.0; 3];
+        if self.oxide > 0.0 {
+            let (lift, span) = (vds.min(0.0), vds.abs());
+            let drive = vgs - lift - self.threshold_at(vbs - lift).0;
+            let saturation = drive.max(0.025);
+            let channel = 2.0 / 3.0 * (1.0 + 2.0 * drive / self.phi).clamp(0.0, 1.0);
+            let rest = (saturation - span).max(0.0);
+            shares[0] = channel * (1.0 - (rest / (saturation + rest)).powi(2));
+            shares[1] = channel * (1.0 - (saturation / (saturation + rest)).powi(2));
+            shares[2] = (-drive / self.phi).clamp(0.0, 1.0);
+            if vds < 0.0 {
+                shares.swap(0, 1);
+            }
+        }
+        [0, 1, 2].map(|at| self.overlaps[at] + self.oxide * shares[at])
+    }
+
+    fn volts(&self, x: &[f64]) -> [f64; 3] {
+        [self.gate[0], self.channel, self.wells[0].ends].map(|ends| across(x, ends))
+    }
+
+    /// Shortens a move that would leap across the threshold or up a junction.
+    fn limit(&self, [vgs, vds, vbs]: [f64; 3], [old_gs, old_ds, old_bs, _]: [f64; 4]) -> [f64; 3] {
+        let is_reversed = f64::from(old_ds < 0.0);
+        let threshold = self.threshold_at(old_bs - is_reversed * old_ds).0;
+        let (drive, old_drive) =
+            (vgs - is_reversed * vds - threshold, old_gs - is_reversed * old_ds - threshold);
+        let limited =
+            if old_drive < 0.0 { drive.min(0.5) } else { drive.clamp(-0.5, 3.0 * old_drive + 2.0) };
+        let reach = 3.0 * old_ds.abs() + 2.0;
+        let new_ds = if old_ds < 0.0 { vds.clamp(-reach, 0.5) } else { vds.clamp(-0.5, reach) };
+        let new_bs = if new_ds >= 0.0 {
+            self.wells[0].junction.limit(vbs, old_bs)
+        } else {
+            self.wells[1].junction.limit(vbs - vds, old_bs - old_ds) + new_ds
+        };
+        [limited + threshold + is_reversed * new_ds, new_ds, new_bs]
+    }
+}
+
+impl Model for Mosfet {
+    fn term_count(&self) -> usize {
+        10
+    }
+
+    fn rest_at(&self, x: &[f64], memory: &mut Memory) {
+        memory.volts[..3].copy_from_slice(&self.volts(x));
+    }
+
+    fn linearise(&self, x: &[f64], memory: &mut Memory, lines: &mut [Line]) {
+        let is_fresh = std::mem::take(&mut memory.is_fresh);
+        let [vgs, vds, vbs] = if is_fresh {
+            [self.threshold + 0.5, 0.0, -1.0]
+        } else {
+            self.limit(self.volts(x), memory.volts)
+        };
+        memory.volts = [vgs, vds, vbs, 0.0];
+
+        // Whichever end is lower acts as the source.
+        let (lift, span) = (vds.min(0.0), vds.abs());
+        let (threshold, body) = self.threshold_at(vbs - lift);
+        let drive = (vgs - lift - threshold).max(0.0);
+        let (used, gain) = (span.min(drive), self.beta * (1.0 + self.lambda * span));
+        let shape = used * (drive - used / 2.0);
+        let (gm, gds) = (gain * used, gain * (drive - used) + self.beta * self.lambda * shape);
+        let (sign, gds) = if vds < 0.0 { (-1.0, gds + gm * (1.0 + body)) } else { (1.0, gds) };
+        lines[0] = Line::through(vgs, (sign * gain * shape, sign * gm));
+        lines[1] = Line::through(vds, (0.0, gds));
+        lines[2] = Line::through(vbs, (0.0, sign * gm * body));
+
+        for (side, (well, volts)) in self.wells.iter().zip([vbs, vbs - vds]).enumerate() {
+            let (current, slope) = well.junction.current(volts);
+            lines[3 + side] = Line::through(volts, (current + GMIN * volts, slope + GMIN));
+            let [bottom, wall] = well.depletion.map(|depletion| depletion.charge(volts));
+            lines[5 + side] = Line::through(volts, (bottom.0 + wall.0, bottom.1 + wall.1));
+        }
+        // Meyer's capacitances have no charge function, so charge is added up step by step.
+        let [(gs, _), (gd, _), (gb, _)] = memory.gate;
+        let halfway =
+            self.capacitances((gs + vgs) / 2.0, (gs - gd + vds) / 2.0, (gs - gb + vbs) / 2.0);
+        for ((line, (volts, charge)), capacitance) in
+            lines[7..].iter_mut().zip(memory.gate).zip(halfway)
+        {
+            *line = Line::through(volts, (charge, capacitance));
+        }
+    }
+
+    fn has_converged(&self, x: &[f64], memory: &Memory) -> bool {
+        let ([vgs, vds, vbs], [old_gs, old_ds, old_bs, _]) = (self.volts(x), memory.volts);
+        (vgs - old_gs).abs() < 5e-4
+            && (vds - old_ds).abs() < 5e-4 * (1.0 + vds.abs())
+            && self.wells[0].junction.is_near(vbs, old_bs)
+            && self.wells[1].junction.is_near(vbs - vds, old_bs - old_ds)
+    }
+
+    fn accept(&self, x: &[f64], memory: &mut Memory, lines: &[Line]) {
+        for ((kept, ends), line) in memory.gate.iter_mut().zip(self.gate).zip(&lines[7..]) {
+            *kept = (across(x, ends), line.at(across(x, ends)));
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The event loop, which live simulations and `.tran` share.
+
+use crate::board::{Board, View};
+use crate::error::{Result, Warning};
+use crate::format_quantity;
+use crate::network::{Network, Probe};
+use crate::solver::Solver;
+use crate::waveform::Ticks;
+
+/// The time constant, in seconds, over which lights and sounds are averaged.
+pub const PERSISTENCE: f64 = 0.015;
+/// For this many seconds after an edge, a spike harms no part.
+pub const SPIKE: f64 = 1e-6;
+
+/// All of a running circuit but its solver.
+#[derive(Clone)]
+pub struct Engine {
+    pub board: Board,
+    pub meters: Vec<f64>,
+    /// What each meter was given at the start of the stride.
+    inputs: Vec<f64>,
+    /// Each rating that was passed, with the worst value seen.
+    overloads: Vec<(usize, f64)>,
+}
+
+impl Engine {
+    pub fn new(network: &Network, board: Board) -> Engine {
+        let meters = vec![0.0; network.meters.len()];
+        Engine { board, inputs: meters.clone(), meters, overloads: vec![] }
+    }
+
+    /// Moves on, to `end` at most. Returns whether an event is due, for [`Engine::handle_event`].
+    pub fn stride(
+        &mut self,
+        network: &Network,
+        solver: &mut impl Solver,
+        end: Ticks,
+    ) -> Result<bool> {
+        let deadline = self.board.next_deadline();
+        let first_meter = network.comparators.len();
+        self.inputs.copy_from_slice(&solver.watched()[first_meter..]);
+        let stride = solver.stride(network, &self.board, end.min(deadline) - self.board.now)?;
+        self.board.now += stride.ticks;
+
+        // The exact average of an input that moves in a straight line.
+        let fading = network.tick.seconds(stride.ticks) / PERSISTENCE;
+        let (lost, late) = if fading < 1e-3 {
+            (fading * (1.0 - fading / 2.0), fading / 2.0)
+        } else {
+            let lost = 1.0 - (-fading).exp();
+            (lost, 1.0 - lost / fading)
+        };
+        for (at, meter) in network.meters.iter().enumerate() {
+            let before = meter.response.to(self.inputs[at]);
+            let after = meter.response.to(solver.watched()[first_meter + at]);
+            let level =
+                self.meters[at] + lost * (before - self.meters[at]) + late * (after - before);
+            self.meters[at] = if level < 1e-12 { 0.0 } else { level };
+        }
+        Ok(stride.crossed || self.board.now >= deadline)
+    }
+
+    /// Sets the meters to what they would show if nothing ever changed.
+    pub fn rest_meters(&mut self, network: &Network, solver: &impl Solver) {
+        for (level, meter) in self.meters.iter_mut().zip(&network.meters) {
+            *level = meter.response.to(meter.input.value(|at| solver.unknown(at)));
+        }
+    }
+
+    pub fn handle_event(&mut self, network: &Network, solver: &mut impl Solver) -> Result<()> {
+        let at_corner = self.board.ring_due(network)?;
+        solver.settle(network, &mut self.board, at_corner)
+    }
+
+    pub fn read(&self, network: &Network, solver: &impl Solver, probe: &Probe) -> f64 {
+        let across = |[from, to]: [usize; 2]| solver.unknown(from) - solver.unknown(to);
+        let through = |&index: &usize| {
+            let contact = &network.contacts[index];
+            let (volts, closed) = (across(contact.ends), f64::from(self.board.closed[index]));
+            contact.open * volts + closed * (contact.closed - contact.open) * (volts - contact.drop)
+        };
+        match *probe {
+            Probe::Sum(ref sum) => sum.value(|at| solver.unknown(at)),
+            Probe::Contacts(ref contacts) => contacts.iter().map(through).sum(),
+            Probe::Track(index) => {
+                let track = &network.tracks[index];
+                across(track.ends) * self.board.track_conductance(track)
+            }
+            Probe::Supply(index) => {
+                network.supplies[index].waveform.value(self.board.now, 0.0, network.tick)
+            }
+            Probe::Device(index) => solver.device_current(network, index),
+            Probe::Meter(index) => self.meters[index].min(1.0),
+            Probe::Shown(owner, reading) => {
+                let view = View { board: &self.board, network, meters: &self.meters };
+                network.owners[owner]
+                    .behaviour
+                    .as_ref()
+                    .map_or(0.0, |part| part.show(&view, reading))
+            }
+        }
+    }
+
+    pub fn check_ratings(&mut self, network: &Network, solver: &impl Solver) {
+        for (index, rating) in network.ratings.iter().enumerate() {
+            let value = self.read(network, solver, &rating.probe);
+            if !rating.allowed.contains(&value) {
+                match self.overloads.iter_mut().find(|(known, _)| *known == index) {
+                    Some((_, worst)) if value.abs() > worst.abs() => *worst = value,
+                    Some(_) => {}
+                    None => self.overloads.push((index, value)),
+                }
+            }
+        }
+    }
+
+    pub fn warnings(&self, network: &Network) -> Vec<Warning> {
+        let warning = |&(index, worst): &(usize, f64)| {
+            let rating = &network.ratings[index];
+            let owner = &network.owners[rating.owner];
+            let limit = worst.clamp(*rating.allowed.start(), *rating.allowed.end());
+            let [worst, limit] =
+                [worst, limit].map(|value| format_quantity(value.abs(), rating.unit));
+            let (name, what) = (&owner.name, &rating.what);
+            let message = format!(
+                "{name} is past its rating: {what} reached {worst}, and the limit is {limit}"
+            );
+            Warning::at(owner.place.clone(), message)
+        };
+        self.overloads.iter().map(warning).collect()
+    }
+}

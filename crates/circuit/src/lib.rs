@@ -1,0 +1,60 @@
+//! Reads SPICE netlists and simulates them, with a library of chips, relays and panel parts.
+//!
+//! ```
+//! use fairground_circuit::{Circuit, Netlist, Simulation, Source};
+//!
+//! let text = "Torch\nV1 bat 0 9\nXS1 bat a BUTTON\nR1 a b 470\nXLED b 0 LED\n";
+//! let source = Source { name: "torch.cir".into(), text: text.into() };
+//! let netlist = Netlist::parse(source, &mut |_, path| Err(format!("cannot read {path}")))?;
+//! let circuit = Circuit::build(&netlist, &[])?;
+//! let mut torch = Simulation::new(&circuit, 1)?;
+//! torch.set(&circuit.control("S1")?, 1.0);
+//! torch.advance(0.1)?;
+//! assert!(torch.read(&circuit.indicator("LED")?) > 0.9);
+//! # Ok::<(), fairground_circuit::Error>(())
+//! ```
+//!
+//! # Code map
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `netlist` | text to cards, numbers and expressions |
+//! | `build` | cards to a flat `network` of primitives; checks of the wiring |
+//! | `devices` | the equations of D, Q and M |
+//! | `parts` | the library, made of the same primitives and a `Behaviour` |
+//! | `board` | all discrete state: contacts, comparators, memory, timers |
+//! | `solver` | plain stepping, the closed form and the operating point |
+//! | `engine`, `periodic` | the event loop, and the skipping of whole periods |
+//! | `simulation`, `analyses`, `measure` | live runs; `.op` and `.tran`; `.meas` |
+//!
+//! # Invariants
+//!
+//! - Nothing here reads a file, prints, or knows of games.
+//! - A circuit is immutable. All that changes is in the simulation, and a clone copies all of it.
+//! - The same seed and calls give the same result, on any thread, whatever has been cached.
+//! - A shortcut gives what plain stepping gives.
+
+mod analyses;
+mod board;
+mod build;
+mod circuit;
+mod devices;
+mod engine;
+mod error;
+mod limits;
+mod measure;
+mod netlist;
+mod network;
+mod parts;
+mod periodic;
+mod simulation;
+mod solver;
+mod waveform;
+
+pub use analyses::{OperatingPoint, Transient};
+pub use circuit::{Circuit, Control, ControlKind, Indicator, IndicatorKind, Parameter, Part};
+pub use error::{Error, Place, Result, Source, Warning};
+pub use measure::Measurement;
+pub use netlist::number::{format_quantity, parse_number};
+pub use netlist::{Loader, Netlist};
+pub use simulation::{Shortcuts, Simulation};

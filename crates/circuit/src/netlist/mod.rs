@@ -1,0 +1,208 @@
+//! Reading a netlist: includes are followed, and cards are sorted into subcircuits.
+
+pub mod card;
+pub mod expression;
+pub mod number;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::error::{Error, Result, Source, Warning};
+use crate::limits;
+use card::Card;
+
+/// Finds an included file, given the name of the source that includes it and the path as written.
+/// It must give one file the same name each time, for that is how a cycle is found.
+pub type Loader<'a> = dyn FnMut(&str, &str) -> std::result::Result<Source, String> + 'a;
+
+/// A netlist that has been read, but whose values have not been worked out.
+#[derive(Clone, Debug)]
+pub struct Netlist {
+    pub(crate) title: String,
+    pub(crate) top: Block,
+    pub(crate) notes: Vec<Warning>,
+}
+
+/// The top level, or the body of a `.subckt`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    pub header: Option<Card>,
+    pub parameters: Vec<Card>,
+    pub elements: Vec<Card>,
+    pub commands: Vec<Card>,
+    pub models: BTreeMap<String, Card>,
+    pub subcircuits: BTreeMap<String, Block>,
+}
+
+/// Cards that only ask for output, or that tune another simulator.
+const SKIPPED: [&str; 9] =
+    [".print", ".plot", ".save", ".probe", ".width", ".four", ".fourier", ".backanno", ".title"];
+
+const COMMANDS: [&str; 11] = [
+    ".op", ".tran", ".ic", ".nodeset", ".meas", ".measure", ".global", ".options", ".option",
+    ".opt", ".temp",
+];
+
+impl Netlist {
+    /// Reads a netlist. As in every SPICE, its first line is the title.
+    pub fn parse(source: Source, loader: &mut Loader) -> Result<Netlist> {
+        let source = Arc::new(source);
+        let title_end = source.text.find(['\n', '\r']).unwrap_or(source.text.len());
+        let mut reader =
+            Reader { loader, open: vec![], blocks: vec![], notes: vec![], files: 0, bytes: 0 };
+        let mut top = Block::default();
+        let title = source.text[..title_end].trim_start_matches(['\u{feff}', '*', ' ']).trim();
+        // ngspice obeys a dot command even on the first line.
+        let start = if source.text.starts_with('.') { 0 } else { title_end };
+        reader.read(&source, start, &mut top)?;
+        if let Some(header) = reader.blocks.last().and_then(|block| block.header.as_ref()) {
+            return Err(Error::new("this .subckt has no .ends").at(header.place()));
+        }
+        if looks_like_element(&source.text[..title_end]) {
+            let place = crate::Place { source: source.clone(), span: 0..title_end };
+            let message = "the first line is the title, so this element is left out; \
+                           put a title above it";
+            reader.notes.insert(0, Warning::at(place, message));
+        }
+        let title = title.strip_prefix(".title").unwrap_or(title).trim().to_owned();
+        Ok(Netlist { title, top, notes: reader.notes })
+    }
+
+    /// The netlist's first line.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+}
+
+fn looks_like_element(line: &str) -> bool {
+    let words: Vec<String> = line.split_whitespace().map(str::to_ascii_lowercase).collect();
+    let [name, _, _, value, ..] = words.as_slice() else { return false };
+    let is_source = ["dc", "sin(", "pulse(", "pwl("].iter().any(|form| value.starts_with(form));
+    name.starts_with(['r', 'c', 'l', 'v', 'i'])
+        && (is_source || words.len() == 4 && number::parse_number(value).is_some())
+}
+
+struct Reader<'a, 'b> {
+    loader: &'a mut Loader<'b>,
+    /// The chain of includes that leads here.
+    open: Vec<String>,
+    /// The subcircuits whose `.ends` is still to come.
+    blocks: Vec<Block>,
+    notes: Vec<Warning>,
+    files: usize,
+    bytes: usize,
+}
+
+impl Reader<'_, '_> {
+    fn read(&mut self, source: &Arc<Source>, start: usize, top: &mut Block) -> Result<()> {
+        self.open.push(source.name.clone());
+        let mut cards = card::cards(source, start)?.into_iter();
+        while let Some(card) = cards.next() {
+            match card.head().lower() {
+                ".end" if self.open.len() == 1 => {
+                    if let Some(after) = cards.next() {
+                        let message = "everything after .end is skipped";
+                        self.notes.push(Warning::at(after.place(), message));
+                    }
+                    break;
+                }
+                ".end" => {}
+                ".control" => {
+                    if !cards.any(|card| card.head().lower() == ".endc") {
+                        return Err(card.head().error("this .control has no .endc"));
+                    }
+                    let message = "the .control block is skipped; only dot cards are obeyed";
+                    self.notes.push(Warning::at(card.place(), message));
+                }
+                ".include" | ".inc" => self.include(&card, &source.name, top)?,
+                _ => self.sort(card, top)?,
+            }
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn include(&mut self, card: &Card, from: &str, top: &mut Block) -> Result<()> {
+        let mut cursor = card.cursor();
+        let path = cursor.rest().ok_or_else(|| cursor.missing("a file name"))?;
+        let source = (self.loader)(from, path.written().trim_matches(['"', '\'']))
+            .map_err(|reason| path.error(reason))?;
+        if let Some(first) = self.open.iter().position(|name| *name == source.name) {
+            let chain = self.open[first..].join(" includes ");
+            return Err(path.error(format!("include cycle: {chain} includes {}", source.name)));
+        }
+        self.files += 1;
+        self.bytes += source.text.len();
+        if self.open.len() > limits::NESTING
+            || self.files > limits::INCLUDED_FILES
+            || self.bytes > limits::INCLUDED_BYTES
+        {
+            let message = format!(
+                "includes are limited to {} files and {} MiB in all, nested {} deep",
+                limits::INCLUDED_FILES,
+                limits::INCLUDED_BYTES >> 20,
+                limits::NESTING
+            );
+            return Err(Error::limit(message).at(path.place()));
+        }
+        self.read(&Arc::new(source), 0, top)
+    }
+
+    fn sort(&mut self, card: Card, top: &mut Block) -> Result<()> {
+        let head = card.head();
+        let depth = self.blocks.len();
+        let block = self.blocks.last_mut().unwrap_or(top);
+        match head.lower() {
+            ".subckt" if depth == limits::NESTING => {
+                return Err(Error::limit(format!(".subckt may nest {depth} deep")).at(head.place()));
+            }
+            ".subckt" => self.blocks.push(Block { header: Some(card), ..Block::default() }),
+            ".ends" => {
+                let done = self.blocks.pop();
+                let Some((header, done)) = done.and_then(|done| Some((done.header.clone()?, done)))
+                else {
+                    return Err(head.error("this .ends has no .subckt"));
+                };
+                let outer = self.blocks.last_mut().unwrap_or(top);
+                define(&mut outer.subcircuits, &header, done, &mut self.notes)?;
+            }
+            ".model" => define(&mut block.models, &card, card.clone(), &mut self.notes)?,
+            ".param" | ".params" => block.parameters.push(card),
+            name if COMMANDS.contains(&name) => block.commands.push(card),
+            name if SKIPPED.contains(&name) => {
+                let message = format!("{name} is skipped; it does not affect the result");
+                self.notes.push(Warning::at(card.place(), message));
+            }
+            name if name.starts_with('.') => {
+                let known = [".model", ".subckt", ".param", ".include"].into_iter().chain(COMMANDS);
+                let error = head.error(format!("the card {} is not supported", head.written()));
+                return Err(match name {
+                    ".ac" | ".dc" | ".noise" | ".tf" | ".pz" | ".sens" | ".disto" | ".step" => {
+                        error.hint("the analyses are .op and .tran")
+                    }
+                    ".lib" => error.hint("put the models in a file of their own, and .include it"),
+                    _ => error.suggest(name, known),
+                });
+            }
+            _ => block.elements.push(card),
+        }
+        Ok(())
+    }
+}
+
+/// Files a definition under the name on its card. As in ngspice, the first one stands.
+fn define<T>(
+    table: &mut BTreeMap<String, T>,
+    card: &Card,
+    definition: T,
+    notes: &mut Vec<Warning>,
+) -> Result<()> {
+    let name = card.cursor().expect("a name")?;
+    if table.contains_key(name.lower()) {
+        let message = format!("{} is defined again; this definition is skipped", name.written());
+        notes.push(Warning::at(name.place(), message));
+    } else {
+        table.insert(name.lower().to_owned(), definition);
+    }
+    Ok(())
+}

@@ -1,0 +1,201 @@
+//! What a library part is built with.
+
+use std::ops::RangeInclusive;
+
+use crate::board::{Behaviour, Cell, Sense, Switch, Timer};
+use crate::build::{Builder, Link, Settings};
+use crate::circuit::{Control, ControlKind, Indicator, IndicatorKind};
+use crate::network::{
+    Comparator, Contact, DEAD_BAND, Delay, Meter, OPEN, Probe, Rating, Response, Sum, Unknown,
+};
+
+/// The resistance of a closed mechanical contact.
+const CONTACT_OHMS: f64 = 0.05;
+
+pub struct Fitting<'a, 'b, 'c> {
+    pub builder: &'a mut Builder<'b>,
+    pub pins: Vec<Unknown>,
+    pub settings: Settings<'c>,
+    pub listed: usize,
+}
+
+/// A changeover contact, or a plain one.
+pub struct Pole {
+    pub normally_open: Switch,
+    pub normally_closed: Option<Switch>,
+}
+
+impl Fitting<'_, '_, '_> {
+    /// The net on a pin, counted from 1 as on a package.
+    pub fn pin(&self, number: usize) -> Unknown {
+        self.pins[number - 1]
+    }
+
+    /// Sets its value in the bill of materials.
+    pub fn describe(&mut self, value: String) {
+        self.builder.catalogue.parts[self.listed].value = value;
+    }
+
+    pub fn resistor(&mut self, ends: [Unknown; 2], ohms: f64, link: Link) -> Sum {
+        self.builder.link(ends, link);
+        self.builder.network.resistor(ends, ohms)
+    }
+
+    /// A branch that the part's behaviour closes.
+    pub fn switch(&mut self, ends: [Unknown; 2], ohms: f64, drop: f64, link: Link) -> Switch {
+        self.builder.link(ends, link);
+        // Silicon leaks less than an input does, so that an open input reads low.
+        let open = if matches!(link, Link::Chip | Link::Leak) { OPEN * 1e-3 } else { OPEN };
+        let contacts = &mut self.builder.network.contacts;
+        contacts.push(Contact { ends, closed: 1.0 / ohms, open, drop, starts_closed: false });
+        Switch(contacts.len() - 1)
+    }
+
+    /// A diode that conducts, through `ohms`, above a knee.
+    pub fn diode(&mut self, ends: [Unknown; 2], knee: f64, ohms: f64, link: Link) -> Switch {
+        let switch = self.switch(ends, ohms, knee, link);
+        let sense = self.threshold(Sum::across(ends[0], ends[1]), knee);
+        self.builder.network.comparators[sense.0].contact = Some(switch.0);
+        switch
+    }
+
+    /// The mechanical contacts on the pins from `first` on.
+    pub fn poles(&mut self, first: usize) -> Vec<Pole> {
+        let pins = self.pins[first - 1..].to_vec();
+        let pole = |nets: &[Unknown]| {
+            // A changeover with both sides wired always leads somewhere.
+            let is_firm =
+                nets.len() == 3 && nets.iter().all(|&net| self.builder.wiring.is_used(net));
+            let link = if is_firm { Link::Firm } else { Link::Contact };
+            let mut side = |net| self.switch([nets[0], net], CONTACT_OHMS, 0.0, link);
+            Pole {
+                normally_open: side(nets[1]),
+                normally_closed: nets.get(2).map(|&net| side(net)),
+            }
+        };
+        pins.chunks(3).map(pole).collect()
+    }
+
+    pub fn sense(&mut self, input: Sum, rise: f64, fall: f64) -> Sense {
+        let comparators = &mut self.builder.network.comparators;
+        comparators.push(Comparator {
+            input,
+            rise,
+            fall,
+            owner: self.builder.owner,
+            contact: None,
+        });
+        Sense(comparators.len() - 1)
+    }
+
+    pub fn threshold(&mut self, input: Sum, level: f64) -> Sense {
+        self.sense(input, level + DEAD_BAND, level - DEAD_BAND)
+    }
+
+    /// High while `net` is more than `share` of the way from `low` to `high`.
+    pub fn divider_threshold(
+        &mut self,
+        net: Unknown,
+        [high, low]: [Unknown; 2],
+        share: f64,
+    ) -> Sense {
+        self.threshold(Sum(vec![(net, 1.0), (high, -share), (low, share - 1.0)]), 0.0)
+    }
+
+    /// High while a chip has enough supply to work, on its positive and negative pins.
+    pub fn supply(&mut self, pins: [usize; 2], idle_ohms: f64, most_volts: f64) -> Sense {
+        let [plus, minus] = pins.map(|pin| self.pin(pin));
+        let pins = pins.map(|pin| (self.builder.owner, pin, self.pin(pin)));
+        self.builder.wiring.supply_pins.push(pins);
+        self.resistor([plus, minus], idle_ohms, Link::Chip);
+        self.rate(
+            "its supply",
+            Probe::Sum(Sum::across(plus, minus)),
+            f64::NEG_INFINITY..=most_volts,
+            "V",
+        );
+        self.rate(
+            "a reversed supply",
+            Probe::Sum(Sum::across(minus, plus)),
+            f64::NEG_INFINITY..=0.5,
+            "V",
+        );
+        self.sense(Sum::across(plus, minus), 2.0, 1.5)
+    }
+
+    pub fn cell(&mut self) -> Cell {
+        self.builder.network.cells += 1;
+        Cell(self.builder.network.cells - 1)
+    }
+
+    pub fn timer(&mut self, delay: Delay) -> Timer {
+        self.builder.network.timers.push((self.builder.owner, delay));
+        Timer(self.builder.network.timers.len() - 1)
+    }
+
+    pub fn meter(&mut self, input: Sum, response: Response) -> usize {
+        self.builder.network.meters.push(Meter { input, response });
+        self.builder.network.meters.len() - 1
+    }
+
+    pub fn rate(
+        &mut self,
+        what: &str,
+        probe: Probe,
+        allowed: RangeInclusive<f64>,
+        unit: &'static str,
+    ) {
+        let rating =
+            Rating { owner: self.builder.owner, probe, allowed, what: what.to_owned(), unit };
+        self.builder.network.ratings.push(rating);
+    }
+
+    pub fn rate_current(&mut self, what: &str, switches: &[Switch], most: f64) {
+        self.rate(what, through(switches), -most..=most, "A");
+    }
+
+    /// Makes `i(NAME)` read the current through these.
+    pub fn offer_current(&mut self, switches: &[Switch]) {
+        self.builder.offer_current(through(switches));
+    }
+
+    pub fn control(&mut self, kind: ControlKind, initial: f64) {
+        let (name, owner) = (self.builder.name().to_owned(), self.builder.owner);
+        let controls = &mut self.builder.catalogue.controls;
+        controls.push(Control { name, kind, initial, index: controls.len(), owner });
+    }
+
+    /// An indicator named after the part, with a suffix such as `.a`.
+    pub fn indicator(&mut self, suffix: &str, kind: IndicatorKind, probe: Probe) {
+        let name = format!("{}{suffix}", self.builder.name());
+        self.builder.catalogue.indicators.push(Indicator { name, kind, probe });
+    }
+
+    /// An indicator that the behaviour's `show` gives.
+    pub fn shows(&mut self, suffix: &str, kind: IndicatorKind, reading: usize) {
+        self.indicator(suffix, kind, Probe::Shown(self.builder.owner, reading));
+    }
+
+    pub fn behave(&mut self, behaviour: impl Behaviour + 'static) {
+        self.builder.network.owners[self.builder.owner].behaviour = Some(Box::new(behaviour));
+    }
+}
+
+fn through(switches: &[Switch]) -> Probe {
+    Probe::Contacts(switches.iter().map(|switch| switch.0).collect())
+}
+
+/// Sets every pole; with both sides open it is in flight.
+pub fn throw(
+    io: &mut crate::board::Io,
+    poles: &[Pole],
+    normally_open: bool,
+    normally_closed: bool,
+) {
+    for pole in poles {
+        io.set(pole.normally_open, normally_open);
+        if let Some(switch) = pole.normally_closed {
+            io.set(switch, normally_closed);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! A light-emitting diode: a knee and a slope resistance. It is at full brightness from 10 mA.
+//!
+//! Not modelled: the soft knee below 1 mA, and reverse breakdown.
+
+use super::{Design, Fitting, Pins};
+use crate::board::Switch;
+use crate::build::Link;
+use crate::circuit::IndicatorKind;
+use crate::error::Result;
+use crate::format_quantity;
+use crate::network::{Probe, Response, Sum, Unknown};
+
+pub const DESIGN: Design = Design { name: "LED", pins: Pins::Fixed("anode cathode"), fit };
+
+const SLOPE_OHMS: f64 = 15.0;
+const FULL_CURRENT: f64 = 0.01;
+
+fn fit(fitting: &mut Fitting) -> Result<()> {
+    let (diode, _) = emitter(fitting, [fitting.pin(1), fitting.pin(2)], "")?;
+    fitting.offer_current(&[diode]);
+    Ok(())
+}
+
+/// Adds one diode with its indicator, and returns it with its meter.
+pub fn emitter(fitting: &mut Fitting, ends: [Unknown; 2], suffix: &str) -> Result<(Switch, usize)> {
+    let span = SLOPE_OHMS * FULL_CURRENT;
+    let forward = fitting.settings.checked("forward", 1.9, "above 0.15", |volts| volts > span)?;
+    let most = fitting.settings.positive("max_current", 0.03)?;
+    fitting.describe(format_quantity(forward, "V"));
+    let diode = fitting.diode(ends, forward - span, SLOPE_OHMS, Link::Firm);
+    let meter = fitting.meter(
+        Sum::across(ends[0], ends[1]).times(1.0 / span),
+        Response::Excess(forward / span - 1.0),
+    );
+    fitting.indicator(suffix, IndicatorKind::Light, Probe::Meter(meter));
+    let what = suffix
+        .strip_prefix('.')
+        .map_or("its current".into(), |name| format!("the current in segment {name}"));
+    fitting.rate_current(&what, &[diode], most);
+    Ok((diode, meter))
+}

@@ -1,0 +1,209 @@
+//! A live simulation: set a control, advance time, read an indicator, clone.
+
+use crate::board::Board;
+use crate::circuit::{Circuit, Control, Indicator};
+use crate::engine::{Engine, SPIKE};
+use crate::error::{Error, Result, Warning};
+use crate::limits;
+use crate::network::Network;
+use crate::periodic::Periodic;
+use crate::solver::{ClosedForm, Solver, Stepper};
+use crate::waveform::Ticks;
+
+/// Which shortcuts a simulation may take. They change its speed, not its results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortcuts {
+    /// Advance a piecewise-linear circuit in closed form.
+    pub closed_form: bool,
+    /// Skip whole periods once the circuit repeats itself.
+    pub skip_periods: bool,
+}
+
+impl Shortcuts {
+    pub const ALL: Shortcuts = Shortcuts { closed_form: true, skip_periods: true };
+    pub const NONE: Shortcuts = Shortcuts { closed_form: false, skip_periods: false };
+}
+
+#[derive(Clone)]
+enum Method {
+    ClosedForm(Box<ClosedForm>),
+    Stepper(Box<Stepper>),
+}
+
+/// A running circuit. It starts at power-on, with its capacitors and coils empty.
+///
+/// A clone copies a few kilobytes, and goes on exactly as the original would.
+#[derive(Clone)]
+pub struct Simulation {
+    circuit: Circuit,
+    method: Method,
+    run: Run,
+    positions: Vec<f64>,
+}
+
+#[derive(Clone)]
+struct Run {
+    engine: Engine,
+    periodic: Option<Periodic>,
+    /// The voltages do not yet reflect a control, or power-on.
+    is_unsettled: bool,
+    last_event: Ticks,
+    strides: u64,
+    /// The start of the current simulated second, and the strides taken before it.
+    window: (Ticks, u64),
+    failure: Option<Error>,
+}
+
+impl Simulation {
+    /// The seed decides contact bounce and the state in which chips wake.
+    pub fn new(circuit: &Circuit, seed: u64) -> Result<Simulation> {
+        Simulation::with_shortcuts(circuit, seed, Shortcuts::ALL)
+    }
+
+    pub fn with_shortcuts(
+        circuit: &Circuit,
+        seed: u64,
+        shortcuts: Shortcuts,
+    ) -> Result<Simulation> {
+        let network = circuit.network();
+        let method = match circuit.closed_form().filter(|_| shortcuts.closed_form) {
+            Some(solver) => Method::ClosedForm(Box::new(solver.clone())),
+            None => Method::Stepper(Box::new(Stepper::new(network, None))),
+        };
+        let run = Run {
+            engine: Engine::new(network, Board::new(network, seed)),
+            periodic: shortcuts.skip_periods.then(Periodic::default),
+            is_unsettled: true,
+            last_event: 0,
+            strides: 0,
+            window: (0, 0),
+            failure: None,
+        };
+        let positions = circuit.controls().iter().map(|control| control.initial).collect();
+        let mut simulation = Simulation { circuit: circuit.clone(), method, run, positions };
+        simulation.advance(0.0)?;
+        Ok(simulation)
+    }
+
+    pub fn circuit(&self) -> &Circuit {
+        &self.circuit
+    }
+
+    /// Seconds since the start.
+    pub fn time(&self) -> f64 {
+        self.circuit.network().tick.seconds(self.run.engine.board.now)
+    }
+
+    /// Moves a control of this circuit: 1 is pressed, on or inserted and 0 is not, and a
+    /// potentiometer takes anything between. The circuit responds as time advances.
+    pub fn set(&mut self, control: &Control, position: f64) {
+        let position = if position.is_nan() { 0.0 } else { position.clamp(0.0, 1.0) };
+        if self.positions[control.index] == position {
+            return;
+        }
+        self.positions[control.index] = position;
+        let board = &mut self.run.engine.board;
+        board.tell(self.circuit.network(), control.owner, |part, io| part.operate(io, position));
+        self.run.is_unsettled = true;
+    }
+
+    /// Where a control was last set.
+    pub fn position(&self, control: &Control) -> f64 {
+        self.positions[control.index]
+    }
+
+    /// Lets time pass. After an error the simulation stays where it failed.
+    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        if let Some(failure) = &self.run.failure {
+            return Err(failure.clone());
+        }
+        if seconds.is_nan() || seconds < 0.0 {
+            return Err(Error::new(format!("time cannot advance by {seconds} seconds")));
+        }
+        if self.time() + seconds > limits::LIVE_SECONDS {
+            return Err(Error::limit("a circuit may run for 100 simulated days"));
+        }
+        let (network, run) = (self.circuit.network(), &mut self.run);
+        let end = run.engine.board.now + network.tick.count(seconds);
+        let outcome = match &mut self.method {
+            Method::ClosedForm(solver) => {
+                solver.with(self.circuit.caches(), |solver| run.until(network, solver, end))
+            }
+            Method::Stepper(solver) => run.until(network, solver.as_mut(), end),
+        };
+        outcome.inspect_err(|failure| run.failure = Some(failure.clone()))
+    }
+
+    /// Reads an indicator of this circuit; its [`IndicatorKind`](crate::IndicatorKind) says how.
+    pub fn read(&self, indicator: &Indicator) -> f64 {
+        let (network, engine) = (self.circuit.network(), &self.run.engine);
+        match &self.method {
+            Method::ClosedForm(solver) => engine.read(network, solver.as_ref(), &indicator.probe),
+            Method::Stepper(solver) => engine.read(network, solver.as_ref(), &indicator.probe),
+        }
+    }
+
+    /// Gives bounce and later power-ups a new seed, so that clones can go different ways.
+    pub fn reseed(&mut self, seed: u64) {
+        self.run.engine.board.reseed(seed);
+    }
+
+    /// The parts seen past their ratings so far. [`Circuit::warnings`] has those of the wiring.
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.run.engine.warnings(self.circuit.network())
+    }
+
+    /// How many steps have been computed, as a measure of work.
+    pub fn steps(&self) -> u64 {
+        self.run.strides
+    }
+}
+
+impl Run {
+    fn until(&mut self, network: &Network, solver: &mut impl Solver, end: Ticks) -> Result<()> {
+        // A prime, so that the samples fall on every phase of a period.
+        const STRIDES_PER_RATING_CHECK: u64 = 61;
+        if std::mem::take(&mut self.is_unsettled) {
+            solver.settle(network, &mut self.engine.board, true)?;
+            self.last_event = self.engine.board.now;
+            self.periodic.iter_mut().for_each(Periodic::forget);
+        }
+        let spike = network.tick.count(SPIKE);
+        while self.engine.board.now < end {
+            let is_event = self.engine.stride(network, solver, end)?;
+            self.strides += 1;
+            let now = self.engine.board.now;
+            if self.strides.is_multiple_of(STRIDES_PER_RATING_CHECK) || now == end {
+                self.check_work(network)?;
+                if now - self.last_event >= spike {
+                    self.engine.check_ratings(network, solver);
+                }
+            }
+            if is_event {
+                self.engine.handle_event(network, solver)?;
+                if let Some(periodic) = &mut self.periodic {
+                    let Engine { board, meters, .. } = &mut self.engine;
+                    periodic.after_event(network, board, solver, meters, end)?;
+                }
+                self.last_event = self.engine.board.now;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_work(&mut self, network: &Network) -> Result<()> {
+        let now = self.engine.board.now;
+        if network.tick.seconds(now - self.window.0) >= 1.0 {
+            self.window = (now, self.strides);
+        }
+        if self.strides - self.window.1 <= limits::STEPS_PER_SECOND {
+            return Ok(());
+        }
+        let limit = limits::STEPS_PER_SECOND;
+        let error = Error::limit(format!("one simulated second may take {limit} steps"));
+        Err(match self.engine.board.last_switched {
+            Some(owner) => error.hint(format!("{} switched last", network.owners[owner].name)),
+            None => error,
+        })
+    }
+}

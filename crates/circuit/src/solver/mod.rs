@@ -1,0 +1,46 @@
+//! The two analogue solvers, and what the event loop asks of them.
+
+mod closed_form;
+mod equations;
+mod flow;
+pub mod newton;
+pub mod operating_point;
+mod sparse;
+mod stepper;
+mod topology;
+
+pub use closed_form::{Caches, ClosedForm};
+pub use stepper::Stepper;
+
+use crate::board::Board;
+use crate::error::Result;
+use crate::network::{Network, Store, Unknown};
+use crate::waveform::Ticks;
+
+pub struct Stride {
+    pub ticks: Ticks,
+    /// It ended because a comparator was passed.
+    pub crossed: bool,
+}
+
+pub trait Solver {
+    /// Brings the voltages and the board into agreement, in no time.
+    fn settle(&mut self, network: &Network, board: &mut Board, at_corner: bool) -> Result<()>;
+    /// Moves on by at most `room`, and no further than the next comparator's change.
+    fn stride(&mut self, network: &Network, board: &Board, room: Ticks) -> Result<Stride>;
+    /// The inputs of the comparators, then those of the meters.
+    fn watched(&self) -> &[f64];
+    fn unknown(&self, unknown: Unknown) -> f64;
+    fn device_current(&self, network: &Network, device: usize) -> f64;
+    /// All that the circuit's future depends on, besides the board.
+    fn state(&self) -> &[f64];
+    /// The largest relative change in the state since it was `earlier`.
+    fn drift(&self, network: &Network, earlier: &[f64]) -> f64;
+    /// Repeats that change some more times. The solver must then be settled, as at a corner.
+    fn extrapolate(&mut self, earlier: &[f64], periods: f64);
+}
+
+/// The state below which a store's changes count absolutely: a volt, or a milliampere.
+fn unit_of(store: &Store) -> f64 {
+    if store.is_inductor { 1e-3 } else { 1.0 }
+}

@@ -1,0 +1,239 @@
+//! Newton's method on `f(x) + rate × q(x) = b + history`, the equation of one implicit step.
+
+use std::sync::Arc;
+
+use super::equations::{Equations, Stamp};
+use super::sparse::{Plan, Unsolvable};
+use crate::board::Board;
+use crate::devices::{Line, Memory};
+use crate::error::Error;
+use crate::network::{Entry, Network, Quantity, Unknown};
+
+/// Where everything goes in the matrix. It is shared by all clones of a simulation.
+pub struct Layout {
+    equations: Equations,
+    /// The linear part of `q`, with its slots.
+    charges: Vec<(Entry, usize)>,
+    /// For each device, the stamp of each of its terms.
+    stamps: Vec<Vec<Stamp>>,
+    diagonal: Vec<usize>,
+}
+
+impl Layout {
+    pub fn new(network: &Network) -> Layout {
+        let (mut drives, mut charges) = (vec![], vec![]);
+        for store in &network.stores {
+            let entry = |factor: f64| {
+                move |(column, weight): (Unknown, f64)| Entry {
+                    row: store.branch,
+                    column,
+                    value: factor * weight,
+                }
+            };
+            drives.extend(store.drive().0.into_iter().map(entry(-1.0)));
+            charges.extend(store.state().0.into_iter().map(entry(store.size)));
+        }
+        for &(first, second, value) in &network.couplings {
+            let [a, b] = [first, second].map(|store| network.stores[store].branch);
+            charges.extend([(a, b), (b, a)].map(|(row, column)| Entry { row, column, value }));
+        }
+        let mut equations = Equations::new(network, &drives);
+        let pattern = &mut equations.pattern;
+        let charges = charges.iter().map(|at| (*at, pattern.slot(at.row, at.column))).collect();
+        let mut stamps = vec![];
+        for device in &network.devices {
+            let terms = device.terms.iter();
+            stamps.push(terms.map(|term| Stamp::new(pattern, term.ends, term.control)).collect());
+        }
+        let diagonal = (0..network.unknowns.len()).map(|at| pattern.slot(at, at)).collect();
+        Layout { equations, charges, stamps, diagonal }
+    }
+}
+
+/// Why Newton's method gave up.
+pub enum Stuck {
+    Matrix(Unsolvable),
+    Device(usize),
+    Overflow(Unknown),
+}
+
+impl Stuck {
+    pub fn explain(&self, network: &Network, what: &str) -> Error {
+        match *self {
+            Stuck::Matrix(ref cause) => cause.explain(network),
+            Stuck::Device(index) => {
+                let owner = &network.owners[network.devices[index].owner];
+                Error::new(format!("{what} does not converge at {}", owner.name))
+                    .at(owner.place.clone())
+                    .hint("look for a junction with no resistance in series, or a current with no path")
+            }
+            Stuck::Overflow(unknown) => {
+                let (name, quantity) = &network.unknowns[unknown];
+                let net = if *quantity == Quantity::Voltage { "net " } else { "" };
+                Error::new(format!("{what} does not converge: {net}{name} grows without bound"))
+                    .hint("look for positive feedback with nothing to limit it, or a short circuit")
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Newton {
+    layout: Arc<Layout>,
+    plan: Option<Arc<Plan>>,
+    /// The topology for which `resistive` and `offsets` were filled.
+    topology: Option<u64>,
+    resistive: Vec<f64>,
+    offsets: Vec<f64>,
+    /// The rate for which `linear` was filled, and `factors` too if there are no devices.
+    rate: f64,
+    linear: Vec<f64>,
+    values: Vec<f64>,
+    factors: Vec<f64>,
+    right: Vec<f64>,
+    pub memories: Vec<Memory>,
+    /// Each device's terms, as last linearised.
+    lines: Vec<Vec<Line>>,
+}
+
+impl Newton {
+    pub fn new(network: &Network) -> Newton {
+        let devices = network.devices.iter();
+        Newton {
+            layout: Arc::new(Layout::new(network)),
+            plan: None,
+            topology: None,
+            resistive: vec![],
+            offsets: vec![],
+            rate: f64::NAN,
+            linear: vec![],
+            values: vec![],
+            factors: vec![],
+            right: vec![0.0; network.unknowns.len()],
+            memories: vec![Memory::default(); network.devices.len()],
+            lines: devices.map(|device| vec![Line::default(); device.model.term_count()]).collect(),
+        }
+    }
+
+    pub fn follow(&mut self, network: &Network, board: &Board) {
+        if self.topology != Some(board.topology) {
+            (self.resistive, self.offsets) = self.layout.equations.fill(network, board);
+            (self.topology, self.rate) = (Some(board.topology), f64::NAN);
+        }
+    }
+
+    /// Adds conductances to ground, until [`Newton::follow`] is next called.
+    pub fn shunt(&mut self, shunts: impl Iterator<Item = (Unknown, f64)>) {
+        for (net, conductance) in shunts {
+            self.resistive[self.layout.diagonal[net]] += conductance;
+        }
+        (self.topology, self.rate) = (None, f64::NAN);
+    }
+
+    /// Improves the guess `x` until it solves the equation whose right-hand side is `given`.
+    pub fn solve(
+        &mut self,
+        network: &Network,
+        rate: f64,
+        given: &[f64],
+        x: &mut [f64],
+        iterations: usize,
+    ) -> Result<(), Stuck> {
+        let is_new = rate != self.rate;
+        if is_new {
+            self.linear.clone_from(&self.resistive);
+            for (entry, slot) in &self.layout.charges {
+                self.linear[*slot] += rate * entry.value;
+            }
+        }
+        let mut restless = 0;
+        for _ in 0..iterations {
+            for ((right, given), offset) in self.right.iter_mut().zip(given).zip(&self.offsets) {
+                *right = given + offset;
+            }
+            if is_new || !network.devices.is_empty() {
+                self.rate = f64::NAN;
+                self.linearise(network, rate, x);
+                self.factor().map_err(Stuck::Matrix)?;
+                self.rate = rate;
+            }
+            if let Some(plan) = &self.plan {
+                plan.solve(&self.factors, &mut self.right, x);
+            }
+            if let Some(unknown) = x.iter().position(|value| value.is_nan() || value.abs() > 1e30) {
+                return Err(Stuck::Overflow(unknown));
+            }
+            let mut devices = network.devices.iter().zip(&self.memories);
+            match devices.position(|(device, memory)| !device.model.has_converged(x, memory)) {
+                Some(device) => restless = device,
+                None => return Ok(()),
+            }
+        }
+        Err(Stuck::Device(restless))
+    }
+
+    /// Replaces each device by its tangents near `x`.
+    pub fn linearise(&mut self, network: &Network, rate: f64, x: &[f64]) {
+        self.values.clone_from(&self.linear);
+        self.values.resize(self.layout.equations.pattern.slot_count(), 0.0);
+        for (index, device) in network.devices.iter().enumerate() {
+            let lines = &mut self.lines[index];
+            device.model.linearise(x, &mut self.memories[index], lines);
+            for (term, stamp) in device.terms.iter().zip(&self.layout.stamps[index]) {
+                let line = lines[term.line];
+                let weight = if term.is_charge { rate } else { 1.0 };
+                stamp.add(&mut self.values, weight * line.slope);
+                self.right[term.ends[0]] -= weight * line.offset;
+                self.right[term.ends[1]] += weight * line.offset;
+            }
+        }
+    }
+
+    fn factor(&mut self) -> Result<(), Unsolvable> {
+        if !self.plan.as_ref().is_some_and(|plan| plan.factor(&self.values, &mut self.factors)) {
+            let plan = Plan::new(&self.layout.equations.pattern, &self.values)?;
+            plan.factor(&self.values, &mut self.factors);
+            self.plan = Some(Arc::new(plan));
+        }
+        Ok(())
+    }
+
+    /// Solves the last matrix again for another right-hand side.
+    pub fn resolve(&self, right: &mut [f64], solution: &mut [f64]) {
+        if let Some(plan) = &self.plan {
+            plan.solve(&self.factors, right, solution);
+        }
+    }
+
+    /// The charge or flux of each row.
+    pub fn charges(&self, network: &Network, x: &[f64], charges: &mut [f64]) {
+        charges.fill(0.0);
+        for (entry, _) in &self.layout.charges {
+            charges[entry.row] += entry.value * x[entry.column];
+        }
+        for (device, lines) in network.devices.iter().zip(&self.lines) {
+            for term in device.terms.iter().filter(|term| term.is_charge) {
+                let charge = lines[term.line].at(x[term.control[0]] - x[term.control[1]]);
+                charges[term.ends[0]] += charge;
+                charges[term.ends[1]] -= charge;
+            }
+        }
+    }
+
+    pub fn device_current(&self, network: &Network, index: usize, x: &[f64]) -> f64 {
+        let device = &network.devices[index];
+        let flows = device.terms.iter().filter(|term| !term.is_charge).map(|term| {
+            let flow = self.lines[index][term.line].at(x[term.control[0]] - x[term.control[1]]);
+            let [leaves, enters] = term.ends.map(|end| f64::from(end == device.terminal));
+            flow * (leaves - enters)
+        });
+        flows.sum()
+    }
+
+    /// Tells the devices that `x` is the solution at the end of a step.
+    pub fn accept(&mut self, network: &Network, x: &[f64]) {
+        for (index, device) in network.devices.iter().enumerate() {
+            device.model.accept(x, &mut self.memories[index], &self.lines[index]);
+        }
+    }
+}

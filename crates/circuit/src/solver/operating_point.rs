@@ -1,0 +1,133 @@
+//! The DC operating point, with SPICE's aids to convergence.
+
+use super::newton::{Newton, Stuck};
+use crate::board::Board;
+use crate::devices::Memory;
+use crate::error::{Error, Result};
+use crate::network::{Network, Quantity, Unknown};
+
+/// The conductance that holds a net at its `.ic` or `.nodeset` voltage.
+const HOLD: f64 = 1e9;
+const ITERATIONS: usize = 150;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// `.op`: sources take their DC values, and `.ic` is ignored.
+    Report,
+    /// The start of `.tran`.
+    Start,
+}
+
+pub enum Unfound {
+    /// Switches or logic have no steady state, as in an oscillator.
+    Restless(Error),
+    Stuck(Error),
+}
+
+struct Search<'a> {
+    network: &'a Network,
+    newton: &'a mut Newton,
+    purpose: Purpose,
+    held: Vec<(Unknown, f64)>,
+    x: Vec<f64>,
+}
+
+pub fn find(
+    network: &Network,
+    board: &mut Board,
+    newton: &mut Newton,
+    purpose: Purpose,
+) -> std::result::Result<Vec<f64>, Unfound> {
+    let fixed = if purpose == Purpose::Start { network.initial_voltages.clone() } else { vec![] };
+    let mut held = fixed.clone();
+    let is_free = |guess: &&(Unknown, f64)| fixed.iter().all(|(net, _)| *net != guess.0);
+    held.extend(network.guessed_voltages.iter().filter(is_free));
+    let mut search =
+        Search { network, newton, purpose, held, x: vec![0.0; network.unknowns.len()] };
+    search.restart();
+    search.settle(board)?;
+    if search.held.len() > fixed.len() {
+        search.held = fixed;
+        search.settle(board)?;
+    }
+    Ok(search.x)
+}
+
+impl Search<'_> {
+    fn restart(&mut self) {
+        self.x.fill(0.0);
+        self.newton.memories.fill(Memory::switched_on());
+    }
+
+    fn settle(&mut self, board: &mut Board) -> std::result::Result<(), Unfound> {
+        let network = self.network;
+        for round in 0..400 + 8 * network.comparators.len() {
+            self.solve(board).map_err(Unfound::Stuck)?;
+            let inputs: Vec<f64> =
+                network.comparators.iter().map(|one| one.input.value(|at| self.x[at])).collect();
+            let moved = board.respond(network, &inputs, round).map_err(Unfound::Restless)?
+                || board.hurry(network).map_err(Unfound::Restless)?;
+            if !moved {
+                return Ok(());
+            }
+        }
+        Err(Unfound::Restless(Error::new("the circuit has no steady state")))
+    }
+
+    fn solve(&mut self, board: &Board) -> Result<()> {
+        let Err(stuck) = self.attempt(board, 0.0, 1.0) else { return Ok(()) };
+        // First a leak from every net to ground that fades away, then supplies that rise from 0.
+        let leak = |progress: f64| if progress < 1.0 { 10f64.powf(-13.0 * progress) } else { 0.0 };
+        if !self.network.devices.is_empty()
+            && (self.creep(board, |progress| (leak(progress), 1.0))
+                || self.creep(board, |progress| (0.0, progress)))
+        {
+            return Ok(());
+        }
+        Err(stuck.explain(self.network, "the operating point"))
+    }
+
+    /// Follows the solution along a path from an easy circuit to the real one.
+    fn creep(&mut self, board: &Board, path: impl Fn(f64) -> (f64, f64)) -> bool {
+        self.restart();
+        let (mut reached, mut stride) = (0.0, 0.0f64);
+        for _ in 0..1000 {
+            let saved = (self.x.clone(), self.newton.memories.clone());
+            let progress = (reached + stride).min(1.0);
+            let (leak, share) = path(progress);
+            if self.attempt(board, leak, share).is_ok() {
+                if progress == 1.0 {
+                    return true;
+                }
+                (reached, stride) = (progress, if stride == 0.0 { 0.02 } else { stride * 1.5 });
+            } else if stride < 1e-7 {
+                break;
+            } else {
+                (self.x, self.newton.memories) = saved;
+                stride /= 4.0;
+            }
+        }
+        false
+    }
+
+    fn attempt(&mut self, board: &Board, leak: f64, share: f64) -> std::result::Result<(), Stuck> {
+        let network = self.network;
+        let mut given = vec![0.0; self.x.len()];
+        for supply in &network.supplies {
+            let steady = supply.steady.filter(|_| self.purpose == Purpose::Report);
+            let value = share * steady.unwrap_or(supply.waveform.value(0, 0.0, network.tick));
+            given[supply.rows[0]] += value;
+            given[supply.rows[1]] -= value;
+        }
+        for &(net, volts) in &self.held {
+            given[net] += HOLD * share * volts;
+        }
+        let nets = (1..given.len()).filter(|&at| network.unknowns[at].1 == Quantity::Voltage);
+        let holds = self.held.iter().map(|&(net, _)| (net, HOLD));
+        self.newton.follow(network, board);
+        self.newton.shunt(nets.map(|net| (net, leak)).chain(holds));
+        self.newton.solve(network, 0.0, &given, &mut self.x, ITERATIONS)?;
+        // One more round squares the error that is left.
+        self.newton.solve(network, 0.0, &given, &mut self.x, ITERATIONS)
+    }
+}

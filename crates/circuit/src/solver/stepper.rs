@@ -1,0 +1,375 @@
+//! Plain stepping, for any circuit: TR-BDF2 with error control, and events located by search.
+//!
+//! TR-BDF2 is a trapezoidal stage and then a backward one. It is as accurate as SPICE's
+//! trapezoidal rule, but does not ring after an edge, and needs no history from before an event.
+
+use std::f64::consts::SQRT_2;
+
+use super::newton::{Newton, Stuck};
+use super::{Solver, Stride};
+use crate::board::Board;
+use crate::error::Result;
+use crate::network::{Network, Quantity, Unknown};
+use crate::waveform::{NEVER, Ticks, Waveform};
+
+/// The share of a step that the first stage takes.
+const STAGE: f64 = 2.0 - SQRT_2;
+const ERROR_CONSTANT: f64 = (-3.0 * STAGE * STAGE + 4.0 * STAGE - 2.0) / (6.0 * (2.0 - STAGE));
+/// The error allowed in one step: relative, in volts and in amperes.
+const TOLERANCE: (f64, f64, f64) = (1e-5, 2e-6, 1e-9);
+const STEPS_PER_SINE: f64 = 64.0;
+/// Events in quick succession after which a switch is taken to be chattering.
+const CHATTER: u32 = 500;
+
+/// The circuit at one instant.
+#[derive(Clone)]
+struct Point {
+    x: Vec<f64>,
+    charges: Vec<f64>,
+    /// The charges' rates of change.
+    flows: Vec<f64>,
+    /// The inputs of the comparators, then those of the meters.
+    watched: Vec<f64>,
+}
+
+#[derive(Clone)]
+pub struct Stepper {
+    newton: Newton,
+    here: Point,
+    stage: Point,
+    next: Point,
+    given: Vec<f64>,
+    error: Vec<f64>,
+    /// How fast each unknown moved over the last step, per tick, to guess the next.
+    trend: Vec<f64>,
+    /// The topology that `here` solves.
+    solved: Option<u64>,
+    step: Ticks,
+    longest: Ticks,
+    /// A step so short that the stores keep their state.
+    instant: Ticks,
+    last_event: Ticks,
+    hurried_events: u32,
+}
+
+impl Stepper {
+    /// Starts at power-on: stores are empty, but for their initial conditions.
+    pub fn new(network: &Network, longest: Option<f64>) -> Stepper {
+        let mut newton = Newton::new(network);
+        let x = network.initial_guess();
+        for (device, memory) in network.devices.iter().zip(&mut newton.memories) {
+            device.model.rest_at(&x, memory);
+        }
+        newton.linearise(network, 0.0, &x);
+        let mut stepper = Stepper::at(network, newton, x, longest);
+        let states = network.initial_states();
+        let charges = &mut stepper.here.charges;
+        for (store, state) in network.stores.iter().zip(&states) {
+            charges[store.branch] = store.size * state;
+        }
+        for &(first, second, mutual) in &network.couplings {
+            charges[network.stores[first].branch] += mutual * states[second];
+            charges[network.stores[second].branch] += mutual * states[first];
+        }
+        stepper
+    }
+
+    /// Starts from a solution that `newton` has found.
+    pub fn at(network: &Network, mut newton: Newton, x: Vec<f64>, longest: Option<f64>) -> Stepper {
+        let zeros = vec![0.0; x.len()];
+        let watched = vec![0.0; network.comparators.len() + network.meters.len()];
+        let mut here = Point { x, charges: zeros.clone(), flows: zeros.clone(), watched };
+        newton.charges(network, &here.x, &mut here.charges);
+        newton.accept(network, &here.x);
+        let resolved = network.supplies.iter().filter_map(|supply| match &supply.waveform {
+            Waveform::Sine(sine) => Some(1.0 / (STEPS_PER_SINE * sine.frequency.abs())),
+            _ => None,
+        });
+        let longest =
+            resolved.chain(longest).map(|seconds| network.tick.count(seconds).max(1)).min();
+        let instant =
+            longest.map_or(1, |longest| longest >> 24).clamp(1, network.tick.count(1e-10).max(1));
+        Stepper {
+            newton,
+            stage: here.clone(),
+            next: here.clone(),
+            here,
+            given: zeros.clone(),
+            error: zeros.clone(),
+            trend: zeros,
+            solved: None,
+            step: instant << 12,
+            longest: longest.unwrap_or(NEVER / 8),
+            instant,
+            last_event: 0,
+            hurried_events: 0,
+        }
+    }
+
+    fn add_supplies(&mut self, network: &Network, now: Ticks, later: f64) {
+        for supply in &network.supplies {
+            let value = supply.waveform.value(now, later, network.tick);
+            self.given[supply.rows[0]] += value;
+            self.given[supply.rows[1]] -= value;
+        }
+    }
+
+    /// A backward Euler step of an instant into `next`, which finds the voltages after a switch.
+    fn jump(&mut self, network: &Network, board: &Board) -> Result<()> {
+        let mut seconds = network.tick.seconds(self.instant);
+        self.newton.follow(network, board);
+        for retries_left in (0..3).rev() {
+            let rate = 1.0 / seconds;
+            for (given, charge) in self.given.iter_mut().zip(&self.here.charges) {
+                *given = rate * charge;
+            }
+            self.add_supplies(network, board.now, 0.0);
+            self.next.x.clone_from(&self.here.x);
+            match self.newton.solve(network, rate, &self.given, &mut self.next.x, 300) {
+                Ok(()) => break,
+                Err(stuck) if retries_left == 0 => return Err(explain(&stuck, network, board)),
+                Err(_) => seconds *= 100.0,
+            }
+        }
+        self.newton.charges(network, &self.next.x, &mut self.next.charges);
+        for at in 0..self.given.len() {
+            self.next.flows[at] = (self.next.charges[at] - self.here.charges[at]) / seconds;
+        }
+        self.next.watch(network);
+        Ok(())
+    }
+
+    /// Takes a step into `next`, and returns its error as a multiple of what is allowed.
+    fn attempt(
+        &mut self,
+        network: &Network,
+        now: Ticks,
+        step: Ticks,
+    ) -> std::result::Result<f64, Stuck> {
+        const ITERATIONS: usize = 30;
+        let seconds = network.tick.seconds(step);
+        let rate = 2.0 / (STAGE * seconds);
+        let size = self.given.len();
+
+        for at in 0..size {
+            self.given[at] = rate * self.here.charges[at] + self.here.flows[at];
+            self.stage.x[at] = self.here.x[at] + self.trend[at] * STAGE * step as f64;
+        }
+        self.add_supplies(network, now, STAGE * seconds);
+        self.newton.solve(network, rate, &self.given, &mut self.stage.x, ITERATIONS)?;
+        self.newton.charges(network, &self.stage.x, &mut self.stage.charges);
+
+        let (here, stage) = (&self.here, &mut self.stage);
+        for at in 0..size {
+            let gained = stage.charges[at] - here.charges[at];
+            stage.flows[at] = rate * gained - here.flows[at];
+            self.next.flows[at] = here.charges[at] + gained / (STAGE * (2.0 - STAGE));
+            self.given[at] = rate * self.next.flows[at];
+            self.next.x[at] = here.x[at] + (stage.x[at] - here.x[at]) / STAGE;
+        }
+        self.add_supplies(network, now, seconds);
+        self.newton.solve(network, rate, &self.given, &mut self.next.x, ITERATIONS)?;
+        self.newton.charges(network, &self.next.x, &mut self.next.charges);
+
+        let (here, stage, next) = (&self.here, &self.stage, &mut self.next);
+        for at in 0..size {
+            next.flows[at] = rate * (next.charges[at] - next.flows[at]);
+            let bend = here.flows[at] / STAGE - stage.flows[at] / (STAGE * (1.0 - STAGE))
+                + next.flows[at] / (1.0 - STAGE);
+            self.given[at] = rate * ERROR_CONSTANT * seconds * bend;
+        }
+        next.watch(network);
+        self.newton.resolve(&mut self.given, &mut self.error);
+        let mut worst = 0.0f64;
+        for (at, (_, quantity)) in network.unknowns.iter().enumerate() {
+            let floor = match quantity {
+                Quantity::Voltage => TOLERANCE.1,
+                Quantity::InductorCurrent => TOLERANCE.2,
+                Quantity::Current => continue,
+            };
+            let allowed = floor + TOLERANCE.0 * here.x[at].abs().max(next.x[at].abs());
+            worst = worst.max(self.error[at].abs() / allowed);
+        }
+        Ok(worst)
+    }
+
+    /// Takes the longest step, up to `room`, that converges and is accurate.
+    fn controlled_step(&mut self, network: &Network, board: &Board, room: Ticks) -> Result<Ticks> {
+        let shortest = self.instant << 2;
+        loop {
+            // Two even steps are better than a long one and a sliver.
+            let step = if room <= self.step { room } else { self.step.min(room.div_ceil(2)) };
+            let scaled = |factor: f64| ((step as f64 * factor) as Ticks).max(shortest);
+            match self.attempt(network, board.now, step) {
+                Ok(error) if error <= 1.0 || step <= shortest => {
+                    // An unchanged step reuses the factors of a linear circuit.
+                    if error < 0.2 && self.step < self.longest {
+                        self.step = self.step.max(scaled((0.8 / error.cbrt()).min(4.0)));
+                    } else if error > 1.0 {
+                        self.step = scaled(4.0);
+                    }
+                    self.step = self.step.min(self.longest);
+                    return Ok(step);
+                }
+                Ok(error) => self.step = scaled((0.8 / error.cbrt()).max(0.02)),
+                Err(stuck) if step <= shortest => return Err(explain(&stuck, network, board)),
+                Err(_) => {
+                    self.step = scaled(0.125);
+                    self.trend.fill(0.0);
+                    for (device, memory) in network.devices.iter().zip(&mut self.newton.memories) {
+                        device.model.rest_at(&self.here.x, memory);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Shortens a step in which a comparator was passed, until it ends just after that.
+    fn locate(&mut self, network: &Network, board: &Board, step: Ticks) -> Result<Ticks> {
+        let resolution = (step >> 20).max(self.instant);
+        let (mut early, mut late) =
+            ((0, self.here.watched.clone()), (step, self.next.watched.clone()));
+        let mut taken = step;
+        for round in 0.. {
+            let share = (0..network.comparators.len())
+                .map(|at| (board.margin(at, early.1[at]).max(0.0), board.margin(at, late.1[at])))
+                .filter(|(_, after)| *after < 0.0)
+                .map(|(before, after)| before / (before - after))
+                .fold(1.0, f64::min);
+            let width = late.0 - early.0;
+            let crossing = early.0 + (share * width as f64) as Ticks;
+            if late.0.saturating_sub(crossing) <= 2 * resolution {
+                break;
+            }
+            taken = if round % 4 == 3 { early.0 + width / 2 } else { crossing + resolution };
+            if self.attempt(network, board.now, taken).is_err() {
+                break;
+            }
+            let side = if board.first_passed(&self.next.watched).is_some() {
+                &mut late
+            } else {
+                &mut early
+            };
+            side.0 = taken;
+            side.1.clone_from(&self.next.watched);
+        }
+        if taken != late.0 {
+            self.attempt(network, board.now, late.0)
+                .map_err(|stuck| explain(&stuck, network, board))?;
+        }
+        Ok(late.0)
+    }
+
+    fn accept(&mut self, network: &Network) {
+        std::mem::swap(&mut self.here, &mut self.next);
+        self.newton.accept(network, &self.here.x);
+    }
+}
+
+fn explain(stuck: &Stuck, network: &Network, board: &Board) -> crate::Error {
+    let time = crate::format_quantity(network.tick.seconds(board.now), "s");
+    stuck.explain(network, &format!("the step at {time}"))
+}
+
+impl Point {
+    fn watch(&mut self, network: &Network) {
+        let comparators = network.comparators.iter().map(|comparator| &comparator.input);
+        let inputs = comparators.chain(network.meters.iter().map(|meter| &meter.input));
+        for (watched, input) in self.watched.iter_mut().zip(inputs) {
+            *watched = input.value(|at| self.x[at]);
+        }
+    }
+}
+
+impl Solver for Stepper {
+    fn settle(&mut self, network: &Network, board: &mut Board, at_corner: bool) -> Result<()> {
+        let mut is_stale = at_corner || self.solved != Some(board.topology);
+        let mut round = 0;
+        if !is_stale {
+            is_stale = board.respond(network, &self.here.watched, round)?;
+        }
+        while is_stale {
+            round += 1;
+            self.jump(network, board)?;
+            if board.respond(network, &self.next.watched, round)? {
+                continue;
+            }
+            // The first jump may carry an impulse; the second has the flows that last.
+            self.accept(network);
+            self.jump(network, board)?;
+            self.accept(network);
+            is_stale = board.respond(network, &self.here.watched, round)?;
+            self.trend.fill(0.0);
+        }
+        self.solved = Some(board.topology);
+        Ok(())
+    }
+
+    fn stride(&mut self, network: &Network, board: &Board, room: Ticks) -> Result<Stride> {
+        let mut step = self.controlled_step(network, board, room)?;
+        let crossed = board.first_passed(&self.next.watched).is_some();
+        if crossed {
+            // A switch with no hysteresis that holds its own input at the threshold would switch
+            // without end. Like SPICE, it is then left to switch once a step.
+            let coarse = self.longest / 16;
+            let is_hurried = self.longest < NEVER / 8 && board.now - self.last_event <= 4 * coarse;
+            self.hurried_events = if is_hurried { self.hurried_events + 1 } else { 0 };
+            let is_self_acting = |at: usize| network.comparators[at].contact.is_some();
+            let chatters = self.hurried_events > CHATTER
+                && (0..network.comparators.len()).any(|at| {
+                    is_self_acting(at)
+                        && board.margin(at, self.next.watched[at]) < 0.0
+                        && network.comparators[at].rise - network.comparators[at].fall < 1e-5
+                });
+            if !chatters {
+                step = self.locate(network, board, step)?;
+            } else if step > coarse.max(1) {
+                step = coarse.max(1);
+                self.attempt(network, board.now, step)
+                    .map_err(|stuck| explain(&stuck, network, board))?;
+            }
+            self.last_event = board.now + step;
+        }
+        if !network.devices.is_empty() {
+            for ((trend, next), here) in self.trend.iter_mut().zip(&self.next.x).zip(&self.here.x) {
+                *trend = (next - here) / step as f64;
+            }
+        }
+        self.accept(network);
+        Ok(Stride { ticks: step, crossed })
+    }
+
+    fn watched(&self) -> &[f64] {
+        &self.here.watched
+    }
+
+    fn unknown(&self, unknown: Unknown) -> f64 {
+        self.here.x[unknown]
+    }
+
+    fn device_current(&self, network: &Network, device: usize) -> f64 {
+        self.newton.device_current(network, device, &self.here.x)
+    }
+
+    fn state(&self) -> &[f64] {
+        &self.here.charges
+    }
+
+    fn drift(&self, network: &Network, earlier: &[f64]) -> f64 {
+        // A junction's charge is measured against that of a picofarad at one volt.
+        let drift = |at: usize, floor: f64| {
+            (self.here.charges[at] - earlier[at]).abs() / (floor + self.here.charges[at].abs())
+        };
+        let stores = network.stores.iter().map(|store| {
+            drift(store.branch, store.size.abs() * super::unit_of(store) + f64::MIN_POSITIVE)
+        });
+        let nets = (1..earlier.len()).filter(|&at| network.unknowns[at].1 == Quantity::Voltage);
+        stores.chain(nets.map(|at| drift(at, 1e-12))).fold(0.0, f64::max)
+    }
+
+    fn extrapolate(&mut self, earlier: &[f64], periods: f64) {
+        for (charge, earlier) in self.here.charges.iter_mut().zip(earlier) {
+            *charge += periods * (*charge - earlier);
+        }
+    }
+}

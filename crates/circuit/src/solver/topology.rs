@@ -1,0 +1,258 @@
+//! The state equations of a piecewise-linear circuit, for one setting of its contacts.
+//!
+//! The state holds each capacitor's voltage and each inductor's current, then the constant 1, then
+//! two numbers for each varying supply: sine and cosine, or value and slope. With those given,
+//! the rest of the circuit is resistive, and one solution per state gives everything else.
+
+use std::f64::consts::TAU;
+use std::sync::OnceLock;
+
+use super::equations::Equations;
+use super::flow::{Ladder, Matrix};
+use super::sparse::{Pattern, Plan};
+use crate::board::Board;
+use crate::error::Result;
+use crate::network::{Entry, GROUND, Groups, Network, OPEN, Sum};
+use crate::waveform::{Ticks, Waveform};
+
+/// With more states than this, dense matrices cost more than stepping.
+const MOST_STATES: usize = 64;
+/// The series resistance of a capacitor that closes a loop of capacitors and sources.
+const LOOP_OHMS: f64 = 1e-3;
+/// The longest stride is 2⁴⁴ ticks, about 18 s.
+const TOP_LEVEL: u32 = 44;
+/// The most that an oscillation may turn in one stride, in radians.
+const LONGEST_TURN: f64 = 0.8;
+
+/// What all topologies of a circuit share.
+pub struct StateSpace {
+    equations: Equations,
+    plan: Plan,
+    /// Turns the stores' drives into the rates of their states.
+    inverse_sizes: Matrix,
+    drives: Vec<Sum>,
+    /// The supplies that vary.
+    varying: Vec<usize>,
+    pub size: usize,
+}
+
+pub struct Topology {
+    pub key: u64,
+    /// The state's rate of change.
+    pub motion: Matrix,
+    /// The inputs of the comparators, then those of the meters.
+    pub watched: Matrix,
+    pub unknowns: Matrix,
+    /// A bound on how fast any mode moves, per second.
+    rate: f64,
+    /// The levels of the first stride after an event, and of the longest.
+    pub first_level: u32,
+    pub top_level: u32,
+    pub ladder: OnceLock<Ladder>,
+}
+
+impl StateSpace {
+    /// Returns `None` for a circuit that must be stepped.
+    pub fn new(network: &Network) -> Option<StateSpace> {
+        let mut varying = vec![];
+        for (index, supply) in network.supplies.iter().enumerate() {
+            match &supply.waveform {
+                Waveform::Steady(_) => {}
+                Waveform::Sine(sine) if sine.delay <= 0.0 => varying.push(index),
+                Waveform::Lines(_) => varying.push(index),
+                _ => return None,
+            }
+        }
+        let size = network.stores.len() + 1 + 2 * varying.len();
+        if !network.devices.is_empty() || size > MOST_STATES {
+            return None;
+        }
+        let mut fixed = Groups::new(network.unknowns.len());
+        for &ends in &network.stiff {
+            fixed.join(ends);
+        }
+        let mut rows = vec![];
+        for store in &network.stores {
+            let mut row = store.state();
+            if store.is_inductor {
+                // Inductors in series need somewhere for a difference in their currents to go.
+                let leak = |net| Entry { row: net, column: net, value: OPEN };
+                rows.extend(store.ends.into_iter().filter(|&net| net != GROUND).map(leak));
+            } else if !fixed.join(store.ends) {
+                row.0.push((store.branch, -LOOP_OHMS));
+            }
+            rows.extend(row.0.iter().map(|&(column, value)| Entry {
+                row: store.branch,
+                column,
+                value,
+            }));
+        }
+        let equations = Equations::new(network, &rows);
+        let plan =
+            Plan::new(&equations.pattern, &equations.fill(network, &Board::new(network, 0)).0);
+        let drives = network.stores.iter().map(|store| store.drive()).collect();
+        let inverse_sizes = inverse_sizes(network)?;
+        Some(StateSpace { equations, plan: plan.ok()?, inverse_sizes, drives, varying, size })
+    }
+
+    /// Sets the states that follow from the time alone.
+    pub fn set_supplies(&self, network: &Network, now: Ticks, state: &mut [f64]) {
+        let constant = network.stores.len();
+        state[constant] = 1.0;
+        for (pair, &supply) in state[constant + 1..].chunks_exact_mut(2).zip(&self.varying) {
+            (pair[0], pair[1]) = match &network.supplies[supply].waveform {
+                Waveform::Sine(sine) => sine.parts(network.tick.seconds(now)),
+                Waveform::Lines(lines) => {
+                    let piece = lines.piece(now);
+                    (piece.value, piece.slope_per_tick / network.tick.0)
+                }
+                _ => (0.0, 0.0),
+            };
+        }
+    }
+
+    pub fn topology(&self, network: &Network, board: &Board) -> Result<Topology> {
+        let unknowns = self.solve(network, board)?;
+        let stores = network.stores.len();
+        let mut motion = Matrix::zeros(self.size, self.size);
+        let mut watched =
+            Matrix::zeros(network.comparators.len() + network.meters.len(), self.size);
+        let mut drives = vec![0.0; stores];
+        for (column, solution) in unknowns.values.chunks_exact(unknowns.rows).enumerate() {
+            for (drive, sum) in drives.iter_mut().zip(&self.drives) {
+                *drive = sum.value(|at| solution[at]);
+            }
+            self.inverse_sizes.add_product(&drives, motion.column_mut(column));
+            let comparators = network.comparators.iter().map(|comparator| &comparator.input);
+            let inputs = comparators.chain(network.meters.iter().map(|meter| &meter.input));
+            for (watched, input) in watched.column_mut(column).iter_mut().zip(inputs) {
+                *watched = input.value(|at| solution[at]);
+            }
+        }
+        let (mut rate, mut turning) = speeds(network, &motion);
+        for (index, &supply) in self.varying.iter().enumerate() {
+            let first = stores + 1 + 2 * index;
+            let mut block = [[0.0, 0.0], [1.0, 0.0]];
+            if let Waveform::Sine(sine) = &network.supplies[supply].waveform {
+                let angular = TAU * sine.frequency;
+                block = [[-sine.damping, -angular], [angular, -sine.damping]];
+                rate = rate.max(angular.abs() + sine.damping.abs());
+                turning = turning.max(angular.abs());
+            }
+            for (offset, column) in block.iter().enumerate() {
+                motion.column_mut(first + offset)[first..first + 2].copy_from_slice(column);
+            }
+        }
+        let level =
+            |seconds: f64| (seconds / network.tick.0).log2().clamp(0.0, TOP_LEVEL.into()) as u32;
+        let top_level = level(LONGEST_TURN / turning);
+        let first_level = level(4.0 / rate).min(top_level);
+        let (key, ladder) = (board.topology, OnceLock::new());
+        Ok(Topology { key, motion, watched, unknowns, rate, first_level, top_level, ladder })
+    }
+
+    /// Every unknown, as a function of the state.
+    fn solve(&self, network: &Network, board: &Board) -> Result<Matrix> {
+        let (values, mut constant) = self.equations.fill(network, board);
+        let mut factors = vec![];
+        // The shared plan is never replaced, so a result does not depend on what was solved before.
+        let own_plan;
+        let mut plan = &self.plan;
+        if !plan.factor(&values, &mut factors) {
+            own_plan =
+                Plan::new(&self.equations.pattern, &values).map_err(|why| why.explain(network))?;
+            plan = &own_plan;
+            plan.factor(&values, &mut factors);
+        }
+        let stores = network.stores.len();
+        let mut rights = Matrix::zeros(constant.len(), self.size);
+        for (column, store) in network.stores.iter().enumerate() {
+            rights.column_mut(column)[store.branch] = 1.0;
+        }
+        for supply in &network.supplies {
+            let level = match &supply.waveform {
+                Waveform::Steady(value) => *value,
+                Waveform::Sine(sine) => sine.offset,
+                _ => 0.0,
+            };
+            constant[supply.rows[0]] += level;
+            constant[supply.rows[1]] -= level;
+        }
+        rights.column_mut(stores).copy_from_slice(&constant);
+        for (index, &supply) in self.varying.iter().enumerate() {
+            let (right, rows) =
+                (rights.column_mut(stores + 1 + 2 * index), network.supplies[supply].rows);
+            right[rows[0]] += 1.0;
+            right[rows[1]] -= 1.0;
+        }
+        let mut unknowns = Matrix::zeros(constant.len(), self.size);
+        for column in 0..self.size {
+            plan.solve(&factors, rights.column_mut(column), unknowns.column_mut(column));
+        }
+        Ok(unknowns)
+    }
+}
+
+/// The inverse of the matrix of capacitances and inductances, if it has one.
+fn inverse_sizes(network: &Network) -> Option<Matrix> {
+    let count = network.stores.len();
+    let is_tight = |&(a, b, mutual): &(usize, usize, f64)| {
+        mutual * mutual > 0.999_999 * network.stores[a].size * network.stores[b].size
+    };
+    if network.stores.iter().any(|store| store.size <= 0.0)
+        || network.couplings.iter().any(is_tight)
+    {
+        return None;
+    }
+    let own = network.stores.iter().enumerate().map(|(at, store)| (at, at, store.size));
+    let mutual = network.couplings.iter().flat_map(|&(a, b, value)| [(a, b, value), (b, a, value)]);
+    let (mut pattern, mut values) = (Pattern::new(count + 1), vec![0.0]);
+    for (row, column, value) in own.chain(mutual) {
+        let slot = pattern.slot(row + 1, column + 1);
+        values.resize(pattern.slot_count(), 0.0);
+        values[slot] += value;
+    }
+    let (plan, mut factors) = (Plan::new(&pattern, &values).ok()?, vec![]);
+    plan.factor(&values, &mut factors);
+    let mut inverse = Matrix::zeros(count, count);
+    for column in 0..count {
+        let (mut right, mut solution) = (vec![0.0; count + 1], vec![0.0; count + 1]);
+        right[column + 1] = 1.0;
+        plan.solve(&factors, &mut right, &mut solution);
+        inverse.column_mut(column).copy_from_slice(&solution[1..]);
+    }
+    Some(inverse)
+}
+
+/// Bounds on the size of the stores' eigenvalues, and on their imaginary parts (Bendixson's).
+/// States are weighed by their energy, which makes the matrix of an RC network symmetric.
+fn speeds(network: &Network, motion: &Matrix) -> (f64, f64) {
+    let weights: Vec<f64> = network.stores.iter().map(|store| store.size.sqrt()).collect();
+    let weighed =
+        |row: usize, column: usize| motion.at(row, column) * weights[row] / weights[column];
+    let (mut rate, mut turning) = (0.0f64, 0.0f64);
+    for (row, store) in network.stores.iter().enumerate() {
+        let (mut whole, mut skew) = (0.0, 0.0);
+        for (column, other) in network.stores.iter().enumerate() {
+            whole += weighed(row, column).abs();
+            // Coupled inductors look skew in these weights, but cannot oscillate by themselves.
+            if network.couplings.is_empty() || !(store.is_inductor && other.is_inductor) {
+                skew += (weighed(row, column) - weighed(column, row)).abs() / 2.0;
+            }
+        }
+        (rate, turning) = (rate.max(whole), turning.max(skew));
+    }
+    (rate, turning)
+}
+
+impl Topology {
+    pub fn build_ladder(&self, network: &Network) -> Ladder {
+        Ladder::new(&self.motion, self.rate, self.top_level, network.tick)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let numbers =
+            [&self.motion, &self.watched, &self.unknowns].map(|matrix| matrix.values.len());
+        size_of::<Topology>() + size_of::<f64>() * numbers.iter().sum::<usize>()
+    }
+}
