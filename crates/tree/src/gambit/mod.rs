@@ -1,0 +1,198 @@
+//! Gambit's text formats: `.efg` for game trees, and `.nfg` for tables of payoffs.
+
+mod efg;
+mod labels;
+mod nfg;
+mod scanner;
+mod write;
+
+use std::ops::Range;
+
+use dashu::rational::RBig;
+
+use crate::{Builder, NodeId, Tree, TreeError};
+use labels::Distinct;
+use scanner::{Scanner, Token};
+pub use write::write;
+
+/// What a file holds. Its players, each player's information sets and each set's actions all have
+/// labels that differ: empty and repeated ones are numbered.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Document {
+    pub tree: Tree,
+    pub title: String,
+    pub comment: String,
+    /// Anything that was not taken just as it was written.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct ReadError {
+    pub kind: ErrorKind,
+    /// Bytes of the text. It is empty at the end of the text.
+    pub span: Range<usize>,
+    pub message: String,
+    pub hint: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    Malformed,
+    TooManyPlayers,
+    NotConstantSum,
+    ImperfectRecall,
+    /// The file may be sound, but is past a documented limit.
+    Limit,
+}
+
+type Result<T> = std::result::Result<T, ReadError>;
+
+impl ErrorKind {
+    fn at(
+        self,
+        span: Range<usize>,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> ReadError {
+        ReadError { kind: self, span, message: message.into(), hint: hint.into() }
+    }
+}
+
+/// Reads either format. The first word tells which it is.
+pub fn read(text: &str) -> Result<Document> {
+    let mut scanner = Scanner::new(text);
+    let hint =
+        "a Gambit file begins like `EFG 2 R \"title\" { \"Ann\" \"Bob\" }`, or with `NFG 1 R`";
+    let is_tree = scanner.keyword(&["EFG", "NFG"], "`EFG` or `NFG`", hint)? == 0;
+    let version = if is_tree { "2" } else { "1" };
+    scanner.keyword(&[version], &format!("the version number {version}"), hint)?;
+    scanner.keyword(&["R", "D"], "`R` or `D`", hint)?;
+    let title = scanner.label("the title in quotes", hint)?.into_owned();
+
+    let start = scanner.position();
+    let players = Distinct::all(&scanner.labels("a player's name in quotes", hint)?, "Player ");
+    let span = scanner.since(start);
+    if players.is_empty() {
+        return Err(ErrorKind::Malformed.at(span, "the game has no players", hint));
+    }
+    if players.len() > 2 {
+        let message = TreeError::PlayerCount(players.len()).to_string();
+        return Err(ErrorKind::TooManyPlayers.at(
+            span,
+            message,
+            "Gambit's own solvers take any number of players",
+        ));
+    }
+    let mut draft = Draft {
+        builder: Builder::new(),
+        players,
+        total: None,
+        set_spans: Vec::new(),
+        comment: String::new(),
+        notes: Vec::new(),
+    };
+    let root = if is_tree {
+        efg::read(&mut scanner, &mut draft)?
+    } else {
+        nfg::read(&mut scanner, &mut draft)?
+    };
+    if scanner.peek() != Token::End {
+        let hint = match is_tree {
+            true => "every action already has its node, so a node above may list too few actions",
+            false => "every cell is already filled, so check the numbers of strategies",
+        };
+        return Err(scanner.expected("the end of the file", hint));
+    }
+    draft.finish(root, title)
+}
+
+/// What both formats fill in.
+struct Draft {
+    builder: Builder,
+    players: Vec<String>,
+    /// The sum of the payoffs in the first play, and where that play ends.
+    total: Option<(RBig, usize)>,
+    /// Where each information set is described.
+    set_spans: Vec<Range<usize>>,
+    comment: String,
+    notes: Vec<String>,
+}
+
+/// What a play pays the first player, and both players together.
+#[derive(Clone, Default, PartialEq)]
+struct Payoffs {
+    first: RBig,
+    total: RBig,
+}
+
+impl Payoffs {
+    /// A lone player's total stays 0, so that any payoffs count as constant-sum.
+    fn new(amounts: &[RBig]) -> Payoffs {
+        let total = if let [first, second] = amounts { first + second } else { RBig::ZERO };
+        Payoffs { first: amounts[0].clone(), total }
+    }
+}
+
+impl Draft {
+    /// Reads payoffs in braces, the opening one of which is at `start` and has been read.
+    fn payoffs(&self, scanner: &mut Scanner, start: usize) -> Result<Payoffs> {
+        let hint = "an outcome lists one payoff for each player, like `{ 1, -1 }`";
+        let mut amounts = Vec::new();
+        while !scanner.take(Token::Close) {
+            amounts.push(scanner.number("a payoff or `}`", hint)?.value);
+        }
+        if amounts.len() != self.players.len() {
+            let message = format!(
+                "the number of payoffs is {}, but that of players is {}",
+                amounts.len(),
+                self.players.len()
+            );
+            return Err(ErrorKind::Malformed.at(scanner.since(start), message, hint));
+        }
+        Ok(Payoffs::new(&amounts))
+    }
+
+    fn leaf(&mut self, payoffs: &Payoffs, scanner: &Scanner, start: usize) -> Result<NodeId> {
+        let (total, first) = self.total.get_or_insert_with(|| (payoffs.total.clone(), start));
+        if *total != payoffs.total {
+            let message = format!(
+                "the game is not constant-sum: the payoffs add up to {} here, but to {total} on line {}",
+                payoffs.total,
+                scanner.line(*first)
+            );
+            let hint = "best play has one value only where one player's gain is the other's loss; \
+                        Gambit's own solvers find the equilibria of other games";
+            return Err(ErrorKind::NotConstantSum.at(scanner.since(start), message, hint));
+        }
+        if self.builder.node_count() >= crate::MAX_NODES {
+            return Err(too_large(&TreeError::TooManyNodes, scanner.since(start)));
+        }
+        Ok(self.builder.leaf(payoffs.first.clone()))
+    }
+
+    fn finish(self, root: NodeId, title: String) -> Result<Document> {
+        let total = self.total.unwrap_or_default().0;
+        match self.builder.finish(root, self.players, total) {
+            Ok(tree) => Ok(Document { tree, title, comment: self.comment, notes: self.notes }),
+            Err(error @ TreeError::ImperfectRecall { set, .. }) => {
+                let hint =
+                    "the nodes of an information set must all follow the same moves of its player";
+                Err(ErrorKind::ImperfectRecall.at(
+                    self.set_spans[set.index()].clone(),
+                    error.to_string(),
+                    hint,
+                ))
+            }
+            // The readers have already reported every other fault, at its place.
+            Err(error) => Err(too_large(&error, 0..0)),
+        }
+    }
+}
+
+fn too_large(error: &TreeError, span: Range<usize>) -> ReadError {
+    ErrorKind::Limit.at(span, error.to_string(), "try a smaller version of the game")
+}

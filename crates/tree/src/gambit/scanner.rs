@@ -1,0 +1,241 @@
+//! The words, labels and numbers that both formats are made of.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use dashu::integer::{IBig, UBig};
+use dashu::rational::RBig;
+
+use super::{ErrorKind, ReadError, Result};
+
+const MAX_NUMBER_LENGTH: usize = 100_000;
+const MAX_EXPONENT: u32 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token {
+    Open,
+    Close,
+    Label,
+    Word,
+    End,
+}
+
+pub(super) struct Number {
+    pub value: RBig,
+    /// How many places it has after the point, if it is a decimal.
+    pub places: usize,
+}
+
+pub(super) struct Scanner<'a> {
+    text: &'a str,
+    /// Where the next token starts.
+    at: usize,
+    /// Where the last token ended.
+    end: usize,
+}
+
+/// Commas are optional wherever they are allowed, so they count as space.
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r' | b',')
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut scanner = Scanner { text, at: 0, end: 0 };
+        scanner.advance(text.len() - text.trim_start_matches('\u{feff}').len());
+        scanner
+    }
+
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// From `start` to the end of the last token.
+    pub fn since(&self, start: usize) -> Range<usize> {
+        start..self.end.max(start)
+    }
+
+    pub fn line(&self, position: usize) -> usize {
+        1 + self.text[..position].matches('\n').count()
+    }
+
+    pub fn peek(&self) -> Token {
+        match self.text.as_bytes().get(self.at) {
+            None => Token::End,
+            Some(b'{') => Token::Open,
+            Some(b'}') => Token::Close,
+            Some(b'"') => Token::Label,
+            Some(_) => Token::Word,
+        }
+    }
+
+    /// Reads a brace if it is next.
+    pub fn take(&mut self, brace: Token) -> bool {
+        let found = self.peek() == brace;
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    pub fn open(&mut self, hint: &str) -> Result<()> {
+        if self.take(Token::Open) { Ok(()) } else { Err(self.expected("`{`", hint)) }
+    }
+
+    /// Skips a copy of earlier text if it is next. Most of a large file is such copies.
+    pub fn take_copy(&mut self, earlier: &Range<usize>) -> bool {
+        let bytes = self.text.as_bytes();
+        let found = bytes[self.at..].starts_with(&bytes[earlier.clone()]);
+        if found {
+            self.advance(earlier.len());
+        }
+        found
+    }
+
+    /// Which of the words is next, in either case.
+    pub fn keyword(&mut self, words: &[&str], what: &str, hint: &str) -> Result<usize> {
+        let word = self.word();
+        let index = words.iter().position(|known| known.eq_ignore_ascii_case(word));
+        let index = index.ok_or_else(|| self.expected(what, hint))?;
+        self.advance(word.len());
+        Ok(index)
+    }
+
+    pub fn whole(&mut self, what: &str, hint: &str) -> Result<u64> {
+        let word = self.word();
+        let number = word.parse().map_err(|_| self.expected(what, hint))?;
+        self.advance(word.len());
+        Ok(number)
+    }
+
+    pub fn number(&mut self, what: &str, hint: &str) -> Result<Number> {
+        let word = self.word();
+        let number = parse_number(word).map_err(|fault| {
+            let span = self.at..self.at + word.len();
+            match fault {
+                Fault::NotANumber => self.expected(what, &format!("{hint}; numbers look like 3, -1/2, 0.25 or 1e-3")),
+                Fault::ZeroDenominator => ErrorKind::Malformed.at(span, "this fraction divides by zero", hint),
+                Fault::TooLarge => {
+                    let hint = format!("a number may have {MAX_NUMBER_LENGTH} characters, and an exponent of up to {MAX_EXPONENT}");
+                    ErrorKind::Limit.at(span, "this number has too many digits", hint)
+                }
+            }
+        })?;
+        self.advance(word.len());
+        Ok(number)
+    }
+
+    /// As in Gambit, a quote straight after a backslash never ends a label.
+    pub fn label(&mut self, what: &str, hint: &str) -> Result<Cow<'a, str>> {
+        if self.peek() != Token::Label {
+            return Err(self.expected(what, hint));
+        }
+        let bytes = &self.text.as_bytes()[self.at..];
+        let Some(length) = bytes.windows(2).position(|pair| pair[1] == b'"' && pair[0] != b'\\')
+        else {
+            let hint = "a quote is missing here or earlier; one inside a label is written `\\\"`";
+            return Err(ErrorKind::Malformed.at(
+                self.at..self.at + 1,
+                "this label never ends",
+                hint,
+            ));
+        };
+        let label = &self.text[self.at + 1..self.at + 1 + length];
+        self.advance(length + 2);
+        Ok(match label.bytes().any(|byte| matches!(byte, b'"' | b'\r')) {
+            true => label.replace("\\\"", "\"").replace("\r\n", "\n").into(),
+            false => label.into(),
+        })
+    }
+
+    /// Empty if there is none.
+    pub fn optional_label(&mut self) -> Result<Cow<'a, str>> {
+        if self.peek() == Token::Label { self.label("", "") } else { Ok("".into()) }
+    }
+
+    /// A list of labels in braces.
+    pub fn labels(&mut self, what: &str, hint: &str) -> Result<Vec<Cow<'a, str>>> {
+        self.open(hint)?;
+        let mut labels = Vec::new();
+        while !self.take(Token::Close) {
+            labels.push(self.label(what, hint)?);
+        }
+        Ok(labels)
+    }
+
+    pub fn expected(&self, what: &str, hint: &str) -> ReadError {
+        let (length, found) = match self.peek() {
+            Token::End => (0, "the end of the file".into()),
+            Token::Open => (1, "`{`".into()),
+            Token::Close => (1, "`}`".into()),
+            Token::Label => (1, "a label".into()),
+            Token::Word => {
+                let shown: String = self.word().chars().take(30).collect();
+                (shown.len(), format!("`{}`", shown.escape_debug()))
+            }
+        };
+        let start = if length == 0 { self.end } else { self.at };
+        ErrorKind::Malformed.at(
+            start..start + length,
+            format!("expected {what}, but found {found}"),
+            hint,
+        )
+    }
+
+    /// Empty if the next token is not a word.
+    fn word(&self) -> &'a str {
+        let rest = &self.text[self.at..];
+        let ends = |byte| is_space(byte) || matches!(byte, b'{' | b'}' | b'"');
+        &rest[..rest.bytes().position(ends).unwrap_or(rest.len())]
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.end = self.at + length;
+        let rest = &self.text.as_bytes()[self.end..];
+        self.at = self.end + rest.iter().take_while(|&&byte| is_space(byte)).count();
+    }
+}
+
+enum Fault {
+    NotANumber,
+    ZeroDenominator,
+    TooLarge,
+}
+
+fn parse_number(word: &str) -> std::result::Result<Number, Fault> {
+    if let Ok(whole) = word.parse::<i64>() {
+        return Ok(Number { value: RBig::from(whole), places: 0 });
+    }
+    if word.len() > MAX_NUMBER_LENGTH {
+        return Err(Fault::TooLarge);
+    }
+    let digits = |text: &str| {
+        let plain = text.bytes().all(|byte| byte.is_ascii_digit());
+        text.parse::<UBig>().ok().filter(|_| plain).ok_or(Fault::NotANumber)
+    };
+    let signed = |text: &str| {
+        let size = IBig::from(digits(text.strip_prefix(['-', '+']).unwrap_or(text))?);
+        Ok(if text.starts_with('-') { -size } else { size })
+    };
+    if let Some((top, bottom)) = word.split_once('/') {
+        let (top, bottom) = (signed(top)?, digits(bottom)?);
+        if bottom.is_zero() {
+            return Err(Fault::ZeroDenominator);
+        }
+        return Ok(Number { value: RBig::from_parts(top, bottom), places: 0 });
+    }
+    let (decimal, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
+    let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
+    if fraction.starts_with(['-', '+']) {
+        return Err(Fault::NotANumber);
+    }
+    let mantissa = signed(&[whole, fraction].concat())?;
+    let exponent = i32::try_from(signed(exponent)?)
+        .ok()
+        .filter(|exponent| exponent.unsigned_abs() <= MAX_EXPONENT);
+    let power = exponent.ok_or(Fault::TooLarge)? as isize - fraction.len() as isize;
+    Ok(Number {
+        value: RBig::from(mantissa) * RBig::from(10).pow(power),
+        places: (-power).max(0) as usize,
+    })
+}

@@ -1,0 +1,82 @@
+//! Best play in finite games with hidden information: one or two players, constant-sum, with
+//! perfect recall.
+//!
+//! ```
+//! use dashu::rational::RBig;
+//! use fairground_tree::{Builder, Player, Precision};
+//!
+//! // Matching pennies, where a match on heads pays double.
+//! let mut builder = Builder::new();
+//! let hide = builder.info_set(Player::First, "hide", ["heads", "tails"]);
+//! let guess = builder.info_set(Player::Second, "guess", ["heads", "tails"]);
+//! let guesses = [[2, -1], [-1, 1]].map(|payoffs| {
+//!     let leaves = payoffs.map(|payoff| builder.leaf(RBig::from(payoff)));
+//!     builder.decision(guess, &leaves)
+//! });
+//! let root = builder.decision(hide, &guesses);
+//! let tree = builder.finish(root, ["Ann", "Bob"], RBig::ZERO)?;
+//!
+//! let solution = tree.solve(Precision::Exact, &|_, _| true)?;
+//! assert_eq!(solution.value().to_string(), "1/5");
+//! assert_eq!(solution.profile.get(hide)[0].to_string(), "2/5");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Method
+//!
+//! A *sequence* is the list of one player's own moves so far, and a *plan* gives each sequence the
+//! probability that its player makes all of those moves. The payoff is bilinear in the two plans,
+//! so best play is a linear program no larger than the tree: the *sequence form*.
+//!
+//! 1. Discounted counterfactual regret minimisation (CFR) finds good plans in floats. Rounded to
+//!    whole-number weights, they are the approximate answer.
+//! 2. For an exact answer in a large game, each player in turn is held to the moves that CFR uses,
+//!    against an opponent who may do anything. The moves allowed widen until the two values meet,
+//!    if need be to the whole game.
+//! 3. A parametric self-dual simplex method finds each program's optimal basis in floats. That
+//!    basis is solved exactly by p-adic lifting. If it is not optimal after all, its errors are
+//!    magnified and handed back to the floats, and what they cannot mend is pivoted exactly.
+//! 4. Moves that best play never comes to are replaced by best replies.
+//!
+//! # Invariants
+//!
+//! - Floats only suggest. Every bound returned is the value of an exact best response to the
+//!   strategy returned.
+//! - Results depend on the tree alone, never on the clock or the number of threads.
+//! - Nothing recurses on the depth of a tree, and nothing reads, writes or prints.
+//!
+//! # Code map
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `tree`, `builder` | the tree, and its validation |
+//! | `form`, `plan` | the sequence form, and exact plans and best responses in it |
+//! | `profile`, `analysis`, `table` | behaviour strategies, and questions about them |
+//! | `solve` | the choice of method, and the proof |
+//! | `cfr` | discounted CFR |
+//! | `lp` | the linear program, solved exactly |
+//! | `off_path` | sensible moves where best play never goes |
+//! | [`gambit`] | `.efg` and `.nfg` text |
+
+mod analysis;
+mod builder;
+mod cfr;
+mod form;
+pub mod gambit;
+mod lp;
+mod numbers;
+mod off_path;
+mod plan;
+mod profile;
+mod solve;
+mod table;
+mod tree;
+mod work;
+
+pub use analysis::{BestResponse, Situation};
+pub use builder::{Builder, MAX_NODES, TreeError};
+pub use profile::{Profile, ProfileError};
+pub use solve::{Precision, Solution};
+pub use table::{PureStrategy, PureTable};
+pub use tree::{InfoSet, InfoSetId, NodeId, Player, Tree};
+pub use work::{Cancelled, Progress};

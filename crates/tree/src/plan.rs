@@ -1,0 +1,98 @@
+//! Exact plans, and exact best responses to them.
+
+use dashu::base::UnsignedAbs;
+use dashu::integer::{IBig, UBig};
+use dashu::rational::RBig;
+
+use crate::form::{Choice, Form, Side};
+use crate::numbers::Fractions;
+use crate::profile::Profile;
+use crate::tree::Player;
+
+/// For each of a player's sequences, the probability that they make all of its moves.
+pub(crate) type Plan = Fractions;
+
+impl Side {
+    pub fn plan(&self, profile: &Profile) -> Plan {
+        let mut reach = vec![RBig::ZERO; self.sequences];
+        reach[0] = RBig::ONE;
+        for choice in &self.choices {
+            if !reach[choice.parent()].is_zero() {
+                for (action, probability) in choice.actions().zip(profile.get(choice.id)) {
+                    reach[action] = &reach[choice.parent()] * probability;
+                }
+            }
+        }
+        Fractions::new(&reach)
+    }
+
+    /// The plan that takes the sequence `pick(choice)` at each choice.
+    pub fn pure_plan(&self, pick: impl Fn(&Choice) -> usize) -> Plan {
+        let mut numerators = vec![IBig::ZERO; self.sequences];
+        numerators[0] = IBig::ONE;
+        for choice in &self.choices {
+            numerators[pick(choice)] = numerators[choice.parent()].clone();
+        }
+        Plan { numerators, denominator: UBig::ONE }
+    }
+
+    /// Writes the plan into the profile, at the choices that the plan comes to.
+    pub fn follow(&self, plan: &Plan, profile: &mut Profile) {
+        for choice in &self.choices {
+            let reach = (&plan.numerators[choice.parent()]).unsigned_abs();
+            if !reach.is_zero() {
+                let weights = &plan.numerators[choice.actions()];
+                for (probability, weight) in profile.get_mut(choice.id).iter_mut().zip(weights) {
+                    *probability = RBig::from_parts(weight.clone(), reach.clone());
+                }
+            }
+        }
+    }
+}
+
+impl Form {
+    /// For each of a player's sequences, the sum of `weights` over the leaves where it ends.
+    pub fn against(&self, player: Player, weights: &Fractions, opponent: &Plan) -> Fractions {
+        let mut numerators = vec![IBig::ZERO; self.side(player).sequences];
+        for cell in &self.cells {
+            let reach = &opponent.numerators[cell.sequence(player.other())];
+            if !reach.is_zero() {
+                numerators[cell.sequence(player)] +=
+                    reach * &weights.numerators[cell.weight as usize];
+            }
+        }
+        Fractions { numerators, denominator: &weights.denominator * &opponent.denominator }
+    }
+
+    /// What each of a player's sequences gains at the leaves where it ends.
+    pub fn gains(&self, player: Player, opponent: &Plan) -> Fractions {
+        let mut gains = self.against(player, &self.payoffs, opponent);
+        if player == Player::Second {
+            gains.numerators.iter_mut().for_each(|gain| *gain = -std::mem::take(gain));
+        }
+        gains
+    }
+
+    /// What each of a player's sequences gains when they play their best after it. That of the
+    /// empty sequence is the value of a best response.
+    pub fn best_gains(&self, player: Player, opponent: &Plan) -> Fractions {
+        let mut gains = self.gains(player, opponent);
+        for choice in self.side(player).choices.iter().rev() {
+            let best = gains.numerators[best_action(choice, &gains.numerators)].clone();
+            gains.numerators[choice.parent()] += best;
+        }
+        gains
+    }
+
+    /// What a plan gains against a best response to it.
+    pub fn guarantee(&self, player: Player, plan: &Plan) -> RBig {
+        -self.best_gains(player.other(), plan).get(0)
+    }
+}
+
+/// The first of a choice's sequences with the highest score.
+pub(crate) fn best_action<T: PartialOrd>(choice: &Choice, scores: &[T]) -> usize {
+    let better =
+        |best: usize, action: usize| if scores[action] > scores[best] { action } else { best };
+    choice.actions().fold(choice.actions().start, better)
+}
