@@ -1,0 +1,167 @@
+//! Claims, and the statistics that only they can use.
+
+use super::Checker;
+use super::scope::Within;
+use super::tree::{Claim, Expr, ExprKind, Role, Statistic};
+use super::types::{Form, Ty};
+use crate::diagnostic::Result;
+use crate::program::Op;
+use crate::syntax::ast;
+use crate::{Diagnostic, Span};
+
+impl<'f> Checker<'f> {
+    pub(super) fn claim(&mut self, claim: &'f ast::Claim) -> Result<()> {
+        let condition = self.apart(Within::Claim, |checker| {
+            let condition = checker.pure(&claim.condition, "a claim")?;
+            checker.require(&condition, Ty::BOOL)?;
+            match &claim.within {
+                Some(tolerance) => checker.within(condition, tolerance),
+                None => Ok(condition),
+            }
+        })?;
+        let statistics = std::mem::take(&mut self.statistics);
+        self.out.claims.push(Claim { span: claim.span, condition, statistics });
+        Ok(())
+    }
+
+    /// `a == b within t` is `abs(a - b) <= t`.
+    fn within(&mut self, condition: Expr, tolerance: &'f ast::Expr) -> Result<Expr> {
+        let span = condition.span;
+        let ExprKind::Apply(Op::Equal, sides) = condition.kind else {
+            return Err(Diagnostic::error("`within` needs a claim of the form `a == b`")
+                .at(span)
+                .hint("write `expect mean(total) == 3.5 within 0.01`"));
+        };
+        let tolerance = self.pure(tolerance, "a claim")?;
+        self.numbers(&sides)?;
+        self.require(&tolerance, Ty::NUMBER)?;
+        let apply = |op, args, ty| Expr { kind: ExprKind::Apply(op, args), ty, span };
+        let distance = apply(Op::Abs, vec![apply(Op::Subtract, sides, Ty::NUMBER)], Ty::NUMBER);
+        Ok(apply(Op::LessOrEqual, vec![distance, tolerance], Ty::BOOL))
+    }
+
+    /// A call of `mean`, `variance` or `prob` becomes a variable that the engine fills in.
+    pub(super) fn statistic(
+        &mut self,
+        name: &ast::Name,
+        args: &'f [ast::Expr],
+        span: Span,
+    ) -> Result<Option<Expr>> {
+        let kind = name.text.as_str();
+        if !matches!(self.frame.within, Within::Claim)
+            || !matches!(kind, "mean" | "variance" | "prob")
+        {
+            return Ok(None);
+        }
+        let mut subjects = Vec::new();
+        args.iter().for_each(|arg| self.find_reports(arg, &mut subjects));
+        if subjects.is_empty() && self.functions.contains_key(kind) {
+            return Ok(None);
+        }
+        let statistic = match (kind, args) {
+            ("prob", [condition]) => self.probability(condition, subjects)?,
+            ("mean", [report]) => Statistic::Mean(self.numeric_report(report, kind)?),
+            (_, [report]) => Statistic::Variance(self.numeric_report(report, kind)?),
+            _ => {
+                return Err(Diagnostic::error(format!(
+                    "`{kind}` takes 1 argument, not {}",
+                    args.len()
+                ))
+                .at(span));
+            }
+        };
+        let var = self.new_var(&ast::Name { text: kind.to_owned(), span }, Ty::NUMBER, Role::Let);
+        self.statistics.push((var, statistic));
+        Ok(Some(Expr { kind: ExprKind::Var(var), ty: Ty::NUMBER, span }))
+    }
+
+    /// The name of each report, in the program's order.
+    fn report_names(&self) -> impl Iterator<Item = &'f ast::Name> + use<'f> {
+        self.file.reports.iter().map(|report| &report.name).chain(&self.file.players)
+    }
+
+    fn report_type(&self, report: usize) -> Ty {
+        self.out.reports.get(report).map_or(Ty::NUMBER, |(_, value)| value.ty)
+    }
+
+    fn numeric_report(&self, arg: &ast::Expr, kind: &str) -> Result<usize> {
+        let ast::ExprKind::Name(name) = &arg.kind else {
+            return Err(Diagnostic::error(format!("`{kind}` takes the name of a report"))
+                .at(arg.span)
+                .hint(format!("add `report x = …` above, and write `{kind}(x)`")));
+        };
+        let Some(report) = self.report_names().position(|report| report.text == *name) else {
+            let known = self.report_names().map(|report| report.text.as_str());
+            let error =
+                Diagnostic::error(format!("there is no report named `{name}`")).at(arg.span);
+            return Err(error.suggest(name, known, format!("add `report {name}` above")));
+        };
+        let ty = self.report_type(report);
+        if matches!(self.out.types.form(ty), Form::Name(_) | Form::Player) {
+            return Err(Diagnostic::error(format!(
+                "`{name}` is {}, which has no {kind}",
+                self.describe(ty)
+            ))
+            .at(arg.span)
+            .hint(format!("write `prob({name} == …)`")));
+        }
+        Ok(report)
+    }
+
+    fn probability(
+        &mut self,
+        condition: &'f ast::Expr,
+        mut subjects: Vec<usize>,
+    ) -> Result<Statistic> {
+        // In `winner == ann` the player is a value, and in `total > goal` so is a reported param.
+        let authored = self.file.reports.len();
+        if subjects
+            .iter()
+            .any(|&report| *self.out.types.form(self.report_type(report)) == Form::Player)
+        {
+            subjects.retain(|&report| report < authored);
+        }
+        let is_fixed = |&report: &usize| {
+            report < authored && self.find_var(&self.file.reports[report].name.text).is_some()
+        };
+        if !subjects.iter().all(is_fixed) {
+            subjects = subjects.iter().copied().filter(|report| !is_fixed(report)).collect();
+        }
+        let &[report] = &subjects[..] else {
+            if subjects.is_empty() {
+                self.expression(condition)?;
+            }
+            return Err(Diagnostic::error("`prob` takes a condition on one report")
+                .at(condition.span)
+                .hint("make the condition a report, `report both = a > 3 and b > 3`, and write `prob(both)`"));
+        };
+        let name = self.report_names().nth(report).expect("the report was found by name");
+        self.apart(Within::Function { name: condition.span, result: None }, |checker| {
+            let subject = checker.declare(name, checker.report_type(report), Role::Let);
+            let condition = checker.pure(condition, "a claim")?;
+            checker.require(&condition, Ty::BOOL)?;
+            Ok(Statistic::Probability { report, subject, condition })
+        })
+    }
+
+    fn find_reports(&self, expr: &ast::Expr, found: &mut Vec<usize>) {
+        use ast::ExprKind::*;
+        let parts: Vec<&ast::Expr> = match &expr.kind {
+            Name(name) => {
+                let report = self.report_names().position(|report| report.text == *name);
+                found.extend(report.filter(|report| !found.contains(report)));
+                vec![]
+            }
+            Apply(_, args) | Call { args, .. } => args.iter().collect(),
+            And(sides) | Or(sides) => sides.iter().collect(),
+            If(parts) => parts.iter().collect(),
+            Comprehension { item, clauses } => {
+                let parts =
+                    clauses.iter().map(|(ast::Clause::For(_, part) | ast::Clause::If(part))| part);
+                parts.chain([&**item]).collect()
+            }
+            Literal(_) | Dice { .. } | AllPlayers | Seen { .. } => vec![],
+        };
+        parts.iter().for_each(|part| self.find_reports(part, found));
+    }
+}

@@ -1,0 +1,297 @@
+//! Resolves names and infers types.
+
+mod builtin;
+mod call;
+mod claim;
+pub mod effects;
+mod expression;
+mod scope;
+mod statement;
+pub mod tree;
+pub mod types;
+
+use std::collections::HashMap;
+
+use crate::diagnostic::Result;
+use crate::program::Enum;
+use crate::syntax::ast;
+use crate::{Diagnostic, Span, Value, limits};
+use effects::Effects;
+use scope::{Frame, Global, Within};
+use tree::{Checked, Expr, ExprKind, InstanceId, Role, VarId};
+use types::{Form, Ty};
+
+struct Checker<'f> {
+    file: &'f ast::File,
+    out: Checked,
+    globals: HashMap<&'f str, (Global, Span)>,
+    /// The top-level `let`s so far that involve no chance, by name.
+    constants: HashMap<String, Vec<VarId>>,
+    functions: HashMap<&'f str, usize>,
+    effects: Vec<Effects>,
+    /// For each function, the instances that another call may share, and whether they are finished.
+    instances: Vec<Vec<(InstanceId, bool)>>,
+    is_called: Vec<bool>,
+    frame: Frame<'f>,
+    /// Types that must turn out to be of some kind.
+    demands: Vec<(Ty, Demand, Span)>,
+    /// Each die of a roll, with the type of that roll.
+    dice: Vec<(Expr, Ty)>,
+    /// The statistics of the claim that is being checked.
+    statistics: Vec<(VarId, tree::Statistic)>,
+    depth: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Demand {
+    Addable,
+    Index,
+    Reportable,
+}
+
+pub fn check(file: &ast::File) -> Result<Checked> {
+    let mut checker = Checker::new(file)?;
+    checker.declare_names()?;
+    checker.params()?;
+    checker.frame = Frame::new(Within::Rules);
+    for statement in &file.rules {
+        let checked = checker.statement(statement)?;
+        checker.note_constants(&checked);
+        checker.out.rules.push(checked);
+    }
+    for report in &file.reports {
+        checker.report(report)?;
+    }
+    for claim in &file.claims {
+        checker.claim(claim)?;
+    }
+    checker.uncalled_functions()?;
+    checker.settle_dice()?;
+    checker.finish()
+}
+
+impl<'f> Checker<'f> {
+    fn new(file: &'f ast::File) -> Result<Self> {
+        let mut functions = HashMap::new();
+        for (index, function) in file.functions.iter().enumerate() {
+            if let Some(first) = functions.insert(function.name.text.as_str(), index) {
+                return Err(declared_twice(&function.name, file.functions[first].name.span));
+            }
+        }
+        Ok(Checker {
+            file,
+            out: Checked::default(),
+            globals: HashMap::new(),
+            constants: HashMap::new(),
+            effects: effects::of_functions(&file.functions, &functions),
+            instances: vec![vec![]; functions.len()],
+            is_called: vec![false; functions.len()],
+            functions,
+            frame: Frame::new(Within::Param),
+            demands: vec![],
+            dice: vec![],
+            statistics: vec![],
+            depth: 0,
+        })
+    }
+
+    fn declare_names(&mut self) -> Result<()> {
+        for (index, name) in self.file.players.iter().enumerate() {
+            if index >= limits::PLAYERS {
+                let message =
+                    format!("there are more players than the limit of {}", limits::PLAYERS);
+                return Err(Diagnostic::limit(message).at(name.span));
+            }
+            self.declare_global(name, Global::Value(Value::Player(index as u32), Ty::PLAYER))?;
+            self.out.players.push(name.text.clone());
+        }
+        for (of, ast::Enum { name, members }) in self.file.enums.iter().enumerate() {
+            if members.is_empty() {
+                return Err(Diagnostic::error("this enum has no names")
+                    .at(name.span)
+                    .hint("list at least one"));
+            }
+            if let Some(first) =
+                self.file.enums[..of].iter().find(|other| other.name.text == name.text)
+            {
+                return Err(declared_twice(name, first.name.span));
+            }
+            let ty = self.out.types.make(Form::Name(of as u32));
+            for (position, member) in members.iter().enumerate() {
+                let value = Value::Name { of: of as u32, position: position as u32 };
+                self.declare_global(member, Global::Value(value, ty))?;
+            }
+            let members = members.iter().map(|member| member.text.clone()).collect();
+            self.out.enums.push(Enum { name: name.text.clone(), members });
+        }
+        Ok(())
+    }
+
+    fn declare_global(&mut self, name: &'f ast::Name, global: Global) -> Result<()> {
+        match self.globals.insert(&name.text, (global, name.span)) {
+            Some((_, first)) => Err(declared_twice(name, first)),
+            None => Ok(()),
+        }
+    }
+
+    fn params(&mut self) -> Result<()> {
+        let names = || self.file.params.iter().map(|param| param.name.text.as_str());
+        let mut settings = self.file.settings.iter().map(|setting| &setting.name);
+        if let Some(name) = settings.find(|name| !names().any(|known| known == name.text)) {
+            let known = match names().collect::<Vec<_>>().join(", ") {
+                none if none.is_empty() => {
+                    "these rules have none; declare one with `param n = 6`".into()
+                }
+                some => format!("the params are: {some}"),
+            };
+            let error = Diagnostic::error(format!("there is no param named `{}`", name.text));
+            return Err(error.at(name.span).suggest(&name.text, names(), known));
+        }
+        for ast::Definition { name, value } in &self.file.params {
+            let mut value = self.pure(value, "a param")?;
+            for setting in
+                self.file.settings.iter().filter(|setting| setting.name.text == name.text)
+            {
+                let replacement = self.pure(&setting.value, "a param")?;
+                let hint = format!("`{}` is {} in the rules", name.text, self.describe(value.ty));
+                self.require(&replacement, value.ty).map_err(|error| error.hint(hint))?;
+                value = replacement;
+            }
+            let var = self.new_var(name, value.ty, Role::Param);
+            self.declare_global(name, Global::Param(var))?;
+            self.out.params.push((var, value));
+        }
+        Ok(())
+    }
+
+    /// Checks an expression that may give a value, and do nothing else.
+    fn pure(&mut self, expr: &'f ast::Expr, what: &str) -> Result<Expr> {
+        let checked = self.expression(expr)?;
+        let effects = self.out.effects(&checked);
+        if effects == Effects::NONE {
+            return Ok(checked);
+        }
+        let does = if effects.includes(Effects::CHANCE) {
+            "involve chance"
+        } else {
+            "choose, pay, show or stop"
+        };
+        Err(Diagnostic::error(format!("{what} cannot {does}")).at(checked.span).hint(
+            "do that in the rules, and keep the result: `let total = 3d6`, then `report total`",
+        ))
+    }
+
+    fn note_constants(&mut self, statement: &tree::Statement) {
+        let tree::StatementKind::Let(pattern, value) = &statement.kind else { return };
+        if self.out.effects(value) != Effects::NONE || !self.out.free_vars(value).is_empty() {
+            return;
+        }
+        for id in pattern.vars() {
+            let var = &mut self.out.vars[id];
+            if var.role == Role::Let {
+                var.role = Role::Constant;
+                self.constants.entry(var.name.clone()).or_default().push(id);
+            }
+        }
+    }
+
+    fn report(&mut self, ast::Definition { name, value }: &'f ast::Definition) -> Result<()> {
+        if let Some(player) = self.file.players.iter().find(|player| player.text == name.text) {
+            return Err(Diagnostic::error(format!(
+                "`{}` is already the report of a player's winnings",
+                name.text
+            ))
+            .at(name.span)
+            .related(player.span, "the player is declared here")
+            .hint("winnings are reported without asking; give any other report another name"));
+        }
+        if let Some(&(first, _)) =
+            self.out.reports.iter().find(|(var, _)| self.out.vars[*var].name == name.text)
+        {
+            return Err(declared_twice(name, self.out.vars[first].span));
+        }
+        let bare = match &value.kind {
+            ast::ExprKind::Name(text) => self.frame.find(text),
+            _ => None,
+        };
+        let value = match bare {
+            Some(var) => {
+                Expr { kind: ExprKind::Var(var), ty: self.out.vars[var].ty, span: value.span }
+            }
+            None => self.pure(value, "a report")?,
+        };
+        self.demands.push((value.ty, Demand::Reportable, value.span));
+        let var = self.new_var(name, value.ty, Role::Let);
+        if self.frame.find(&name.text).is_none() && !self.globals.contains_key(name.text.as_str()) {
+            self.frame.declare(&name.text, var);
+        }
+        self.out.reports.push((var, value));
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Checked> {
+        if let Some(var) = self.out.vars.iter().find(|var| !self.out.types.is_within_limit(var.ty))
+        {
+            return Err(type_too_large(var.span));
+        }
+        for &(ty, demand, span) in &self.demands {
+            let (problem, hint) = match (demand, self.out.types.form(ty)) {
+                (_, Form::Unknown | Form::Number) => continue,
+                (Demand::Addable, Form::List(_))
+                | (Demand::Index, Form::Name(_) | Form::Player) => continue,
+                (Demand::Reportable, Form::Bool | Form::Name(_) | Form::Player) => continue,
+                (Demand::Addable, Form::Bool) => ("`+` cannot add", expression::BOOLEAN_AS_NUMBER),
+                (Demand::Addable, _) => ("`+` cannot add", "it adds numbers, and joins lists"),
+                (Demand::Index, _) => {
+                    ("an index cannot be", "index with a number, a player or an enum's name")
+                }
+                (Demand::Reportable, _) => (
+                    "a report cannot be",
+                    "report a number, boolean, name or player, such as `sum(xs)` or `xs[0]`",
+                ),
+            };
+            return Err(Diagnostic::error(format!("{problem} {}", self.describe(ty)))
+                .at(span)
+                .hint(hint));
+        }
+        if let (Some(given), Some(choice)) = (self.out.given, self.out.choice) {
+            return Err(Diagnostic::error("`given` cannot be used together with `choose`")
+                .at(given)
+                .related(choice, "a player chooses here")
+                .hint("discarded rounds would leave best play undefined; roll again in a loop instead"));
+        }
+        self.out.secret = self.out.choice.and(self.out.secret);
+        Ok(self.out)
+    }
+
+    fn describe(&self, ty: Ty) -> String {
+        self.out.types.describe(ty, &self.out.enums)
+    }
+
+    /// Checks something one level deeper. Calls count too, since they check their function.
+    fn nested<T>(&mut self, span: Span, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        const DEEPEST: usize = 4 * limits::NESTING;
+        if self.depth >= DEEPEST {
+            let message =
+                format!("calls and expressions are nested past the limit of {DEEPEST} levels");
+            return Err(Diagnostic::limit(message).at(span));
+        }
+        self.depth += 1;
+        let checked = inner(self);
+        self.depth -= 1;
+        checked
+    }
+}
+
+fn declared_twice(name: &ast::Name, first: Span) -> Diagnostic {
+    Diagnostic::error(format!("`{}` is declared twice", name.text))
+        .at(name.span)
+        .related(first, "the other is here")
+        .hint("give one of them another name")
+}
+
+fn type_too_large(span: Span) -> Diagnostic {
+    Diagnostic::limit(format!("this type has more parts than the limit of {}", limits::TYPE_PARTS))
+        .at(span)
+        .hint("a function that calls itself with ever deeper lists has no finite type")
+}

@@ -1,0 +1,188 @@
+//! Types with unknown parts, and their unification.
+
+use crate::program::Enum;
+use crate::{Type, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ty(usize);
+
+impl Ty {
+    pub const NUMBER: Ty = Ty(0);
+    pub const BOOL: Ty = Ty(1);
+    pub const PLAYER: Ty = Ty(2);
+    pub const NUMBERS: Ty = Ty(3);
+    pub const BOOLS: Ty = Ty(4);
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Form {
+    Unknown,
+    Same(Ty),
+    Number,
+    Bool,
+    Player,
+    Name(u32),
+    List(Ty),
+    Tuple(Vec<Ty>),
+}
+
+pub struct Types(Vec<Form>);
+
+impl Default for Types {
+    fn default() -> Self {
+        Types(vec![
+            Form::Number,
+            Form::Bool,
+            Form::Player,
+            Form::List(Ty::NUMBER),
+            Form::List(Ty::BOOL),
+        ])
+    }
+}
+
+impl Form {
+    fn parts(&self) -> &[Ty] {
+        match self {
+            Form::List(element) => std::slice::from_ref(element),
+            Form::Tuple(parts) => parts,
+            _ => &[],
+        }
+    }
+
+    /// Alike at the outermost level, whatever their parts are.
+    fn matches(&self, other: &Form) -> bool {
+        match (self, other) {
+            (Form::List(_), Form::List(_)) => true,
+            (Form::Tuple(a), Form::Tuple(b)) => a.len() == b.len(),
+            _ => self == other && *self != Form::Unknown,
+        }
+    }
+}
+
+impl Types {
+    pub fn make(&mut self, form: Form) -> Ty {
+        self.0.push(form);
+        Ty(self.0.len() - 1)
+    }
+
+    pub fn unknown(&mut self) -> Ty {
+        self.make(Form::Unknown)
+    }
+
+    pub fn list(&mut self, element: Ty) -> Ty {
+        self.make(Form::List(element))
+    }
+
+    fn root(&self, mut ty: Ty) -> Ty {
+        while let Form::Same(next) = self.0[ty.0] {
+            ty = next;
+        }
+        ty
+    }
+
+    pub fn form(&self, ty: Ty) -> &Form {
+        &self.0[self.root(ty).0]
+    }
+
+    /// The type and all types inside it, or `None` if there are too many.
+    fn flatten(&self, ty: Ty) -> Option<Vec<Ty>> {
+        let mut all = vec![self.root(ty)];
+        let mut next = 0;
+        while next < all.len() && all.len() <= limits::TYPE_PARTS {
+            all.extend(self.form(all[next]).parts().iter().map(|&part| self.root(part)));
+            next += 1;
+        }
+        (all.len() <= limits::TYPE_PARTS).then_some(all)
+    }
+
+    pub fn is_within_limit(&self, ty: Ty) -> bool {
+        self.flatten(ty).is_some()
+    }
+
+    pub fn is_known(&self, ty: Ty) -> bool {
+        self.flatten(ty)
+            .is_some_and(|all| all.iter().all(|&part| *self.form(part) != Form::Unknown))
+    }
+
+    pub fn same(&self, a: Ty, b: Ty) -> bool {
+        let (first, second) = (self.form(a), self.form(b));
+        self.root(a) == self.root(b)
+            || first.matches(second)
+                && first.parts().iter().zip(second.parts()).all(|(&a, &b)| self.same(a, b))
+    }
+
+    /// Makes the types of each pair equal, or changes nothing and gives false.
+    pub fn unify(&mut self, pairs: impl IntoIterator<Item = (Ty, Ty)>) -> bool {
+        let mut pending: Vec<_> = pairs.into_iter().collect();
+        let mut solved = Vec::new();
+        while let Some((a, b)) = pending.pop() {
+            // The newer unknown points to the older type, which keeps chains short.
+            let (a, b) = (self.root(a), self.root(b));
+            let (newer, older) = if a.0 > b.0 { (a, b) } else { (b, a) };
+            let open = [(newer, older), (older, newer)]
+                .into_iter()
+                .find(|(ty, _)| self.0[ty.0] == Form::Unknown);
+            let fits = match open {
+                _ if a == b => true,
+                Some((unknown, other))
+                    if self.flatten(other).is_some_and(|all| !all.contains(&unknown)) =>
+                {
+                    self.0[unknown.0] = Form::Same(other);
+                    solved.push(unknown);
+                    true
+                }
+                Some(_) => false,
+                None => {
+                    let (first, second) = (&self.0[a.0], &self.0[b.0]);
+                    pending
+                        .extend(first.parts().iter().copied().zip(second.parts().iter().copied()));
+                    first.matches(second) && self.is_within_limit(a)
+                }
+            };
+            if !fits {
+                solved.iter().for_each(|unknown| self.0[unknown.0] = Form::Unknown);
+                return false;
+            }
+        }
+        true
+    }
+
+    /// What stays unknown, such as the elements of a list that is always empty, counts as a number.
+    pub fn resolve(&self, ty: Ty) -> Type {
+        match self.form(ty) {
+            Form::Unknown | Form::Same(_) | Form::Number => Type::Number,
+            Form::Bool => Type::Bool,
+            Form::Player => Type::Player,
+            Form::Name(of) => Type::Name(*of),
+            Form::List(element) => Type::List(Box::new(self.resolve(*element))),
+            Form::Tuple(parts) => {
+                Type::Tuple(parts.iter().map(|&part| self.resolve(part)).collect())
+            }
+        }
+    }
+
+    /// "a list of numbers".
+    pub fn describe(&self, ty: Ty, enums: &[Enum]) -> String {
+        if self.is_within_limit(ty) {
+            format!("a {}", self.noun(ty, enums, ""))
+        } else {
+            "a list".into()
+        }
+    }
+
+    fn noun(&self, ty: Ty, enums: &[Enum], plural: &str) -> String {
+        match self.form(ty) {
+            Form::Unknown | Form::Same(_) => format!("value{plural}"),
+            Form::Number => format!("number{plural}"),
+            Form::Bool => format!("boolean{plural}"),
+            Form::Player => format!("player{plural}"),
+            Form::Name(of) => format!("name{plural} from `{}`", enums[*of as usize].name),
+            Form::List(element) if *self.form(*element) == Form::Unknown => format!("list{plural}"),
+            Form::List(element) => format!("list{plural} of {}", self.noun(*element, enums, "s")),
+            Form::Tuple(parts) => {
+                let parts: Vec<_> = parts.iter().map(|&part| self.noun(part, enums, "")).collect();
+                format!("tuple{plural} ({})", parts.join(", "))
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The sizes past which rules are refused. `docs/limits.md` lists them for users.
+
+pub const FILE_BYTES: usize = 1 << 20;
+/// Brackets, blocks and operators inside one another.
+pub const NESTING: usize = 2_000;
+/// Lists and tuples inside one type.
+pub const TYPE_PARTS: usize = 200;
+/// Functions, each counted once for every set of types that it is used at.
+pub const INSTANCES: usize = 10_000;
+/// Variables, temporaries and instructions multiply in the liveness analysis.
+pub const FUNCTION_SIZE: usize = 1 << 30;
+/// An audience is a bit mask.
+pub const PLAYERS: usize = 63;
+/// Counted through nested lists.
+pub const LIST_ELEMENTS: usize = 1_000_000;
+pub const NUMBER_BITS: usize = 1 << 18;
+pub const CALL_DEPTH: usize = 100_000;
+/// The default for steps between two events. Long lists and long numbers count for more than one.
+pub const STEPS: u64 = 100_000_000;

@@ -1,0 +1,13 @@
+//! The interpreter. It is the definition of what a lowered program means.
+
+mod event;
+mod machine;
+mod operation;
+mod state;
+mod watch;
+
+pub use event::Event;
+pub use machine::{Halt, Ledger, Machine};
+pub use operation::apply;
+pub use state::{Snapshot, Variable};
+pub use watch::Pause;

@@ -1,0 +1,271 @@
+//! The grammar of expressions, loosest operator first.
+
+use super::ast::{Clause, Expr, ExprKind, Name};
+use super::lexer::Kind;
+use super::parser::{Parser, not_a_name};
+use crate::diagnostic::Result;
+use crate::program::Op;
+use crate::{Diagnostic, Span, Value};
+
+const COMPARISONS: [(&str, Op); 7] = [
+    ("==", Op::Equal),
+    ("!=", Op::NotEqual),
+    ("<", Op::Less),
+    ("<=", Op::LessOrEqual),
+    (">", Op::Greater),
+    (">=", Op::GreaterOrEqual),
+    ("in", Op::In),
+];
+const SUMS: [(&str, Op); 2] = [("+", Op::Add), ("-", Op::Subtract)];
+const PRODUCTS: [(&str, Op); 4] =
+    [("*", Op::Multiply), ("/", Op::Divide), ("//", Op::FloorDivide), ("%", Op::Remainder)];
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Result<Expr> {
+        let or = |pair| ExprKind::Or(Box::new(pair));
+        self.chain(|parser| parser.eat_joining("or").then_some(or), Self::conjunction)
+    }
+
+    fn conjunction(&mut self) -> Result<Expr> {
+        let and = |pair| ExprKind::And(Box::new(pair));
+        self.chain(|parser| parser.eat_joining("and").then_some(and), Self::negation)
+    }
+
+    fn negation(&mut self) -> Result<Expr> {
+        self.prefixed("not", Op::Not, Self::negation, Self::comparison)
+    }
+
+    fn comparison(&mut self) -> Result<Expr> {
+        let start = self.peek().span;
+        let left = self.range()?;
+        let negated = self.at("not") && self.peek_second().text == "in" && self.eat("not");
+        let Some(op) = self.operator(&COMPARISONS) else { return Ok(left) };
+        let right = self.range()?;
+        let compared = self.apply(op, vec![left, right], start);
+        let second = self.peek().span;
+        if self.operator(&COMPARISONS).is_some() {
+            return Err(Diagnostic::error("comparisons don't chain")
+                .at(second)
+                .hint("join them with `and`, as in `a < b and b < c`"));
+        }
+        Ok(if negated { self.apply(Op::Not, vec![compared], start) } else { compared })
+    }
+
+    fn range(&mut self) -> Result<Expr> {
+        let start = self.peek().span;
+        let low = self.sum()?;
+        if !self.eat_joining("..") {
+            return Ok(low);
+        }
+        // `xs[2..]` runs to the end of the list, however long that is.
+        let open = self.at("]");
+        let high = if open { None } else { Some(self.sum()?) };
+        Ok(self.apply(Op::Range, [low].into_iter().chain(high).collect(), start))
+    }
+
+    fn sum(&mut self) -> Result<Expr> {
+        self.operators(&SUMS, Self::product)
+    }
+
+    fn product(&mut self) -> Result<Expr> {
+        self.operators(&PRODUCTS, Self::unary)
+    }
+
+    fn unary(&mut self) -> Result<Expr> {
+        self.prefixed("-", Op::Negate, Self::unary, Self::power)
+    }
+
+    fn power(&mut self) -> Result<Expr> {
+        let start = self.peek().span;
+        let base = self.nested(Self::indexed)?;
+        if !self.eat_joining("^") {
+            return Ok(base);
+        }
+        let exponent = self.nested(Self::unary)?;
+        Ok(self.apply(Op::Power, vec![base, exponent], start))
+    }
+
+    fn indexed(&mut self) -> Result<Expr> {
+        let start = self.peek().span;
+        let mut list = self.primary()?;
+        while self.at("[") {
+            self.deepen()?;
+            let index = self.enclosed("[", "]", true, Self::index)?;
+            list = match index.kind {
+                ExprKind::Apply(Op::Range, ends) => {
+                    self.apply(Op::Slice, [list].into_iter().chain(ends).collect(), start)
+                }
+                _ => self.apply(Op::Index, vec![list, index], start),
+            };
+        }
+        Ok(list)
+    }
+
+    fn index(&mut self) -> Result<Expr> {
+        let span = self.peek().span;
+        if !self.eat("..") {
+            return self.expression();
+        }
+        let ends = vec![Expr { kind: ExprKind::Literal(Value::ZERO), span }, self.sum()?];
+        Ok(self.apply(Op::Range, ends, span))
+    }
+
+    fn primary(&mut self) -> Result<Expr> {
+        let token = self.peek().clone();
+        let kind = match (token.kind.clone(), token.text) {
+            (_, "(") => return self.parenthesised(),
+            (_, "[") => self.enclosed("[", "]", true, Self::list)?,
+            (_, "if") => self.conditional()?,
+            (Kind::Name, _) => {
+                let name = self.name()?;
+                if self.at("(") { self.call(name)? } else { ExprKind::Name(name.text) }
+            }
+            (Kind::Number(number), _) => self.taken(ExprKind::Literal(number)),
+            (Kind::Dice { count, sides }, _) => {
+                self.mentions.dice = true;
+                self.taken(ExprKind::Dice { count, sides })
+            }
+            (_, "true" | "false") => {
+                self.taken(ExprKind::Literal(Value::Bool(token.text == "true")))
+            }
+            (_, "players") => self.taken(ExprKind::AllPlayers),
+            (_, "not") => return Err(self.expected("a value").hint("put `not …` in parentheses")),
+            (_, "//") => return Err(self.expected("a value").hint("a comment starts with `#`")),
+            (_, "{") => return Err(self.expected("a value").hint("a list is written `[1, 2, 3]`")),
+            (Kind::Keyword, text) => {
+                let hint = format!("`{text}` is a reserved word, so it cannot be a name");
+                return Err(self.expected("a value").hint(hint));
+            }
+            _ => return Err(self.expected("a value")),
+        };
+        if matches!(kind, ExprKind::Dice { .. }) && self.at("(") {
+            return Err(not_a_name(&token));
+        }
+        Ok(Expr { kind, span: self.since(token.span) })
+    }
+
+    fn taken(&mut self, kind: ExprKind) -> ExprKind {
+        self.advance();
+        kind
+    }
+
+    fn call(&mut self, function: Name) -> Result<ExprKind> {
+        self.mentions.calls.push(function.text.clone());
+        let args = self.enclosed("(", ")", true, |parser| parser.items(")", Self::expression))?;
+        Ok(ExprKind::Call { function, args })
+    }
+
+    fn parenthesised(&mut self) -> Result<Expr> {
+        let start = self.peek().span;
+        let kind = self.enclosed("(", ")", true, |parser| {
+            let first = parser.expression()?;
+            if !parser.eat(",") {
+                return Ok(first.kind);
+            }
+            let rest = parser.items(")", Self::expression)?;
+            Ok(ExprKind::Apply(Op::Tuple, [first].into_iter().chain(rest).collect()))
+        })?;
+        Ok(Expr { kind, span: self.since(start) })
+    }
+
+    fn list(&mut self) -> Result<ExprKind> {
+        if self.at("]") {
+            return Ok(ExprKind::Apply(Op::List, vec![]));
+        }
+        let first = self.expression()?;
+        if self.eat(";") {
+            return Ok(ExprKind::Apply(Op::Repeat, vec![first, self.expression()?]));
+        }
+        if self.at("for") {
+            return Ok(ExprKind::Comprehension { item: Box::new(first), clauses: self.clauses()? });
+        }
+        let rest = if self.eat(",") { self.items("]", Self::expression)? } else { vec![] };
+        Ok(ExprKind::Apply(Op::List, [first].into_iter().chain(rest).collect()))
+    }
+
+    fn clauses(&mut self) -> Result<Vec<Clause>> {
+        let mut clauses = Vec::new();
+        loop {
+            self.deepen()?;
+            if self.eat("for") {
+                let pattern = self.pattern()?;
+                self.expect("in")?;
+                clauses.push(Clause::For(pattern, self.expression()?));
+            } else if self.eat("if") {
+                clauses.push(Clause::If(self.expression()?));
+            } else {
+                return Ok(clauses);
+            }
+        }
+    }
+
+    fn conditional(&mut self) -> Result<ExprKind> {
+        self.advance();
+        let condition = self.expression()?;
+        let then = self.enclosed("{", "}", true, Self::expression)?;
+        if !self.eat_past_lines("else") {
+            return Err(self
+                .expected("`else`")
+                .hint("an `if` that gives a value needs both branches"));
+        }
+        let start = self.peek_past_lines().span;
+        let otherwise = if self.peek_past_lines().text == "if" {
+            self.skip_line_ends();
+            Expr { kind: self.nested(Self::conditional)?, span: self.since(start) }
+        } else {
+            self.enclosed("{", "}", true, Self::expression)?
+        };
+        Ok(ExprKind::If(Box::new([condition, then, otherwise])))
+    }
+
+    fn prefixed(
+        &mut self,
+        sign: &str,
+        op: Op,
+        operand: fn(&mut Self) -> Result<Expr>,
+        otherwise: fn(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let start = self.peek().span;
+        if !self.eat(sign) {
+            return otherwise(self);
+        }
+        let operand = self.nested(operand)?;
+        Ok(self.apply(op, vec![operand], start))
+    }
+
+    fn operators(
+        &mut self,
+        table: &[(&str, Op)],
+        operand: fn(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let applied = |op| move |pair: [Expr; 2]| ExprKind::Apply(op, pair.into());
+        self.chain(|parser| parser.operator(table).map(applied), operand)
+    }
+
+    /// Operands joined from the left by whatever `operator` finds between them.
+    fn chain<Join: FnOnce([Expr; 2]) -> ExprKind>(
+        &mut self,
+        operator: impl Fn(&mut Self) -> Option<Join>,
+        operand: fn(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let start = self.peek().span;
+        let mut left = operand(self)?;
+        let Some(mut join) = operator(self) else { return Ok(left) };
+        self.nested(|parser| {
+            loop {
+                left = Expr { kind: join([left, operand(parser)?]), span: parser.since(start) };
+                let Some(next) = operator(parser) else { return Ok(left) };
+                join = next;
+                parser.deepen()?;
+            }
+        })
+    }
+
+    pub(super) fn operator<T: Copy>(&mut self, table: &[(&str, T)]) -> Option<T> {
+        table.iter().find(|(sign, _)| self.eat_joining(sign)).map(|&(_, op)| op)
+    }
+
+    fn apply(&self, op: Op, args: Vec<Expr>, start: Span) -> Expr {
+        Expr { kind: ExprKind::Apply(op, args), span: self.since(start) }
+    }
+}

@@ -1,0 +1,31 @@
+//! Text to syntax tree.
+
+pub mod ast;
+mod expression;
+mod lexer;
+mod parser;
+mod statement;
+
+use crate::diagnostic::Result;
+use crate::source::Role;
+use crate::{Diagnostic, Source, limits};
+use parser::Parser;
+
+pub fn parse(source: &Source) -> Result<ast::File> {
+    let mut file = ast::File::default();
+    for part in &source.parts {
+        if part.text.len() > limits::FILE_BYTES {
+            let (name, limit) = (&part.name, limits::FILE_BYTES);
+            return Err(Diagnostic::limit(format!(
+                "{name} is past the size limit of {limit} bytes"
+            )));
+        }
+        let mut parser = Parser::new(lexer::tokens(&part.text, part.offset)?);
+        match part.role {
+            Role::Rules => parser.rules(&mut file)?,
+            Role::Setting => file.settings.push(parser.whole(Parser::setting)?),
+            Role::Claim => file.claims.push(parser.whole(Parser::claim)?),
+        }
+    }
+    Ok(file)
+}
