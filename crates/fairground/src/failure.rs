@@ -13,6 +13,8 @@ pub enum Status {
     Refuted = 1,
     BadInput = 2,
     Limit = 3,
+    /// The audit has no verdict.
+    Undecided = 4,
 }
 
 impl From<Status> for ExitCode {

@@ -1,9 +1,14 @@
 //! The `fairground` program. All input and output happens in this crate.
 
+mod built_in;
 mod commands;
 mod failure;
 mod files;
+mod machines;
 mod output;
+mod progress;
+mod rules;
+mod views;
 
 use std::process::ExitCode;
 

@@ -1,6 +1,20 @@
 //! The command line: one module for each command.
 
+pub mod audit;
+pub mod check;
+pub mod circuit;
+pub mod export;
+pub mod list;
+pub mod matches;
+pub mod new;
+pub mod odds;
+pub mod play;
 pub mod run;
+pub mod serve;
+pub mod simulate;
+pub mod solve;
+pub mod sweep;
+pub mod tune;
 
 use clap::{Parser, Subcommand};
 
@@ -16,13 +30,41 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Odds(odds::Args),
+    Solve(solve::Args),
+    Simulate(simulate::Args),
+    Match(matches::Args),
+    Sweep(sweep::Args),
+    Tune(tune::Args),
+    Check(check::Args),
+    Export(export::Args),
+    Circuit(circuit::Args),
     Run(run::Args),
+    Audit(audit::Args),
+    Play(play::Args),
+    Serve(serve::Args),
+    List(list::Args),
+    New(new::Args),
 }
 
 impl Cli {
     pub fn run(self) -> Outcome {
         match self.command {
+            Command::Odds(args) => odds::run(args),
+            Command::Solve(args) => solve::run(args),
+            Command::Simulate(args) => simulate::run(args),
+            Command::Match(args) => matches::run(args),
+            Command::Sweep(args) => sweep::run(args),
+            Command::Tune(args) => tune::run(args),
+            Command::Check(args) => check::run(args),
+            Command::Export(args) => export::run(args),
+            Command::Circuit(args) => circuit::run(args),
             Command::Run(args) => run::run(args),
+            Command::Audit(args) => audit::run(args),
+            Command::Play(args) => play::run(args),
+            Command::Serve(args) => serve::run(args),
+            Command::List(args) => list::run(args),
+            Command::New(args) => new::run(args),
         }
     }
 }

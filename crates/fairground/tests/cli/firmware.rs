@@ -7,8 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const TIN_CAN_ALLEY: &str =
-    concat!(env!("CARGO_MANIFEST_DIR"), "/built-in/tin-can-alley.hex");
+const TIN_CAN_ALLEY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/built-in/tin-can-alley.hex");
 
 /// sbi DDRB,5; sbi PORTB,5; rjmp .
 const LIGHT_D13: &str = ":06000000259A2D9AFFCFA6\n:00000001FF\n";

@@ -1,3 +1,14 @@
 //! Runs the program as a user does.
 
+mod audit;
+mod best_play;
+mod circuit;
+mod cookbook;
 mod firmware;
+mod games;
+mod machines;
+mod matches;
+mod program;
+mod serve;
+mod simulate;
+mod sweep;

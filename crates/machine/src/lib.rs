@@ -1,0 +1,1 @@
+//! Machine files, their panels, and a simulated person to play them.

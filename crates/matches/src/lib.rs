@@ -1,0 +1,1 @@
+//! Exact standings and ruin over many rounds of a game.

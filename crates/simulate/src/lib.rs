@@ -1,0 +1,1 @@
+//! Plays rounds of a game in native code, and estimates its odds.

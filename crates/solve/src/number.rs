@@ -1,0 +1,54 @@
+//! An answer, together with what is known of its error.
+
+use dashu::base::Sign;
+use dashu::rational::RBig;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Number {
+    Exact(RBig),
+    Infinite(Sign),
+    /// Proven to lie within `error` of `value`.
+    Bounded {
+        value: f64,
+        error: f64,
+    },
+    /// No error is proven: this covers only the rounds that were explored.
+    Estimate(f64),
+    /// There is no such number, as for the mean of a total that swings for ever.
+    Undefined,
+}
+
+impl Number {
+    pub const ZERO: Number = Number::Exact(RBig::ZERO);
+
+    pub fn exact(&self) -> Option<&RBig> {
+        match self {
+            Number::Exact(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.exact().is_some_and(RBig::is_zero)
+    }
+
+    /// The nearest float, which is NaN for [`Number::Undefined`].
+    pub fn to_f64(&self) -> f64 {
+        match self {
+            Number::Exact(number) => number.to_f64().value(),
+            Number::Infinite(Sign::Positive) => f64::INFINITY,
+            Number::Infinite(Sign::Negative) => f64::NEG_INFINITY,
+            Number::Bounded { value, .. } | Number::Estimate(value) => *value,
+            Number::Undefined => f64::NAN,
+        }
+    }
+
+    /// A proven bound on the error, if there is one.
+    pub fn error(&self) -> Option<f64> {
+        match self {
+            Number::Exact(_) | Number::Infinite(_) => Some(0.0),
+            Number::Bounded { error, .. } => Some(*error),
+            Number::Estimate(_) | Number::Undefined => None,
+        }
+    }
+}
