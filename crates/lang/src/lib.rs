@@ -9,6 +9,7 @@ mod diagnostic;
 pub mod limits;
 mod lower;
 mod number;
+mod outcomes;
 mod pools;
 pub mod program;
 mod run;
@@ -17,6 +18,7 @@ mod syntax;
 mod value;
 
 pub use diagnostic::{Diagnostic, Span, nearest};
+pub use outcomes::Outcomes;
 pub use program::Program;
 pub use run::{Event, Halt, Ledger, Machine, Pause, Snapshot, Variable, apply};
 pub use source::{Place, Source};
