@@ -1,14 +1,22 @@
 //! Intel HEX.
 
+use std::ops::Range;
+
 use ihex::{ReaderError, Record};
 
 use super::{Image, LoadError};
 
 const EXPORT: &str = "export it again; in the Arduino IDE, use Sketch > Export Compiled Binary";
 
+const BOOTLOADER: u64 = 0x7E00;
+/// Debian's build of the Uno's bootloader runs over its own version number, and off the end of
+/// flash. That does not harm the sketch, which starts without it.
+const BOOTLOADER_SPILL: Range<u64> = 0x7FFE..0x8040;
+
 pub fn read(text: &str) -> Result<Image, LoadError> {
     let mut image = Image::new();
     let (mut base, mut ended, mut last_line) = (0, false, None);
+    let (mut has_bootloader, mut data_end) = (false, 0);
     let text = text.replace("\r\n", "\n");
     for (index, line) in text.split(['\n', '\r']).enumerate() {
         // Ctrl-Z ends the files of some old programmers.
@@ -24,7 +32,12 @@ pub fn read(text: &str) -> Result<Image, LoadError> {
         ended = record == Record::EndOfFile;
         match record {
             Record::Data { offset, value } => {
-                image.place(base + u64::from(offset), &value).map_err(here)?;
+                let start = base + u64::from(offset);
+                has_bootloader |= start == BOOTLOADER && data_end != start;
+                data_end = start + value.len() as u64;
+                if !(has_bootloader && BOOTLOADER_SPILL.contains(&start)) {
+                    image.place(start, &value).map_err(here)?;
+                }
             }
             Record::ExtendedSegmentAddress(segment) => base = u64::from(segment) << 4,
             Record::ExtendedLinearAddress(upper) => base = u64::from(upper) << 16,

@@ -1,4 +1,11 @@
 //! Tests of whole boards. They need the Debian packages in `scripts/setup/avr.packages`.
 
+mod assembler;
+mod bad_input;
+mod display;
+mod peripherals;
 mod reference_sketches;
+mod shortcuts;
+mod simavr;
+mod tin_can_alley;
 mod tools;

@@ -68,3 +68,15 @@ pub fn tap(board: &mut Board) {
         board.advance(0.1).unwrap();
     }
 }
+
+pub fn tin_can_alley_hex() -> PathBuf {
+    root().join("crates/fairground/built-in/tin-can-alley.hex")
+}
+
+pub fn tin_can_alley(size: &str, rounds: u16, seed: u64) -> Board {
+    let display = backpack(size);
+    let [low, high] = rounds.to_le_bytes();
+    let eeprom = vec![(0, display.unwrap().size.columns() as u8), (1, low), (2, high)];
+    let wiring = Wiring { display, eeprom, ..with_button() };
+    Board::new(&load(&tin_can_alley_hex()), &wiring, seed).unwrap()
+}

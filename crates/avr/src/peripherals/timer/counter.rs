@@ -201,3 +201,40 @@ impl Counter {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::noise::Noise;
+
+    #[test]
+    fn leaping_ahead_agrees_with_ticking() {
+        let mut noise = Noise::new(1);
+        let mut below = |limit: u64| noise.between(0, limit - 1) as usize;
+        let seen = |c: &Counter| (c.count, c.down, c.compare, c.output, c.flags);
+        for _ in 0..5000 {
+            use Shape::*;
+            let mut start = Counter::new(15);
+            start.shape = [Plain, FastPwm, PhaseCorrect, PhaseAndFrequencyCorrect][below(4)];
+            start.top = [Top::Fixed(15), Top::Fixed(7), Top::CompareA, Top::Capture][below(4)];
+            [start.count, start.capture] = [below(16) as u16, below(16) as u16];
+            start.compare = [below(16) as u16, below(16) as u16];
+            start.buffered = [below(16) as u16, below(16) as u16];
+            start.action = [below(4) as u8, below(4) as u8];
+            start.flags = [below(64) as u8, 0xFF][below(2)];
+            start.match_blocked = below(4) == 0;
+
+            let (mut ticked, mut change) = (start, None);
+            for clocks in 1..250 {
+                ticked.tick();
+                let mut leapt = start;
+                leapt.advance(clocks);
+                assert_eq!(seen(&leapt), seen(&ticked));
+                if (ticked.flags, ticked.output) != (start.flags, start.output) {
+                    change.get_or_insert(clocks);
+                }
+            }
+            assert_eq!(start.clocks_to_change(), change);
+        }
+    }
+}

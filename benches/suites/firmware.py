@@ -1,0 +1,59 @@
+"""The emulated Uno beside simavr, on firmware that computes and firmware that waits."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness import ROOT, SCRATCH, Command, Row, agree, compile_c, fairground, measure, run
+
+TITLE = "Firmware"
+
+SKETCHES = ROOT / "crates" / "avr" / "tests" / "sketches"
+TIN_CAN_ALLEY = ROOT / "crates" / "fairground" / "built-in" / "tin-can-alley.hex"
+
+# Each run ends halfway between two lines of output.
+WORK = [
+    ("workload", "arithmetic", 4.0, "3×"),
+    ("blink", "waiting in `delay()`", 20.5, "10×"),
+    ("unseeded_die", "polling a button", 20.5, "10×"),
+    ("spinner", "waiting in `_delay_ms()`", 20.5, "10×"),
+    ("sleeper", "asleep between 1 ms ticks", 600.5, "10×"),
+]
+
+
+def built(sketch: str) -> Path:
+    folder = SCRATCH / "sketches"
+    run([ROOT / "scripts" / "build-sketch", SKETCHES / f"{sketch}.ino", folder])
+    return folder / f"{sketch}.hex"
+
+
+def beside(work: str, ours: Command, theirs: Command, target: str) -> Row:
+    """Takes turns, so that a busy moment on the machine falls on both."""
+    runs, peer_seconds = [], math.inf
+    for _ in range(3):
+        runs.append(measure(ours, repeats=3))
+        seconds, output = run(theirs)
+        agree(work, runs[-1].output, output)
+        peer_seconds = min(peer_seconds, seconds)
+    return Row(work, min(runs, key=lambda one: one.seconds), "simavr", peer_seconds, target)
+
+
+def rows() -> Iterator[Row]:
+    simavr = compile_c("simavr_run.c", "-O2", "-I/usr/include/simavr", "-lsimavr")
+    for sketch, activity, seconds, target in WORK:
+        file = built(sketch)
+        ours: Command = [fairground(), "run", file, "--seconds", str(seconds)]
+        work = f"`{sketch}`, {activity}, {seconds:g} s"
+        yield beside(work, ours, [simavr, file, str(seconds)], target)
+
+    # simavr has no display, and reads 0 V on an open pin.
+    play: Command = [fairground(), "run", TIN_CAN_ALLEY, "--seconds"]
+    bare = [*play, "3600", "--volts", "A0=0"]
+    yield beside("Tin Can Alley, no display, 1 hour", bare, [simavr, TIN_CAN_ALLEY, "3600"], "10×")
+
+    for hours in (1, 10):
+        seconds = hours * 3600
+        presses = ",".join(f"D2@{at}" for at in range(200, seconds, 20))
+        played = measure([*play, str(seconds), "--lcd", "16x2", "--press", presses], repeats=3)
+        rounds = played.output.count("Round ")
+        yield Row(f"Tin Can Alley, 16x2 display, {rounds:,} rounds", played, target="flat memory")
