@@ -1,1 +1,146 @@
-//! Not built yet.
+//! What all commands on games share: their flags, loading the rules, and drawing errors in them.
+
+use fairground_lang::{Diagnostic, Program, Source, limits};
+use fairground_solve::{Options, Precision, Progress};
+
+use crate::built_in::{Kind, Location};
+use crate::failure::{Failure, Outcome, Status};
+use crate::progress;
+
+/// A game, and the flags that go with it.
+#[derive(clap::Args, Clone)]
+pub struct Rules {
+    /// A .fair file, or the name of a built-in game
+    pub game: String,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct Flags {
+    /// Replace a parameter of the rules (repeatable)
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+    /// Insist on fractions, however long they take
+    #[arg(long, conflicts_with = "approx", help_heading = "Effort")]
+    pub exact: bool,
+    /// Accept a proven error of at most EPS, such as 1e-9
+    #[arg(long, value_name = "EPS", value_parser = tolerance, help_heading = "Effort")]
+    pub approx: Option<f64>,
+    /// The most states to explore
+    #[arg(long, value_name = "N", value_parser = count, help_heading = "Effort")]
+    #[arg(default_value_t = fairground_solve::STATES as u64)]
+    pub max_states: u64,
+    /// The most steps that the rules may take between two chance events
+    #[arg(long, value_name = "N", value_parser = count, help_heading = "Effort")]
+    #[arg(default_value_t = limits::STEPS)]
+    pub max_steps: u64,
+}
+
+impl Rules {
+    pub fn location(&self) -> Outcome<Location> {
+        Location::find(&self.game, &[Kind::Game])
+    }
+
+    /// The text of the rules, with what the flags add to it.
+    pub fn source(&self) -> Outcome<Source> {
+        self.flags.source(&self.location()?)
+    }
+
+    pub fn load(&self) -> Outcome<Program> {
+        compile(&self.source()?)
+    }
+
+    /// Runs the solver under a progress bar. Past a limit, the failure says how to simulate instead.
+    pub fn solving<T>(
+        &self,
+        program: &Program,
+        work: impl FnOnce(&Options) -> Result<T, Diagnostic>,
+    ) -> Outcome<T> {
+        progress::showing(None, |progress| work(&self.flags.options(progress))).map_err(|error| {
+            let failure = failure(&error, &program.source);
+            if error.is_limit {
+                failure.hint(format!("for an estimate, run `{}`", self.command("simulate")))
+            } else {
+                failure
+            }
+        })
+    }
+
+    /// Another command on the same game with the same settings, ready for a shell.
+    pub fn command(&self, name: &str) -> String {
+        let settings = self.flags.set.iter().map(|setting| format!(" --set {}", quoted(setting)));
+        format!("fairground {name} {}{}", quoted(&self.game), settings.collect::<String>())
+    }
+}
+
+impl Flags {
+    pub fn source(&self, location: &Location) -> Outcome<Source> {
+        let text = location.read_text(limits::FILE_BYTES as u64)?;
+        let source = Source::new(&location.name(), &text).max_steps(self.max_steps);
+        Ok(self.set.iter().fold(source, |source, setting| source.set(setting)))
+    }
+
+    pub fn options<'a>(&self, progress: Progress<'a>) -> Options<'a> {
+        let mut options = Options::default();
+        options.precision = match self.approx {
+            Some(error) => Precision::Within(error),
+            None if self.exact => Precision::Exact,
+            None => Precision::Default,
+        };
+        options.max_states = usize::try_from(self.max_states).unwrap_or(usize::MAX);
+        options.progress = progress;
+        options
+    }
+}
+
+pub fn compile(source: &Source) -> Outcome<Program> {
+    fairground_lang::compile(source).map_err(|error| failure(&error, source))
+}
+
+/// A fault in the rules, with its place in them.
+pub fn failure(error: &Diagnostic, source: &Source) -> Failure {
+    let status = if error.is_limit { Status::Limit } else { Status::BadInput };
+    let mut failure = Failure::new(status, &error.message);
+    let place = error.span.map(|span| source.locate(span));
+    if let Some(place) = &place {
+        failure = failure.at(place.name, place.text, place.range.clone());
+    }
+    if let Some((span, label)) = &error.related {
+        let other = source.locate(*span);
+        failure = if place.is_some_and(|place| std::ptr::eq(place.text, other.text)) {
+            failure.related(other.range, label)
+        } else {
+            failure.note(format!("{}, line {}: {label}", other.name, source.line(*span)))
+        };
+    }
+    let failure = error.notes.iter().fold(failure, Failure::note);
+    error.hints.iter().fold(failure, Failure::hint)
+}
+
+/// Reads a flag's whole number of at least 1, also as `1_000_000`, `1,000,000` or `1e6`.
+pub fn count(text: &str) -> Result<u64, String> {
+    let grouped = text.split(',').skip(1).all(|group| group.len() == 3);
+    let plain = text.replace(['_', ','], "");
+    let scientific = || {
+        let number = plain.parse::<f64>().ok()?;
+        (number.fract() == 0.0 && number < u64::MAX as f64).then_some(number as u64)
+    };
+    let count = plain.parse().ok().or_else(scientific).filter(|&count| grouped && count > 0);
+    count.ok_or_else(|| "expected a whole number of at least 1, such as 5000 or 1e6".into())
+}
+
+/// Reads a flag's small positive number.
+pub fn tolerance(text: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0);
+    number.ok_or_else(|| "expected a number above 0, such as 0.001 or 1e-9".into())
+}
+
+/// One word for a POSIX shell.
+fn quoted(word: &str) -> String {
+    if word.chars().all(|letter| letter.is_alphanumeric() || "-_./=,:+%@".contains(letter)) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

@@ -1,1 +1,102 @@
-//! Not built yet.
+//! Tables, as aligned text and as CSV.
+
+use unicode_width::UnicodeWidthStr;
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// The headings come first.
+    rows: Vec<Vec<String>>,
+    left_aligned: Vec<usize>,
+}
+
+impl Table {
+    /// If every heading is empty, the text has no line for them.
+    pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let mut table = Table { rows: vec![], left_aligned: vec![] };
+        table.row(headings);
+        table
+    }
+
+    /// Aligns a column to the left. Otherwise one that holds only numbers is aligned to the right.
+    pub fn left(mut self, column: usize) -> Self {
+        self.left_aligned.push(column);
+        self
+    }
+
+    /// Cells left out at the end of a row are empty.
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl Into<String>>) {
+        self.rows.push(cells.into_iter().map(Into::into).collect());
+    }
+
+    /// Every line starts with `indent` and ends in a line feed.
+    pub fn text(&self, indent: &str) -> String {
+        let cell = |row: &[String], column: usize| printable(row.get(column).map_or("", |c| c));
+        let layout: Vec<(usize, bool)> = (0..self.columns())
+            .map(|column| {
+                let width = self.rows.iter().map(|row| cell(row, column).width()).max();
+                let numbers = self.rows[1..].iter().all(|row| is_number(&cell(row, column)));
+                (width.unwrap_or(0), numbers && !self.left_aligned.contains(&column))
+            })
+            .collect();
+        let line = |row: &Vec<String>| {
+            let shown = layout.iter().enumerate().filter(|(_, (width, _))| *width > 0);
+            let cells = shown.map(|(column, &(width, to_right))| {
+                let text = cell(row, column);
+                let gap = " ".repeat(width - text.width());
+                if to_right { gap + &text } else { text + &gap }
+            });
+            format!("{indent}{}", cells.collect::<Vec<_>>().join("  ")).trim_end().to_owned() + "\n"
+        };
+        let unheaded = self.rows[0].iter().all(String::is_empty);
+        self.rows[usize::from(unheaded)..].iter().map(line).collect()
+    }
+
+    /// A cell that a spreadsheet would run as a formula gets an apostrophe in front.
+    pub fn csv(&self) -> String {
+        let (mut writer, columns) = (csv::Writer::from_writer(vec![]), self.columns());
+        for row in &self.rows {
+            let cells = (0..columns).map(|column| inert(row.get(column).map_or("", |c| c)));
+            writer.write_record(cells).expect("writing to memory cannot fail");
+        }
+        let bytes = writer.into_inner().expect("writing to memory cannot fail");
+        String::from_utf8(bytes).expect("the cells are text")
+    }
+
+    fn columns(&self) -> usize {
+        self.rows.iter().map(Vec::len).max().unwrap_or(0)
+    }
+}
+
+/// Replaces what a terminal would obey, and what XML cannot hold.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// Also true of what may stand in a column of numbers.
+fn is_number(cell: &str) -> bool {
+    let bare = cell.trim_start_matches(['-', '+', '~', '<', '>', '≤', '≥', '…', ' ']);
+    bare.starts_with(|c: char| c.is_ascii_digit()) || ["", "infinity", "undefined"].contains(&bare)
+}
+
+fn inert(cell: &str) -> String {
+    let is_numeral = cell.starts_with('-') && cell.chars().all(|c| "0123456789-./e".contains(c));
+    if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_numeral {
+        format!("'{cell}")
+    } else {
+        cell.to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_go_right_and_formulas_stay_text() {
+        let mut table = Table::new(["name", "n"]);
+        table.row(["=A1, b", "-1.5"]);
+        table.row(["骰", "2"]);
+        assert_eq!(table.text(" "), " name       n\n =A1, b  -1.5\n 骰         2\n");
+        assert_eq!(table.csv(), "name,n\n\"'=A1, b\",-1.5\n骰,2\n");
+    }
+}

@@ -1,0 +1,168 @@
+//! The data itself. The origin is the lower left corner of the plot.
+
+use maud::{Markup, html};
+
+use super::axis::{Ruler, ends};
+use super::{Chart, Marks, pixels};
+
+pub(super) struct Plot<'a> {
+    pub chart: &'a Chart,
+    pub x: &'a Ruler,
+    pub y: &'a Ruler,
+}
+
+impl Marks {
+    pub(super) fn is_grid(&self) -> bool {
+        matches!(self, Marks::Region(_) | Marks::Heat(_))
+    }
+
+    /// The middles of the bars or cells.
+    fn blocks(&self) -> Vec<(f64, f64)> {
+        match self {
+            Marks::Bars(points) | Marks::Region(points) => points.clone(),
+            Marks::Heat(cells) => cells.iter().map(|&(x, y, _)| (x, y)).collect(),
+            _ => vec![],
+        }
+    }
+}
+
+/// Half the width and half the height of a bar or cell: they reach halfway to the nearest other.
+fn half_block(chart: &Chart) -> (f64, f64) {
+    let half_gap = |mut values: Vec<f64>| {
+        values.sort_by(f64::total_cmp);
+        let gaps = values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0);
+        gaps.reduce(f64::min).unwrap_or(1.0) / 2.0
+    };
+    let (xs, ys) = chart.series.iter().flat_map(|(_, marks)| marks.blocks()).unzip();
+    (half_gap(xs), half_gap(ys))
+}
+
+impl Plot<'_> {
+    /// The values that each axis must reach.
+    pub fn extents(chart: &Chart) -> (Vec<f64>, Vec<f64>) {
+        let (dx, dy) = half_block(chart);
+        let corners = |(_, marks): &(String, Marks)| -> Vec<(f64, f64)> {
+            match marks {
+                Marks::Line(points) | Marks::Dots(points) => points.clone(),
+                Marks::Level(y) => vec![(f64::NAN, *y)],
+                Marks::Band(points) => {
+                    points.iter().flat_map(|&(x, low, high)| [(x, low), (x, high)]).collect()
+                }
+                Marks::Bars(points) => {
+                    points.iter().flat_map(|&(x, y)| [(x - dx, 0.0), (x + dx, y)]).collect()
+                }
+                Marks::Region(_) | Marks::Heat(_) => (marks.blocks().iter())
+                    .flat_map(|&(x, y)| [(x - dx, y - dy), (x + dx, y + dy)])
+                    .collect(),
+            }
+        };
+        chart.series.iter().flat_map(corners).unzip()
+    }
+
+    pub fn draw(&self, colour: &dyn Fn(&str) -> &'static str) -> Markup {
+        let half = half_block(self.chart);
+        let bars_among = |series: &[(String, Marks)]| {
+            series.iter().filter(|(_, marks)| matches!(marks, Marks::Bars(_))).count()
+        };
+        let series = &self.chart.series;
+        html! {
+            @for (index, (name, marks)) in series.iter().enumerate() {
+                @let colour = colour(name);
+                @match marks {
+                    Marks::Bars(points) => {
+                        @let place = (bars_among(&series[..index]), bars_among(series));
+                        path d=(self.bars(points, half.0, place)) fill=(colour) {}
+                    }
+                    Marks::Line(points) => {
+                        polyline points=(self.trace(points.iter().copied())) fill="none"
+                            stroke=(colour) stroke-width="2" stroke-linejoin="round" {}
+                    }
+                    Marks::Dots(points) => {
+                        @for (x, y) in points.iter().map(|&point| self.at(point)) {
+                            circle cx=(x) cy=(y) r="3.5" fill=(colour) {}
+                        }
+                    }
+                    Marks::Band(points) => {
+                        @let lows = points.iter().map(|&(x, low, _)| (x, low));
+                        @let highs = points.iter().rev().map(|&(x, _, high)| (x, high));
+                        polygon points=(self.trace(lows.chain(highs))) fill=(colour) opacity="0.2" {}
+                    }
+                    Marks::Level(y) => {
+                        path d={ "M0 " (pixels(-self.y.place(*y))) "h" (self.x.length) }
+                            stroke=(colour) stroke-dasharray="5 3" {}
+                    }
+                    Marks::Region(cells) => {
+                        path d={ @for &cell in cells { (self.cell(cell, half)) } } fill=(colour)
+                            shape-rendering="crispEdges" {}
+                    }
+                    Marks::Heat(cells) => {
+                        @let (low, high) = ends(cells.iter().map(|cell| cell.2));
+                        g shape-rendering="crispEdges" {
+                            @for &(x, y, value) in cells {
+                                path d=(self.cell((x, y), half)) fill=(heat_colour(value, low, high)) {}
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn at(&self, (x, y): (f64, f64)) -> (f64, f64) {
+        (pixels(self.x.place(x)), pixels(-self.y.place(y)))
+    }
+
+    /// These bars are number `index` of the `count` that share each place.
+    fn bars(&self, points: &[(f64, f64)], half: f64, (index, count): (usize, usize)) -> String {
+        let mut outlines: Vec<String> = (points.iter())
+            .map(|&(x, y)| {
+                let room = self.x.place(x + half) - self.x.place(x - half);
+                // Gaps between narrow bars would shimmer.
+                let filled = if room < 5.0 { room.max(1.5) } else { (0.84 * room).min(120.0) };
+                let width = filled / count as f64;
+                let left = self.x.place(x) - filled / 2.0 + width * index as f64;
+                let (base, top) = (self.at((x, 0.0)).1, self.at((x, y)).1);
+                let outline =
+                    format!("M{} {base}V{top}H{}V{base}z", pixels(left), pixels(left + width));
+                if base == top { String::new() } else { outline }
+            })
+            .collect();
+        outlines.dedup();
+        outlines.concat()
+    }
+
+    fn cell(&self, (x, y): (f64, f64), (dx, dy): (f64, f64)) -> String {
+        let ((left, bottom), (right, top)) = (self.at((x - dx, y - dy)), self.at((x + dx, y + dy)));
+        format!("M{left} {bottom}V{top}H{right}V{bottom}z")
+    }
+
+    /// Of the points in one column of pixels, keeps the first, the extremes and the last.
+    fn trace(&self, points: impl Iterator<Item = (f64, f64)>) -> String {
+        let points: Vec<_> = points.map(|point| self.at(point)).collect();
+        let mut kept = vec![];
+        for column in points.chunk_by(|a, b| a.0.floor() == b.0.floor()) {
+            let by_height = |a: &usize, b: &usize| column[*a].1.total_cmp(&column[*b].1);
+            let all = 0..column.len();
+            let (top, bottom) = (all.clone().min_by(by_height), all.clone().max_by(by_height));
+            let mut chosen = [Some(0), top, bottom, all.last()];
+            chosen.sort();
+            kept.extend(chosen.into_iter().flatten().map(|index| column[index]));
+        }
+        kept.dedup();
+        kept.iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// From pale to deep blue. Where the values cross zero, zero is pale and those below are orange.
+pub(super) fn heat_colour(value: f64, low: f64, high: f64) -> String {
+    const PALE: [f64; 3] = [240.0, 244.0, 248.0];
+    const BLUE: [f64; 3] = [16.0, 72.0, 140.0];
+    const ORANGE: [f64; 3] = [200.0, 90.0, 10.0];
+    let (depth, deep) = if low < 0.0 && high > 0.0 {
+        (value.abs() / high.max(-low), if value < 0.0 { ORANGE } else { BLUE })
+    } else {
+        ((value - low) / (high - low), BLUE)
+    };
+    let [red, green, blue] = [0, 1, 2].map(|i| (PALE[i] + (deep[i] - PALE[i]) * depth) as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
