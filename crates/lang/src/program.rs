@@ -37,7 +37,9 @@ pub struct Program {
     /// The author's reports, then the players' winnings.
     pub reports: Vec<Report>,
     pub claims: Vec<Claim>,
-    /// The first `choose`, if there is one.
+    /// For each [`Source::query`], a function of its variables for [`Machine::evaluate`](crate::Machine::evaluate).
+    pub queries: Vec<FunctionId>,
+    /// The first `choose` that no strategy makes, if there is one.
     pub choice: Option<Span>,
     /// The first `seen by`, if there is one and somebody chooses.
     pub secret: Option<Span>,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Span;
+use crate::{Span, Type};
 
 /// The texts of one compilation. Spans count through them as if they were joined.
 #[derive(Clone, Debug)]
@@ -19,9 +19,12 @@ pub(crate) struct Part {
     pub offset: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Role {
     Rules,
+    Library,
+    Strategy,
+    Query(Vec<(String, Type)>),
     Setting,
     Claim,
 }
@@ -36,18 +39,37 @@ pub struct Place<'a> {
 impl Source {
     /// `name` stands for the file in messages.
     pub fn new(name: &str, text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         Source { parts: vec![], max_steps: crate::limits::STEPS }.with(Role::Rules, name, text)
     }
 
     /// Replaces a parameter. The setting reads `name=expression`.
     pub fn set(self, setting: &str) -> Self {
-        self.with(Role::Setting, "--set", setting.to_owned())
+        self.with(Role::Setting, "--set", setting)
     }
 
     /// Adds a claim after those of the file, written as it would be after `expect`.
     pub fn claim(self, name: &str, claim: &str) -> Self {
-        self.with(Role::Claim, name, claim.to_owned())
+        self.with(Role::Claim, name, claim)
+    }
+
+    /// Adds a file that holds only functions. They see what the functions of the rules see.
+    pub fn library(self, name: &str, text: &str) -> Self {
+        self.with(Role::Library, name, text)
+    }
+
+    /// Has a function make a player's choices. The spec reads `player=function`, or `function` for
+    /// every player; `random` is built in.
+    ///
+    /// The function is called at each `choose` where its parameters name variables, or `options` or
+    /// `me`, and its result has the options' type. It is an error if there is no such `choose`.
+    pub fn strategy(self, spec: &str) -> Self {
+        self.with(Role::Strategy, "--strategy", spec)
+    }
+
+    /// Adds an expression without chance to [`Program::queries`](crate::Program::queries). It sees
+    /// these variables, and what a function of the rules sees.
+    pub fn query(self, name: &str, text: &str, variables: Vec<(String, Type)>) -> Self {
+        self.with(Role::Query(variables), name, text)
     }
 
     /// Sets the most steps that the rules may take between two events.
@@ -55,7 +77,8 @@ impl Source {
         Source { max_steps, ..self }
     }
 
-    fn with(mut self, role: Role, name: &str, text: String) -> Self {
+    fn with(mut self, role: Role, name: &str, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let offset = self.parts.last().map_or(0, |last| last.offset + last.text.len() + 1);
         self.parts.push(Part { role, name: name.to_owned(), text, offset });
         self

@@ -52,6 +52,10 @@ const BUILTINS: [(&str, Builtin, usize, usize, &str); 25] = [
     ("choose", Builtin::Choose, 2, 2, "`choose(player, options)`"),
 ];
 
+pub fn exists(name: &str) -> bool {
+    BUILTINS.iter().any(|builtin| builtin.0 == name)
+}
+
 pub fn effects(name: &str) -> Effects {
     match BUILTINS.iter().find(|builtin| builtin.0 == name).map(|builtin| builtin.1) {
         Some(Builtin::Chance(_) | Builtin::Explode) => Effects::CHANCE,
@@ -98,10 +102,7 @@ impl<'f> Checker<'f> {
             Builtin::Pure(op) => ExprKind::Apply(op, args),
             Builtin::Chance(kind) => ExprKind::Chance(kind, args),
             Builtin::Explode => ExprKind::Explode(args),
-            Builtin::Choose => {
-                self.out.choice.get_or_insert(span);
-                ExprKind::Choose(args)
-            }
+            Builtin::Choose => return Ok(self.choose(args, ty, span)),
         };
         Ok(Expr { kind, ty, span })
     }

@@ -83,7 +83,7 @@ impl<'f> Checker<'f> {
         Ok((Argument::Value(value), ty))
     }
 
-    fn instance(&mut self, index: usize, types: &[Ty]) -> Result<InstanceId> {
+    pub(super) fn instance(&mut self, index: usize, types: &[Ty]) -> Result<InstanceId> {
         for &(id, finished) in &self.instances[index] {
             let known = self.out.instances[id].parameters.iter().map(|&var| self.out.vars[var].ty);
             let mut pairs = known.zip(types.iter().copied());
@@ -142,6 +142,7 @@ impl<'f> Checker<'f> {
 
     /// Finds the mistakes in functions that nothing calls yet. They have no bearing on the game.
     pub(super) fn uncalled_functions(&mut self) -> Result<()> {
+        self.is_in_game = false;
         let used = (self.out.choice, self.out.secret, self.out.given);
         for (index, function) in self.file.functions.iter().enumerate() {
             if !self.is_called[index] {

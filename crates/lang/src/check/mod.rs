@@ -7,6 +7,7 @@ pub mod effects;
 mod expression;
 mod scope;
 mod statement;
+mod strategy;
 pub mod tree;
 pub mod types;
 
@@ -39,6 +40,9 @@ struct Checker<'f> {
     dice: Vec<(Expr, Ty)>,
     /// The statistics of the claim that is being checked.
     statistics: Vec<(VarId, tree::Statistic)>,
+    strategies: Vec<strategy::Strategy<'f>>,
+    /// False for the functions that nothing calls.
+    is_in_game: bool,
     depth: usize,
 }
 
@@ -52,6 +56,7 @@ enum Demand {
 pub fn check(file: &ast::File) -> Result<Checked> {
     let mut checker = Checker::new(file)?;
     checker.declare_names()?;
+    checker.declare_strategies()?;
     checker.params()?;
     checker.frame = Frame::new(Within::Rules);
     for statement in &file.rules {
@@ -65,6 +70,10 @@ pub fn check(file: &ast::File) -> Result<Checked> {
     for claim in &file.claims {
         checker.claim(claim)?;
     }
+    for query in &file.queries {
+        checker.query(query)?;
+    }
+    checker.refuse_unused_strategies()?;
     checker.uncalled_functions()?;
     checker.settle_dice()?;
     checker.finish()
@@ -91,6 +100,8 @@ impl<'f> Checker<'f> {
             demands: vec![],
             dice: vec![],
             statistics: vec![],
+            strategies: vec![],
+            is_in_game: true,
             depth: 0,
         })
     }
@@ -227,6 +238,19 @@ impl<'f> Checker<'f> {
         }
         self.out.reports.push((var, value));
         Ok(())
+    }
+
+    fn query(&mut self, query: &'f ast::Query) -> Result<()> {
+        self.apart(Within::Query, |checker| {
+            let declare = |(name, of): &'f (ast::Name, _)| {
+                let ty = checker.out.types.of(of);
+                checker.declare(name, ty, Role::Argument)
+            };
+            let variables = query.variables.iter().map(declare).collect();
+            let value = checker.pure(&query.value, "this")?;
+            checker.out.queries.push((variables, value));
+            Ok(())
+        })
     }
 
     fn finish(mut self) -> Result<Checked> {

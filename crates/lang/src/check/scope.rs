@@ -21,6 +21,7 @@ pub enum Within {
     Rules,
     Function { name: Span, result: Option<Ty> },
     Claim,
+    Query,
 }
 
 /// The variables of the function, or other part of the file, that is being checked.
@@ -43,6 +44,14 @@ impl<'f> Frame<'f> {
 
     pub fn find(&self, name: &str) -> Option<VarId> {
         self.visible.get(name)?.last().copied()
+    }
+
+    /// The names that can be seen, in alphabetical order.
+    pub fn names(&self) -> Vec<&'f str> {
+        let mut names = self.declared.clone();
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 }
 
@@ -181,6 +190,12 @@ impl<'f> Checker<'f> {
             _ => None,
         });
         let error = match (self.frame.within, top_level) {
+            (Within::Query, _) => {
+                let known = self.frame.names();
+                let hint = format!("the variables here are: {}", known.join(", "));
+                let error = Diagnostic::error(format!("nothing is named `{name}` here")).at(span);
+                return error.suggest(name, known.into_iter().chain(self.globals.keys().copied()), hint);
+            }
             (Within::Claim, _) if is_report => {
                 unseen("a claim is about all rounds at once")
                     .hint(format!("write `mean({name})`, `variance({name})` or `prob({name} > 0)`"))
@@ -210,9 +225,7 @@ impl<'f> Checker<'f> {
             return error
                 .hint(format!("a die is written with a small d: `{}`", name.to_lowercase()));
         }
-        let visible =
-            self.frame.visible.iter().filter(|(_, vars)| !vars.is_empty()).map(|(name, _)| *name);
-        let known = visible
+        let known = (self.frame.names().into_iter())
             .chain(self.globals.keys().copied())
             .chain(self.constants.keys().map(String::as_str));
         error.suggest(

@@ -21,6 +21,7 @@ pub struct Checked {
     /// Each report fills a variable that has its name.
     pub reports: Vec<(VarId, Expr)>,
     pub claims: Vec<Claim>,
+    pub queries: Vec<(Vec<VarId>, Expr)>,
     pub choice: Option<Span>,
     pub secret: Option<Span>,
     pub given: Option<Span>,
@@ -142,12 +143,18 @@ pub enum ExprKind {
         count: Option<Box<Expr>>,
     },
     Choose(Vec<Expr>),
+    /// A strategy makes a choice: by this call, or else at random.
+    Follow {
+        /// The player and the options.
+        offer: Box<[Expr; 2]>,
+        decision: Option<Box<Expr>>,
+    },
     Call(InstanceId, Vec<Argument>),
     Seen {
         value: Box<Expr>,
         by: Vec<Expr>,
     },
-    /// Made only by the pool analysis, to move an expression ahead of a `let` that it reads.
+    /// A `let` inside an expression, which the author cannot write.
     With {
         var: VarId,
         value: Box<Expr>,
@@ -204,6 +211,9 @@ impl Expr {
                     Argument::Shared(place) => place.indices().collect(),
                 })
                 .collect(),
+            ExprKind::Follow { offer, decision } => {
+                offer.iter().chain(decision.as_deref()).collect()
+            }
             ExprKind::Seen { value, by } => by.iter().chain([&**value]).collect(),
             ExprKind::With { value, body, .. } => vec![value, body],
         }
@@ -229,6 +239,7 @@ impl Checked {
         let own = match &expr.kind {
             ExprKind::Chance(..) | ExprKind::Explode(_) | ExprKind::Draw { .. } => Effects::CHANCE,
             ExprKind::Choose(_) => Effects::CHOICE,
+            ExprKind::Follow { .. } => Effects::CHANCE | Effects::ACTION,
             ExprKind::Call(instance, _) => self.instances[*instance].effects,
             _ => Effects::NONE,
         };

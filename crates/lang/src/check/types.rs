@@ -26,6 +26,7 @@ pub enum Form {
     Tuple(Vec<Ty>),
 }
 
+#[derive(Clone)]
 pub struct Types(Vec<Form>);
 
 impl Default for Types {
@@ -71,6 +72,18 @@ impl Types {
 
     pub fn list(&mut self, element: Ty) -> Ty {
         self.make(Form::List(element))
+    }
+
+    pub fn of(&mut self, known: &Type) -> Ty {
+        let form = match known {
+            Type::Number => Form::Number,
+            Type::Bool => Form::Bool,
+            Type::Player => Form::Player,
+            Type::Name(of) => Form::Name(*of),
+            Type::List(element) => Form::List(self.of(element)),
+            Type::Tuple(parts) => Form::Tuple(parts.iter().map(|part| self.of(part)).collect()),
+        };
+        self.make(form)
     }
 
     fn root(&self, mut ty: Ty) -> Ty {

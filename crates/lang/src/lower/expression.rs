@@ -74,6 +74,7 @@ impl Builder<'_, '_> {
                 builder.emit(Instr::Choose { to, player, options, audience: builder.audience });
                 Ok(Operand::Slot(to))
             }
+            ExprKind::Follow { offer, decision } => builder.follow(offer, decision.as_deref(), of),
             ExprKind::Call(instance, args) => builder.call(*instance, args),
             ExprKind::Seen { value, by } => {
                 let outer = builder.audience;
@@ -88,7 +89,7 @@ impl Builder<'_, '_> {
             ExprKind::With { var, value, body } => {
                 let value = builder.value(value)?;
                 let outer = builder.vars.insert(*var, value);
-                let result = builder.value(body);
+                let result = builder.lower(body, into);
                 builder.vars.extend(outer.map(|outer| (*var, outer)));
                 result
             }
@@ -154,7 +155,7 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    fn chance(
+    pub(super) fn chance(
         &mut self,
         kind: Chance,
         args: Vec<Operand>,

@@ -9,6 +9,7 @@ mod lists;
 mod liveness;
 mod pool;
 mod statement;
+mod strategy;
 
 use std::collections::HashMap;
 
@@ -49,6 +50,7 @@ pub fn lower(checked: &Checked, sites: &Sites, source: &Source) -> Result<Progra
         tallies: checked.players.len(),
         reports: vec![],
         claims: vec![],
+        queries: vec![],
         choice: checked.choice,
         secret: checked.secret,
         given: checked.given,
@@ -70,6 +72,12 @@ pub fn lower(checked: &Checked, sites: &Sites, source: &Source) -> Result<Progra
     for claim in &checked.claims {
         let claim = lowerer.claim(claim)?;
         lowerer.program.claims.push(claim);
+    }
+    lowerer.lower_waiting()?;
+    // Queries come last, so that the rules have the same code with them and without.
+    for (variables, value) in &checked.queries {
+        let query = lowerer.formula(variables, value)?;
+        lowerer.program.queries.push(query);
     }
     lowerer.lower_waiting()?;
     Ok(lowerer.program)

@@ -118,8 +118,7 @@ impl<'p> Machine<'p> {
         let (player, options) = (tally_of(self.read(*player)), self.read(*options));
         let items = options.items();
         if items.is_empty() {
-            let error = Diagnostic::error("`choose` from an empty list").at(self.span());
-            return Err(error.hint("test `len(options) > 0` first"));
+            return Err(no_options().at(self.span()));
         }
         if items.len() <= FEW && (1..items.len()).all(|i| !items[..i].contains(&items[i])) {
             return Ok((player, options.clone()));
@@ -353,6 +352,10 @@ fn effort(value: &Value) -> u64 {
         }
         other => other.elements() as u64,
     }
+}
+
+pub(crate) fn no_options() -> Diagnostic {
+    Diagnostic::error("`choose` from an empty list").hint("test `len(options) > 0` first")
 }
 
 fn tally_of(value: &Value) -> usize {

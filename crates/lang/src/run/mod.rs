@@ -7,6 +7,7 @@ mod state;
 mod watch;
 
 pub use event::Event;
+pub(crate) use machine::no_options;
 pub use machine::{Halt, Ledger, Machine};
 pub use operation::apply;
 pub use state::{Snapshot, Variable};

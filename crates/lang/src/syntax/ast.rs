@@ -1,7 +1,7 @@
 //! The syntax tree: what was written, with names not yet resolved.
 
 use crate::program::Op;
-use crate::{Span, Value};
+use crate::{Span, Type, Value};
 
 #[derive(Default)]
 pub struct File {
@@ -13,6 +13,18 @@ pub struct File {
     pub rules: Vec<Statement>,
     pub reports: Vec<Definition>,
     pub claims: Vec<Claim>,
+    pub strategies: Vec<Strategy>,
+    pub queries: Vec<Query>,
+}
+
+pub struct Strategy {
+    pub player: Option<Name>,
+    pub function: Name,
+}
+
+pub struct Query {
+    pub variables: Vec<(Name, Type)>,
+    pub value: Expr,
 }
 
 #[derive(Clone)]
@@ -36,6 +48,7 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     pub body: Vec<Statement>,
     pub mentions: Mentions,
+    pub is_from_library: bool,
 }
 
 /// What the parser met in a function's body, which decides the effects of calling it.

@@ -21,8 +21,16 @@ pub fn parse(source: &Source) -> Result<ast::File> {
             )));
         }
         let mut parser = Parser::new(lexer::tokens(&part.text, part.offset)?);
-        match part.role {
+        match &part.role {
             Role::Rules => parser.rules(&mut file)?,
+            Role::Library => parser.library(&mut file)?,
+            Role::Strategy => file.strategies.push(parser.whole(Parser::strategy)?),
+            Role::Query(variables) => {
+                let value = parser.whole(Parser::expression)?;
+                let named = |(text, of): (_, _)| (ast::Name { text, span: value.span }, of);
+                let variables = variables.iter().cloned().map(named).collect();
+                file.queries.push(ast::Query { variables, value });
+            }
             Role::Setting => file.settings.push(parser.whole(Parser::setting)?),
             Role::Claim => file.claims.push(parser.whole(Parser::claim)?),
         }

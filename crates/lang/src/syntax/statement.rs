@@ -21,6 +21,30 @@ const DECLARATIONS: [&str; 6] = ["param", "players", "enum", "fn", "report", "ex
 impl Parser<'_> {
     pub fn rules(&mut self, file: &mut File) -> Result<()> {
         self.lines(|parser| parser.top_level(file))?;
+        self.end_of_file()
+    }
+
+    pub fn library(&mut self, file: &mut File) -> Result<()> {
+        self.lines(|parser| {
+            if !parser.eat("fn") {
+                return Err(parser.expected("`fn`").hint("this file may hold only functions"));
+            }
+            file.functions.push(Function { is_from_library: true, ..parser.function()? });
+            Ok(())
+        })?;
+        self.end_of_file()
+    }
+
+    pub fn strategy(&mut self) -> Result<Strategy> {
+        let hint = |error: Diagnostic| error.hint("write `function`, or `player=function`");
+        let first = self.name().map_err(hint)?;
+        if !self.eat("=") {
+            return Ok(Strategy { player: None, function: first });
+        }
+        Ok(Strategy { player: Some(first), function: self.name().map_err(hint)? })
+    }
+
+    fn end_of_file(&mut self) -> Result<()> {
         if self.peek().kind == Kind::End {
             return Ok(());
         }
@@ -142,7 +166,8 @@ impl Parser<'_> {
         let parameters = self.enclosed("(", ")", true, |parser| parser.items(")", parameter))?;
         self.mentions = Mentions::default();
         let body = self.block()?;
-        Ok(Function { name, parameters, body, mentions: std::mem::take(&mut self.mentions) })
+        let mentions = std::mem::take(&mut self.mentions);
+        Ok(Function { name, parameters, body, mentions, is_from_library: false })
     }
 
     fn block(&mut self) -> Result<Vec<Statement>> {
