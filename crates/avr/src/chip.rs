@@ -74,7 +74,7 @@ impl Chip {
         {
             wait::count_down(self, program, &counter[..bytes.into()], period.into(), deadline);
         } else if now >= self.pace.next_look {
-            wait::skip_polling(self, program, deadline);
+            wait::look(self, program, deadline);
         } else {
             let limit = self.pace.next_look.min(deadline - LONGEST_FUSED);
             self.interpret(program, &program.fused, limit);

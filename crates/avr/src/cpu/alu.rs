@@ -115,8 +115,10 @@ pub fn flag(mask: u8, set: bool) -> u8 {
 /// ADIW, or SBIW for a negative `amount`.
 #[inline(always)]
 pub fn add_word(word: u16, amount: i16, sreg: u8) -> (u16, u8) {
-    let (result, carry) = word.overflowing_add_signed(amount);
-    let overflow = (word as i16).overflowing_add(amount).1;
+    let result = word.wrapping_add_signed(amount);
+    let (turned_on, turned_off) = (!word & result >= 0x8000, word & !result >= 0x8000);
+    let (overflow, carry) =
+        if amount < 0 { (turned_off, turned_on) } else { (turned_on, turned_off) };
     let flags = sign_flags(result == 0, result >= 0x8000, overflow) | flag(C, carry);
     (result, sreg & !(S | V | N | Z | C) | flags)
 }

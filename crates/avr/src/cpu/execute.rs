@@ -20,12 +20,29 @@ impl Chip {
     /// least one.
     #[inline(never)]
     pub fn interpret(&mut self, program: &Program, ops: &Ops, limit: u64) {
+        self.interpret_until(program, ops, limit, |_| false);
+    }
+
+    /// As `interpret` on the fused table, but it also stops on coming to `stop`.
+    #[inline(never)]
+    pub fn interpret_to(&mut self, program: &Program, stop: u16, limit: u64) {
+        self.interpret_until(program, &program.fused, limit, |pc| pc == stop);
+    }
+
+    #[inline(always)]
+    fn interpret_until(
+        &mut self,
+        program: &Program,
+        ops: &Ops,
+        limit: u64,
+        stops: impl Fn(u16) -> bool,
+    ) {
         let (pc, sreg, cycle) = (self.cpu.pc, self.cpu.sreg, self.cpu.cycle);
         self.io.disturbed = false;
         let mut run = Running { chip: self, pc, sreg, cycle, limit };
         loop {
             run.execute(&ops[usize::from(run.pc) % FLASH_WORDS], program);
-            if run.cycle >= run.limit {
+            if run.cycle >= run.limit || stops(run.pc) {
                 break;
             }
         }

@@ -111,6 +111,8 @@ pub struct Peripherals {
     pub pending: u32,
     /// Set by any access that has an effect, so that the interpreter stops and the main loop looks.
     pub disturbed: bool,
+    /// Set by a read of a timer's count, the only thing that moves between events.
+    pub count_was_read: bool,
     pub log: Log,
     pub parts: Parts,
     units: Units,
@@ -156,6 +158,7 @@ impl Peripherals {
             next_event: NEVER,
             pending: 0,
             disturbed: false,
+            count_was_read: false,
             log: Log::default(),
             parts,
             units: Units::new(Watchdog::new(), 0),
@@ -187,7 +190,10 @@ impl Peripherals {
                 units.ports.read(address, self.parts.levels().high & !units.system.deaf_pins())
             }
             Owner::PinInterrupts => units.pin_interrupts.read(address),
-            Owner::Timer(number, register) => units.timers[number].read(register, now),
+            Owner::Timer(number, register) => {
+                self.count_was_read |= register == timer::Register::Count;
+                units.timers[number].read(register, now)
+            }
             Owner::Usart => units.usart.read(address),
             Owner::Twi => units.twi.read(address),
             Owner::Spi => units.spi.read(address),

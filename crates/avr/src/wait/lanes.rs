@@ -1,12 +1,10 @@
-//! Works out the part of a loop that depends on a timer, for many turns side by side.
+//! Works out the part of a loop that depends on a timer or a counter, for many turns side by side.
 
-use crate::cpu::alu::Alu;
+use crate::cpu::alu::{self, Alu};
 use crate::peripherals::Ramp;
 
 /// Turns in one batch.
 pub const LANES: usize = 64;
-/// The most values that a turn may derive from timers.
-pub const SLOTS: usize = 96;
 
 type Lanes = [u8; LANES];
 
@@ -23,6 +21,10 @@ impl Value {
     pub fn fixed(seen: u8) -> Value {
         Value { slot: 0, varying: 0, seen }
     }
+
+    pub fn varying(slot: u8) -> Value {
+        Value { slot, varying: 0xFF, seen: 0 }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -31,18 +33,22 @@ pub enum Step {
     Count { slot: u8, address: u8, cycle: u64 },
     /// Leaves its result in `slot`, and SREG in the next.
     Alu { slot: u8, alu: Alu, a: Value, b: Value, sreg: Value },
-    /// The varying bits must be as they were seen, or the turn goes another way.
-    Same(Value),
+    /// ADIW or SBIW. Leaves the word in `slot` and the next, and SREG after them.
+    AddWord { slot: u8, word: [Value; 2], amount: i16, sreg: Value },
+    /// A counter, which was `first` at the start of the turn that was watched.
+    Counter { slot: u8, first: u8, stride: u8 },
+    /// The byte must move on from what was seen by `stride` a turn, or the turn goes another way.
+    Expect { value: Value, stride: u8 },
 }
 
-pub struct Batch([Lanes; SLOTS]);
+pub struct Batch(Vec<Lanes>);
 
 impl Batch {
-    pub fn new() -> Batch {
-        Batch([[0; LANES]; SLOTS])
+    pub fn new(slots: u8) -> Batch {
+        Batch(vec![[0; LANES]; slots.into()])
     }
 
-    /// Lane n is the turn that comes `ahead + n * period` cycles after the one that was watched.
+    /// Lane n is the turn that comes `ahead + n` turns after the one that was watched.
     /// Returns how many lanes, from the first, go the same way as that one.
     pub fn run(
         &mut self,
@@ -55,31 +61,72 @@ impl Batch {
         for step in steps {
             match *step {
                 Step::Count { slot, address, cycle } => {
-                    ramp(address).fill(&mut self.0[usize::from(slot)], cycle + ahead, period);
+                    ramp(address).fill(
+                        &mut self.0[usize::from(slot)],
+                        cycle + ahead * period,
+                        period,
+                    );
                 }
                 Step::Alu { slot, alu, a, b, sreg } => {
                     let operands = [self.lanes(a), self.lanes(b), self.lanes(sreg)];
                     let slot = usize::from(slot);
                     [self.0[slot], self.0[slot + 1]] = apply(alu, &operands);
                 }
-                Step::Same(value) => {
-                    for (difference, byte) in differences.iter_mut().zip(self.lanes(value)) {
-                        *difference |= byte ^ value.seen;
+                Step::AddWord { slot, word, amount, sreg } => {
+                    let operands = [self.lanes(word[0]), self.lanes(word[1]), self.lanes(sreg)];
+                    self.0[slot.into()..][..3].copy_from_slice(&add_word(&operands, amount));
+                }
+                Step::Counter { slot, first, stride } => {
+                    self.0[usize::from(slot)] = strides(first, stride, ahead);
+                }
+                Step::Expect { value, stride } => {
+                    let (found, expected) = (self.lanes(value), strides(value.seen, stride, ahead));
+                    for lane in 0..LANES {
+                        differences[lane] |= found[lane] ^ expected[lane];
                     }
                 }
             }
         }
-        differences.iter().position(|&difference| difference != 0).unwrap_or(LANES)
+        if differences == [0; LANES] {
+            return LANES;
+        }
+        differences.iter().take_while(|&&difference| difference == 0).count()
+    }
+
+    pub fn lane(&self, value: Value, lane: usize) -> u8 {
+        self.0[usize::from(value.slot)][lane] & value.varying | value.seen & !value.varying
     }
 
     #[inline(always)]
-    pub fn lanes(&self, value: Value) -> Lanes {
+    fn lanes(&self, value: Value) -> Lanes {
         let mut lanes = self.0[usize::from(value.slot)];
         for byte in &mut lanes {
             *byte = *byte & value.varying | value.seen & !value.varying;
         }
         lanes
     }
+}
+
+#[inline(always)]
+fn strides(first: u8, stride: u8, ahead: u64) -> Lanes {
+    let mut lanes = [first.wrapping_add(stride.wrapping_mul(ahead as u8)); LANES];
+    if stride != 0 {
+        for (lane, byte) in lanes.iter_mut().enumerate() {
+            *byte = byte.wrapping_add(stride.wrapping_mul(lane as u8));
+        }
+    }
+    lanes
+}
+
+fn add_word([low, high, sreg]: &[Lanes; 3], amount: i16) -> [Lanes; 3] {
+    let mut results = [[0; LANES]; 3];
+    for lane in 0..LANES {
+        let word = u16::from(low[lane]) | u16::from(high[lane]) << 8;
+        let (sum, flags) = alu::add_word(word, amount, sreg[lane]);
+        (results[0][lane], results[1][lane], results[2][lane]) =
+            (sum as u8, (sum >> 8) as u8, flags);
+    }
+    results
 }
 
 /// Each arm is its own loop with a constant operation, which the compiler turns into vector code.

@@ -1,55 +1,37 @@
 //! Skips loops that only pass time, leaving the state that running them would have left.
 //!
-//! A loop that counts down has a closed form. For any other, one turn is run under watch
-//! (`trace`). If it disturbs no peripheral, and all that it read is as it was before, then every
-//! turn until the next event does the same. The exception is a timer's count, which moves between
-//! events: the part of the turn that depends on it is worked out for all the coming turns side by
-//! side (`lanes`), and the skip ends before the first that would go another way.
+//! A skip never passes an event, and the loop must disturb no peripheral. There are three kinds:
+//!
+//! - A loop that counts down has a closed form.
+//! - If registers and RAM come back to what they were, they will do so again (`recurrence`).
+//! - A loop that reads a timer, or counts its turns, never comes back. One turn is run under watch
+//!   (`trace`). The part of it that depends on the timer or the counter is worked out for all the
+//!   coming turns side by side (`lanes`), and the skip ends before the first that goes another way.
 
 mod lanes;
+mod pace;
+mod recurrence;
 mod trace;
+mod watch;
+
+pub use pace::Pace;
 
 use crate::chip::Chip;
-use crate::cpu::Program;
+use crate::cpu::alu::I;
+use crate::cpu::{LONGEST_FUSED, Op, Program};
+use pace::Method;
 use trace::Trace;
 
-/// When to look for a wait. It affects speed alone.
-#[derive(Clone, Default)]
-pub struct Pace {
-    pub next_look: u64,
-    pub skipped: u64,
-    /// Rises with each look in vain, and falls with each that pays.
-    misses: u32,
-    /// `next_look`, as it was before the interrupt now running put it off.
-    put_off: u64,
-}
-
-impl Pace {
-    const MOST_MISSES: u32 = 14;
-    /// Cycles in which a usual interrupt handler is done.
-    const HANDLER: u64 = 512;
-    /// A skip shorter than this saves less than the look costs.
-    const WORTHWHILE: u64 = 512;
-
-    pub fn interrupt_entered(&mut self, now: u64) {
-        self.put_off = self.next_look;
-        self.next_look = self.next_look.max(now + Pace::HANDLER);
-    }
-
-    pub fn interrupt_left(&mut self, now: u64) {
-        self.next_look = self.next_look.min(self.put_off.max(now));
-    }
-
-    fn record(&mut self, skipped: u64, period: u64, now: u64) {
-        self.skipped += skipped;
-        if skipped >= Pace::WORTHWHILE {
-            self.misses /= 4;
-            self.next_look = now + period;
-        } else {
-            self.next_look = now + (32 << self.misses);
-            self.misses = (self.misses + 1).min(Pace::MOST_MISSES);
-        }
-    }
+/// What came of looking for a wait.
+enum Look {
+    Skipped {
+        cycles: u64,
+        period: u64,
+        paid: bool,
+    },
+    /// An event came too soon to tell.
+    CutShort,
+    InVain,
 }
 
 /// At the head of a counting loop: skips turns, and runs one for real to set the flags.
@@ -67,11 +49,42 @@ pub fn count_down(chip: &mut Chip, program: &Program, counter: &[u8], period: u6
     chip.interpret(program, &program.single, limit);
 }
 
-/// Runs a little way, and skips ahead if the code turns out to be polling.
-pub fn skip_polling(chip: &mut Chip, program: &Program, deadline: u64) {
-    let (skipped, period) = match Trace::one_turn(chip, program, deadline) {
-        Some(trace) => (trace.repeat(chip, deadline), trace.period),
-        None => (0, 0),
+/// Runs a little way, and skips ahead if the code turns out to be waiting.
+pub fn look(chip: &mut Chip, program: &Program, deadline: u64) {
+    let start = chip.cpu.cycle;
+    chip.io.disturbed = false;
+    let look = match chip.pace.method {
+        Method::Recurrence => recurrence::skip(chip, program, deadline),
+        Method::Trace => Trace::skip(chip, program, deadline),
     };
-    chip.pace.record(skipped, period, chip.cpu.cycle);
+    chip.pace.record(look, start, chip.cpu.cycle);
+}
+
+/// Whether the code has done something that the main loop must see.
+fn is_disturbed(chip: &Chip) -> bool {
+    chip.io.disturbed || chip.io.pending != 0 && chip.cpu.sreg & I != 0
+}
+
+/// Runs at full speed until the code next comes to `pc`, is disturbed, or reaches `limit`.
+fn run_to(chip: &mut Chip, program: &Program, pc: u16, limit: u64, deadline: u64) {
+    let limit = limit.min(deadline - LONGEST_FUSED);
+    while chip.cpu.cycle < limit {
+        match program.fused[usize::from(chip.cpu.pc)] {
+            Op::Countdown { counter, bytes, period } => {
+                count_down(chip, program, &counter[..bytes.into()], period.into(), limit);
+            }
+            _ => chip.interpret_to(program, pc, limit),
+        }
+        if chip.cpu.pc == pc || is_disturbed(chip) {
+            return;
+        }
+    }
+}
+
+/// Lets `cycles` pass, in whole turns like the one that began at `turn_start`.
+fn leap(chip: &mut Chip, turn_start: u64, cycles: u64) {
+    chip.cpu.cycle += cycles;
+    if chip.cpu.enabled_at > turn_start {
+        chip.cpu.enabled_at += cycles;
+    }
 }

@@ -39,6 +39,18 @@ fn sketches_that_wait_are_mostly_skipped() {
 }
 
 #[test]
+fn dice_that_spin_while_the_button_is_held_are_mostly_skipped() {
+    for way in [b"a", b"b", b"c", b"d", b"e"] {
+        let mut board = board("counters", &with_button());
+        board.send_serial(way);
+        board.set_button(0, true);
+        let skipped = compare(board.clone(), &mut Dice::new(4), 30, 300, false);
+        assert!(skipped > 0.6, "{}: {skipped}", char::from(way[0]));
+        compare(board, &mut Dice::new(5), 30, 300, true);
+    }
+}
+
+#[test]
 fn busy_firmware_is_unchanged() {
     let wiring = Wiring { display: backpack("16x2"), ..with_button() };
     for name in ["workload", "timers", "lcd_hello", "digits"] {
@@ -73,14 +85,14 @@ fn random_loop(dice: &mut Dice) -> Vec<u16> {
     let start = words.len();
     for r in registers {
         match dice.below(6) {
-            0 => {}
+            0 | 3 => {}
             1 | 2 => words.extend(lds(r, dice.pick(&[0x46, 0xB2]))),
             _ => words.push(ldi(r, dice.byte())),
         }
     }
     for _ in 0..dice.below(8) {
         let (r, cell) = (dice.pick(&registers), dice.pick(&[0x100, 0x101, 0x35, 2, 0x5F, 0x3E]));
-        match dice.below(14) {
+        match dice.below(17) {
             0..=3 => words.push(dice.arithmetic(&registers)),
             4 => words.extend(dice.chain(&registers)),
             5..=7 => words.extend([dice.skip(&registers), dice.arithmetic(&registers)]),
@@ -90,6 +102,9 @@ fn random_loop(dice: &mut Dice) -> Vec<u16> {
             11 => words.push(dice.pick(&[0x9601, 0x9701, 0x018C, 0x01C8, 0x94F8, SEI])),
             // A call, and a lookup in flash
             12 => words.extend([0xD001, 0xC001, 0x9508, assembler::two(0x2C00, 30, r), 0x9104]),
+            13 | 14 => words.push(dice.pick(&[inc(r), 0x9601, 0x9703, 0x5003])),
+            // Z steps there and back, and is copied on the way.
+            15 => words.extend([assembler::two(0x2C00, 30, r), 0x9035, 0x2E4E, 0x9731]),
             _ => words.extend(dice.pick(&[[0x9701, 0xF7F1], [0x950A, 0xF7F1]])),
         }
     }

@@ -1,0 +1,68 @@
+//! When and how to look for a wait. Nothing here affects anything but speed.
+
+use super::Look;
+use super::trace::Loop;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Method {
+    Recurrence,
+    #[default]
+    Trace,
+}
+
+#[derive(Clone, Default)]
+pub struct Pace {
+    pub next_look: u64,
+    pub skipped: u64,
+    pub(super) method: Method,
+    /// What each method last found, which it will probably find again after the interrupt.
+    pub(super) last_loop: Loop,
+    pub(super) last_recurrence: u64,
+    /// Rises with each look in vain, and falls with each that pays.
+    misses: u32,
+    /// `next_look`, as it was before the interrupt now running put it off.
+    put_off: u64,
+}
+
+impl Pace {
+    const MOST_MISSES: u32 = 14;
+    /// A method is given up after this many misses in a row.
+    const PATIENCE: u32 = 3;
+    /// Cycles in which a usual interrupt handler is done.
+    const HANDLER: u64 = 512;
+
+    pub fn interrupt_entered(&mut self, now: u64) {
+        self.put_off = self.next_look;
+        self.next_look = self.next_look.max(now + Pace::HANDLER);
+    }
+
+    pub fn interrupt_left(&mut self, now: u64) {
+        self.next_look = self.next_look.min(self.put_off.max(now));
+    }
+
+    pub(super) fn record(&mut self, look: Look, start: u64, now: u64) {
+        if let Look::Skipped { cycles, .. } = look {
+            self.skipped += cycles;
+        }
+        match look {
+            Look::Skipped { period, paid: true, .. } => {
+                self.misses /= 4;
+                self.next_look = now + period.min(Pace::HANDLER);
+            }
+            Look::CutShort if self.misses == 0 && now - start < Pace::HANDLER => {
+                self.misses = 1;
+                self.next_look = now;
+            }
+            _ => {
+                self.next_look = now + (32 << self.misses);
+                self.misses = (self.misses + 1).min(Pace::MOST_MISSES);
+                if self.misses >= Pace::PATIENCE {
+                    self.method = match self.method {
+                        Method::Recurrence => Method::Trace,
+                        Method::Trace => Method::Recurrence,
+                    };
+                }
+            }
+        }
+    }
+}
