@@ -7,6 +7,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result, Warning};
 use crate::limits;
 use crate::measure::{Measurement, Recorder};
+use crate::overloads::WARMING;
 use crate::solver::newton::Newton;
 use crate::solver::operating_point::{self, Purpose, Unfound};
 use crate::solver::{Solver, Stepper};
@@ -32,7 +33,7 @@ impl OperatingPoint {
         let (mut engine, solver) =
             (Engine::new(network, board), Stepper::at(network, newton, x, None));
         engine.rest_meters(network, &solver);
-        engine.check_ratings(network, &solver);
+        engine.check_ratings(network, &solver, 1.0);
         Ok(OperatingPoint { circuit: circuit.clone(), engine, solver })
     }
 
@@ -54,7 +55,6 @@ pub struct Transient {
     recorders: Vec<Recorder>,
     window: std::ops::Range<Ticks>,
     event_is_due: bool,
-    last_event: Ticks,
     steps: u64,
     step_limit: u64,
     warnings: Vec<Warning>,
@@ -97,7 +97,6 @@ impl Transient {
             recorders: built.measures.iter().map(Recorder::new).collect(),
             window: network.tick.count(span.start)..network.tick.count(span.stop),
             event_is_due: false,
-            last_event: 0,
             steps: 0,
             step_limit,
             warnings,
@@ -116,7 +115,6 @@ impl Transient {
         }
         if std::mem::take(&mut self.event_is_due) {
             self.engine.handle_event(network, &mut self.solver)?;
-            self.last_event = now;
         } else {
             self.steps += 1;
             if self.steps > self.step_limit {
@@ -128,10 +126,10 @@ impl Transient {
             }
             let end = if now < self.window.start { self.window.start } else { self.window.end };
             self.event_is_due = self.engine.stride(network, &mut self.solver, end)?;
-            if network.tick.seconds(self.engine.board.now - self.last_event) >= crate::engine::SPIKE
-            {
-                self.engine.check_ratings(network, &self.solver);
-            }
+            // A short run stands for a circuit that goes on in the same way.
+            let warming = network.tick.count(WARMING).clamp(1, self.window.end);
+            let time = (self.engine.board.now - now) as f64 / warming as f64;
+            self.engine.check_ratings(network, &self.solver, time);
         }
         self.record();
         Ok(true)
@@ -171,6 +169,11 @@ impl Transient {
 
     /// What the run has shown. [`Circuit::warnings`] has those of the wiring.
     pub fn warnings(&self) -> Vec<Warning> {
-        [self.warnings.clone(), self.engine.warnings(&self.built.network)].concat()
+        let failed = self.measurements().into_iter().filter_map(|measure| {
+            let message = format!("{} has no value: {}", measure.name, measure.value.err()?);
+            Some(Warning::at(measure.place, message))
+        });
+        let overloads = self.engine.warnings(&self.built.network);
+        self.warnings.iter().cloned().chain(overloads).chain(failed).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! A circuit that is ready to run, and the names of what is in it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use crate::build::{self, Built, Clock};
@@ -115,6 +115,15 @@ impl Catalogue {
         })
     }
 
+    pub fn signal(&self, name: &str) -> Result<Indicator> {
+        let as_net = self.indicator(&format!("v({})", name.trim()));
+        match (as_net, self.indicator(name)) {
+            (Ok(signal), _) | (_, Ok(signal)) => Ok(signal),
+            (_, Err(error)) if name.contains('(') => Err(error),
+            (Err(error), _) => Err(error),
+        }
+    }
+
     pub fn indicator(&self, written: &str) -> Result<Indicator> {
         let name = written.trim().to_ascii_lowercase();
         let inside =
@@ -209,6 +218,18 @@ impl Circuit {
     /// An indicator by name, as for [`Circuit::control`], or `v(NET)`, `v(NET,NET)` or `i(PART)`.
     pub fn indicator(&self, name: &str) -> Result<Indicator> {
         self.0.built.catalogue.indicator(name)
+    }
+
+    /// As [`Circuit::indicator`], but a net's bare name gives its voltage.
+    pub fn signal(&self, name: &str) -> Result<Indicator> {
+        self.0.built.catalogue.signal(name)
+    }
+
+    /// The signals that the `.meas` cards read, without repeats.
+    pub fn measured_signals(&self) -> Vec<Indicator> {
+        let mut seen = HashSet::new();
+        let all = self.0.built.measures.iter().flat_map(|measure| &measure.signals);
+        all.filter(|signal| seen.insert(&signal.name)).cloned().collect()
     }
 
     /// Likely mistakes in the wiring, such as a floating CMOS input or a missing supply.

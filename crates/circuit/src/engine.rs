@@ -2,15 +2,13 @@
 
 use crate::board::{Board, View};
 use crate::error::{Result, Warning};
-use crate::format_quantity;
 use crate::network::{Network, Probe};
+use crate::overloads::Overloads;
 use crate::solver::Solver;
 use crate::waveform::Ticks;
 
 /// The time constant, in seconds, over which lights and sounds are averaged.
 pub const PERSISTENCE: f64 = 0.015;
-/// For this many seconds after an edge, a spike harms no part.
-pub const SPIKE: f64 = 1e-6;
 
 /// All of a running circuit but its solver.
 #[derive(Clone)]
@@ -19,14 +17,13 @@ pub struct Engine {
     pub meters: Vec<f64>,
     /// What each meter was given at the start of the stride.
     inputs: Vec<f64>,
-    /// Each rating that was passed, with the worst value seen.
-    overloads: Vec<(usize, f64)>,
+    overloads: Overloads,
 }
 
 impl Engine {
     pub fn new(network: &Network, board: Board) -> Engine {
         let meters = vec![0.0; network.meters.len()];
-        Engine { board, inputs: meters.clone(), meters, overloads: vec![] }
+        Engine { board, inputs: meters.clone(), meters, overloads: Overloads::default() }
     }
 
     /// Moves on, to `end` at most. Returns whether an event is due, for [`Engine::handle_event`].
@@ -101,32 +98,14 @@ impl Engine {
         }
     }
 
-    pub fn check_ratings(&mut self, network: &Network, solver: &impl Solver) {
-        for (index, rating) in network.ratings.iter().enumerate() {
-            let value = self.read(network, solver, &rating.probe);
-            if !rating.allowed.contains(&value) {
-                match self.overloads.iter_mut().find(|(known, _)| *known == index) {
-                    Some((_, worst)) if value.abs() > worst.abs() => *worst = value,
-                    Some(_) => {}
-                    None => self.overloads.push((index, value)),
-                }
-            }
-        }
+    /// Takes the present readings as having held for `time`, in time constants of warming.
+    pub fn check_ratings(&mut self, network: &Network, solver: &impl Solver, time: f64) {
+        let mut overloads = std::mem::take(&mut self.overloads);
+        overloads.check(network, time, |probe| self.read(network, solver, probe));
+        self.overloads = overloads;
     }
 
     pub fn warnings(&self, network: &Network) -> Vec<Warning> {
-        let warning = |&(index, worst): &(usize, f64)| {
-            let rating = &network.ratings[index];
-            let owner = &network.owners[rating.owner];
-            let limit = worst.clamp(*rating.allowed.start(), *rating.allowed.end());
-            let [worst, limit] =
-                [worst, limit].map(|value| format_quantity(value.abs(), rating.unit));
-            let (name, what) = (&owner.name, &rating.what);
-            let message = format!(
-                "{name} is past its rating: {what} reached {worst}, and the limit is {limit}"
-            );
-            Warning::at(owner.place.clone(), message)
-        };
-        self.overloads.iter().map(warning).collect()
+        self.overloads.warnings(network)
     }
 }

@@ -2,10 +2,11 @@
 
 use crate::board::Board;
 use crate::circuit::{Circuit, Control, Indicator};
-use crate::engine::{Engine, SPIKE};
+use crate::engine::Engine;
 use crate::error::{Error, Result, Warning};
 use crate::limits;
 use crate::network::Network;
+use crate::overloads::WARMING;
 use crate::periodic::Periodic;
 use crate::solver::{ClosedForm, Solver, Stepper};
 use crate::waveform::Ticks;
@@ -47,7 +48,6 @@ struct Run {
     periodic: Option<Periodic>,
     /// The voltages do not yet reflect a control, or power-on.
     is_unsettled: bool,
-    last_event: Ticks,
     strides: u64,
     /// The start of the current simulated second, and the strides taken before it.
     window: (Ticks, u64),
@@ -74,7 +74,6 @@ impl Simulation {
             engine: Engine::new(network, Board::new(network, seed)),
             periodic: shortcuts.skip_periods.then(Periodic::default),
             is_unsettled: true,
-            last_event: 0,
             strides: 0,
             window: (0, 0),
             failure: None,
@@ -165,19 +164,17 @@ impl Run {
         const STRIDES_PER_RATING_CHECK: u64 = 61;
         if std::mem::take(&mut self.is_unsettled) {
             solver.settle(network, &mut self.engine.board, true)?;
-            self.last_event = self.engine.board.now;
             self.periodic.iter_mut().for_each(Periodic::forget);
         }
-        let spike = network.tick.count(SPIKE);
         while self.engine.board.now < end {
+            let start = self.engine.board.now;
             let is_event = self.engine.stride(network, solver, end)?;
             self.strides += 1;
             let now = self.engine.board.now;
             if self.strides.is_multiple_of(STRIDES_PER_RATING_CHECK) || now == end {
                 self.check_work(network)?;
-                if now - self.last_event >= spike {
-                    self.engine.check_ratings(network, solver);
-                }
+                let time = network.tick.seconds(now - start) / WARMING;
+                self.engine.check_ratings(network, solver, time);
             }
             if is_event {
                 self.engine.handle_event(network, solver)?;
@@ -185,7 +182,6 @@ impl Run {
                     let Engine { board, meters, .. } = &mut self.engine;
                     periodic.after_event(network, board, solver, meters, end)?;
                 }
-                self.last_event = self.engine.board.now;
             }
         }
         Ok(())

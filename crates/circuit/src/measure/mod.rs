@@ -4,6 +4,7 @@ mod read;
 
 pub use read::read;
 
+use crate::circuit::Indicator;
 use crate::error::Place;
 use crate::netlist::expression::Expression;
 use crate::network::Probe;
@@ -26,7 +27,7 @@ pub struct Measure {
     place: Place,
     unit: &'static str,
     /// The inputs of its expressions, after the first, which is the time.
-    probes: Vec<Probe>,
+    pub signals: Vec<Indicator>,
     /// The waveform that is measured; for `PARAM`, a formula over the earlier results.
     subject: Expression,
     kind: Kind,
@@ -104,7 +105,7 @@ impl Recorder {
         }
         self.inputs.clear();
         self.inputs.push(time);
-        self.inputs.extend(measure.probes.iter().map(read));
+        self.inputs.extend(measure.signals.iter().map(|signal| read(&signal.probe)));
         let now = Sample { time, value: measure.subject.value(&self.inputs), slope: 0.0 };
         let is_first = self.last.is_none();
         let before = self.last.replace(now).unwrap_or(now);

@@ -58,7 +58,7 @@ pub fn read(
         name,
         place: card.place(),
         unit: "s",
-        probes: vec![],
+        signals: vec![],
         subject: Expression::Number(0.0),
         kind,
         moments: vec![],
@@ -129,13 +129,10 @@ impl Reader<'_> {
             let indicator = match self.scope.parameter(name) {
                 Ok(value) => return Ok(Expression::Number(value)),
                 Err(_) if name.contains('(') => self.catalogue.indicator(name)?,
-                Err(error) => {
-                    let as_net = |_| self.catalogue.indicator(&format!("v({name})"));
-                    self.catalogue.indicator(name).or_else(as_net).map_err(|_| error)?
-                }
+                Err(error) => self.catalogue.signal(name).map_err(|_| error)?,
             };
-            self.measure.probes.push(indicator.probe);
-            Ok(Expression::Input(self.measure.probes.len()))
+            self.measure.signals.push(indicator);
+            Ok(Expression::Input(self.measure.signals.len()))
         };
         let is_name = self.catalogue.indicator(word.lower()).is_ok();
         let parsed = if is_name {

@@ -72,6 +72,19 @@ impl Netlist {
     pub fn title(&self) -> &str {
         &self.title
     }
+
+    /// Replaces any `.tran` card with a run of this many seconds from power-on.
+    pub fn run_for(&mut self, seconds: f64) {
+        let text = format!(".tran {:e} {seconds:e} uic", seconds / 2000.0);
+        let source = Arc::new(Source { name: "the run".into(), text });
+        self.top.commands.retain(|card| card.head().lower() != ".tran");
+        self.top.commands.extend(card::cards(&source, 0).into_iter().flatten());
+    }
+
+    /// The cards that were skipped in reading it.
+    pub fn notes(&self) -> &[Warning] {
+        &self.notes
+    }
 }
 
 fn looks_like_element(line: &str) -> bool {

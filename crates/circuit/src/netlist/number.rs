@@ -54,11 +54,17 @@ pub fn parse_number(text: &str) -> Option<f64> {
 
 /// Writes a quantity with a prefix and at most four digits: `4.7 µF`.
 pub fn format_quantity(value: f64, unit: &str) -> String {
+    format_digits(value, unit, 4)
+}
+
+/// As [`format_quantity`], with at most this many digits.
+pub fn format_digits(value: f64, unit: &str, digits: usize) -> String {
     const PREFIXES: [&str; 10] = ["f", "p", "n", "µ", "m", "", "k", "M", "G", "T"];
-    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
+    let places = digits.max(2) - 1;
+    let rounded: f64 = format!("{value:.places$e}").parse().unwrap_or(value);
     let group = if rounded == 0.0 { 0.0 } else { ((rounded.abs().log10() + 1e-9) / 3.0).floor() };
     let text = if (-5.0..5.0).contains(&group) {
-        let digits = format!("{:.3}", rounded / 1000f64.powf(group) + 0.0);
+        let digits = format!("{:.places$}", rounded / 1000f64.powf(group) + 0.0);
         let digits = digits.trim_end_matches('0').trim_end_matches('.');
         format!("{digits} {}{unit}", PREFIXES[(group + 5.0) as usize])
     } else {

@@ -1,0 +1,64 @@
+//! Watches for parts that are past their ratings.
+//!
+//! Heat does the harm, so a spike at an edge does not count. Each rating has a temperature of
+//! sorts, which rises while the rating is passed and falls while it is not.
+
+use crate::error::Warning;
+use crate::format_quantity;
+use crate::network::{Network, Probe};
+
+/// The time constant of that temperature, in seconds.
+pub const WARMING: f64 = 1e-3;
+/// The share of the time for which a rating may be passed.
+const BEARABLE: f64 = 0.05;
+
+#[derive(Clone)]
+struct Overload {
+    rating: usize,
+    worst: f64,
+    heat: f64,
+    is_harmful: bool,
+}
+
+/// The ratings that have ever been passed.
+#[derive(Clone, Default)]
+pub struct Overloads(Vec<Overload>);
+
+impl Overloads {
+    /// Takes the readings as having held for `time`, in time constants.
+    pub fn check(&mut self, network: &Network, time: f64, read: impl Fn(&Probe) -> f64) {
+        let change = time.min(1.0);
+        self.0.iter_mut().for_each(|overload| overload.heat *= 1.0 - change);
+        for (index, rating) in network.ratings.iter().enumerate() {
+            let value = read(&rating.probe);
+            if rating.allowed.contains(&value) {
+                continue;
+            }
+            let at = self.0.iter().position(|known| known.rating == index).unwrap_or_else(|| {
+                self.0.push(Overload { rating: index, worst: 0.0, heat: 0.0, is_harmful: false });
+                self.0.len() - 1
+            });
+            let overload = &mut self.0[at];
+            overload.heat += change;
+            if overload.heat > BEARABLE && value.abs() > overload.worst.abs() {
+                (overload.worst, overload.is_harmful) = (value, true);
+            }
+        }
+    }
+
+    pub fn warnings(&self, network: &Network) -> Vec<Warning> {
+        let warning = |overload: &Overload| {
+            let rating = &network.ratings[overload.rating];
+            let owner = &network.owners[rating.owner];
+            let limit = overload.worst.clamp(*rating.allowed.start(), *rating.allowed.end());
+            let [worst, limit] =
+                [overload.worst, limit].map(|value| format_quantity(value.abs(), rating.unit));
+            let (name, what) = (&owner.name, &rating.what);
+            let message = format!(
+                "{name} is past its rating: {what} reached {worst}, and the limit is {limit}"
+            );
+            Warning::at(owner.place.clone(), message)
+        };
+        self.0.iter().filter(|overload| overload.is_harmful).map(warning).collect()
+    }
+}
