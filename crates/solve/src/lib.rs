@@ -144,6 +144,8 @@ pub struct Fact {
     pub name: Option<String>,
     /// `None` for a fact that was shown, or that is a variable.
     pub chosen_by: Option<usize>,
+    /// The event or `show` that gave it, or the instruction where its function waits.
+    pub place: Span,
     pub value: Value,
 }
 
@@ -227,7 +229,7 @@ impl<'g> Play<'g> {
         unimplemented!()
     }
 
-    /// The expected winnings of the first player who chooses, or else of the first player.
+    /// The expected winnings of the first player.
     pub fn value(&self) -> Number {
         unimplemented!()
     }

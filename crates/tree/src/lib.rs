@@ -71,12 +71,11 @@ mod profile;
 mod solve;
 mod table;
 mod tree;
-mod work;
 
 pub use analysis::{BestResponse, Situation};
 pub use builder::{Builder, MAX_NODES, TreeError};
+pub use fairground_linear::{Cancelled, Progress};
 pub use profile::{Profile, ProfileError};
 pub use solve::{Precision, Solution};
 pub use table::{PureStrategy, PureTable};
 pub use tree::{InfoSet, InfoSetId, NodeId, Player, Tree};
-pub use work::{Cancelled, Progress};

@@ -7,8 +7,8 @@ use crate::form::{Form, Side};
 use crate::plan::{Plan, best_action};
 use crate::profile::Profile;
 use crate::tree::{Player, Tree};
-use crate::work::{Cancelled, Progress, Stop, Work};
 use crate::{lp, off_path};
+use fairground_linear::{Cancelled, Progress, Stop, Work};
 
 /// The work that [`Precision::Default`] gives to an exact answer, and then to a bound.
 const EXACT_BUDGET: u64 = 40_000_000_000;

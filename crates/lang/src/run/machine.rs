@@ -32,6 +32,8 @@ pub struct Ledger {
     pub gains: Vec<(usize, Value)>,
     /// Each value shown, with its audience.
     pub shown: Vec<(Value, i64)>,
+    /// For each of those, its `show`.
+    pub shown_at: Vec<Pc>,
 }
 
 /// Why the machine is waiting.
@@ -213,6 +215,7 @@ impl<'p> Machine<'p> {
                     // Dear, so that the step limit also bounds the ledger.
                     self.steps += 100;
                     ledger.shown.push((self.read(*value).clone(), mask(self.read(*audience))));
+                    ledger.shown_at.push(self.pc);
                 }
                 Instr::Accrue { tally, amount } => {
                     ledger.gains.push((tally_of(self.read(*tally)), self.read(*amount).clone()));

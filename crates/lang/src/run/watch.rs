@@ -124,6 +124,7 @@ impl Ledger {
     pub fn clear(&mut self) {
         self.gains.clear();
         self.shown.clear();
+        self.shown_at.clear();
     }
 
     /// Leaves one gain for each tally that has changed, in order of tally.

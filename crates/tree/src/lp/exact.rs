@@ -5,10 +5,10 @@ use dashu::integer::{IBig, UBig};
 use dashu::rational::RBig;
 
 use super::float::{HUGE, Matrix};
-use super::lifting::{System, Unknown};
 use super::program::Program;
 use crate::numbers::{Fractions, Jitter, quotient};
-use crate::work::{Stop, Work};
+use fairground_linear::{Column, System, Unknown};
+use fairground_linear::{Stop, Work};
 
 const MAX_REFINEMENTS: usize = 60;
 /// Refinement ends after this many rounds that do not halve the worst error.
@@ -70,7 +70,7 @@ fn system<'a>(
     basis: &[usize],
     tries: usize,
     work: &mut Work,
-) -> Result<Option<System<'a>>, Stop> {
+) -> Result<Option<System<&'a Column<IBig>>>, Stop> {
     System::new(basis.iter().map(|&column| &program.columns[column]).collect(), tries, work)
 }
 
@@ -81,7 +81,7 @@ fn unit_vector(length: usize, at: usize) -> Vec<IBig> {
 /// The row of the simplex tableau for one place in the basis.
 fn tableau_row(
     program: &Program,
-    system: &System,
+    system: &System<&Column<IBig>>,
     place: usize,
     work: &mut Work,
 ) -> Result<Fractions, Stop> {

@@ -6,10 +6,10 @@
 
 use dashu::integer::UBig;
 
-use super::lu::{Field, Lines, Lu};
 use super::program::Program;
 use crate::numbers::{Jitter, quotient};
-use crate::work::{Stop, Work};
+use fairground_linear::{Field, Lines, Lu};
+use fairground_linear::{Stop, Work};
 
 /// Numbers are cut down to this size, so that one huge payoff does not drown the others.
 pub(super) const HUGE: f64 = 1e6;
@@ -56,7 +56,7 @@ pub(super) struct Goal {
 
 impl<'a> Matrix<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let (mut columns, one) = (Lines::new(), UBig::ONE);
+        let (mut columns, one) = (Lines::default(), UBig::ONE);
         for (index, column) in program.columns.iter().enumerate() {
             for (row, value) in column {
                 let is_payoff =
@@ -108,7 +108,7 @@ impl<'a> Matrix<'a> {
                 sound.clone_from(&simplex.basis);
                 match simplex.run(
                     goal,
-                    Inverse { factors, updates: Lines::new(), pivots: Vec::new() },
+                    Inverse { factors, updates: Lines::default(), pivots: Vec::new() },
                     work,
                 )? {
                     Pause::Optimal => break,

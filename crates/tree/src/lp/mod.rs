@@ -2,14 +2,12 @@
 
 mod exact;
 mod float;
-mod lifting;
-mod lu;
 mod program;
 
 use crate::form::Form;
 use crate::plan::Plan;
 use crate::tree::Player;
-use crate::work::{Stop, Work};
+use fairground_linear::{Stop, Work};
 
 /// An equilibrium of the game in which `player` is held to the `allowed` sequences. `guides` are
 /// rough plans to start from. Both they and the result have the first player's plan first.

@@ -9,11 +9,11 @@ use dashu::base::UnsignedAbs;
 use dashu::integer::{IBig, UBig};
 
 use super::exact::Vertex;
+use fairground_linear::Column;
+
 use crate::form::Form;
 use crate::plan::{Plan, best_action};
 use crate::tree::Player;
-
-pub(super) type Column<T> = Vec<(u32, T)>;
 
 /// Maximise column `objective`, where row 0 adds up to 1 and every other row to 0.
 pub(super) struct Program {

@@ -1,12 +1,13 @@
 //! Exact solutions of whole-number linear systems, by Dixon's p-adic lifting: factor once modulo a
 //! prime, find the solution's digits in that base one by one, and read fractions from them.
 
+use std::borrow::Borrow;
+
 use dashu::base::{BitTest, UnsignedAbs};
 use dashu::integer::{IBig, UBig};
 
-use super::lu::{Field, Lu};
-use super::program::Column;
-use crate::numbers::Fractions;
+use crate::fractions::Fractions;
+use crate::lu::{Column, Field, Lu};
 use crate::work::{Stop, Work};
 
 const STAGE: &str = "finding exact fractions";
@@ -55,33 +56,30 @@ impl Field for Prime {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Unknown {
+pub enum Unknown {
     /// `matrix · x = right`
     Column,
     /// `y · matrix = right`
     Row,
 }
 
-pub(super) struct System<'a> {
-    columns: Vec<&'a Column<IBig>>,
+/// A square matrix, ready to solve with. It may own its columns or borrow them.
+pub struct System<C> {
+    columns: Vec<C>,
     prime: Prime,
     factors: Lu<Prime>,
     /// The work of multiplying the matrix by one digit of each unknown.
     cost: usize,
 }
 
-impl<'a> System<'a> {
+impl<C: Borrow<Column<IBig>>> System<C> {
     /// `None` if the matrix is singular modulo each of the first `tries` primes.
-    pub fn new(
-        columns: Vec<&'a Column<IBig>>,
-        tries: usize,
-        work: &mut Work,
-    ) -> Result<Option<Self>, Stop> {
-        let entries = columns.iter().copied().flatten();
+    pub fn new(columns: Vec<C>, tries: usize, work: &mut Work) -> Result<Option<Self>, Stop> {
+        let entries = columns.iter().flat_map(C::borrow);
         let cost = entries.map(|entry| 20 + entry.1.bit_len() / 32).sum();
         for prime in Prime::all().take(tries) {
-            let reduce = |column: &&Column<IBig>| {
-                column.iter().map(|(row, value)| (*row, prime.reduce(value))).collect()
+            let reduce = |column: &C| {
+                column.borrow().iter().map(|(row, value)| (*row, prime.reduce(value))).collect()
             };
             let factors = Lu::new(prime, columns.iter().map(reduce).collect());
             work.spend(cost + factors.as_ref().map_or(0, |factors| 2 * factors.cost), STAGE, 0)?;
@@ -135,7 +133,7 @@ impl<'a> System<'a> {
 
     fn subtract_product(&self, unknown: Unknown, vector: &[IBig], from: &mut [IBig]) {
         for (index, column) in self.columns.iter().enumerate() {
-            for (row, value) in *column {
+            for (row, value) in column.borrow() {
                 let (source, target) = match unknown {
                     Unknown::Column => (index, *row as usize),
                     Unknown::Row => (*row as usize, index),

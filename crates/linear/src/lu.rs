@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::program::Column;
+/// The entries that are not zero, each with its row.
+pub type Column<T> = Vec<(u32, T)>;
 
-pub(super) trait Field: Copy {
+pub trait Field: Copy {
     /// The default is zero.
     type Number: Copy + Default + PartialEq;
 
@@ -17,16 +18,18 @@ pub(super) trait Field: Copy {
 }
 
 /// Sparse vectors, one after another.
-pub(super) struct Lines<T> {
+pub struct Lines<T> {
     starts: Vec<usize>,
     pub entries: Vec<(u32, T)>,
 }
 
-impl<T: Copy + Default> Lines<T> {
-    pub fn new() -> Self {
+impl<T> Default for Lines<T> {
+    fn default() -> Self {
         Lines { starts: vec![0], entries: Vec::new() }
     }
+}
 
+impl<T: Copy + Default> Lines<T> {
     /// Ends the line that is being pushed to `entries`.
     pub fn close(&mut self) {
         self.starts.push(self.entries.len());
@@ -58,7 +61,7 @@ struct Pivot<T> {
     inverse: T,
 }
 
-pub(super) struct Lu<F: Field> {
+pub struct Lu<F: Field> {
     field: F,
     pivots: Vec<Pivot<F::Number>>,
     /// By step: the multiples of the pivot row that were taken from other rows.
@@ -92,7 +95,8 @@ impl<F: Field> Lu<F> {
         let mut shortest: BinaryHeap<_> =
             (0..size).map(|at| Reverse((columns[at].len() as u32, at as u32))).collect();
         let (mut done, mut place) = (vec![false; size], vec![ABSENT; size]);
-        let (mut pivots, mut lower, mut upper_rows) = (Vec::new(), Lines::new(), Lines::new());
+        let (mut pivots, mut lower, mut upper_rows) =
+            (Vec::new(), Lines::default(), Lines::default());
         let mut cost = 100 * size + 8 * counts.iter().sum::<usize>();
 
         for step in 0..size {

@@ -9,7 +9,7 @@ pub type Progress<'a> = &'a (dyn Fn(&str, u64) -> bool + Sync);
 pub struct Cancelled;
 
 #[derive(Debug)]
-pub(crate) enum Stop {
+pub enum Stop {
     Cancelled,
     OverBudget,
 }
@@ -21,7 +21,7 @@ impl From<Cancelled> for Stop {
 }
 
 /// An allowance of work. A unit is about one multiplication and addition of floats.
-pub(crate) struct Work<'a> {
+pub struct Work<'a> {
     pub progress: Progress<'a>,
     left: u64,
     unreported: u64,
@@ -34,6 +34,12 @@ impl<'a> Work<'a> {
         Work { progress, left: budget, unreported: REPORT_EVERY }
     }
 
+    /// The units that are not spent yet.
+    pub fn left(&self) -> u64 {
+        self.left
+    }
+
+    #[inline]
     pub fn spend(&mut self, units: usize, stage: &str, done: u64) -> Result<(), Stop> {
         self.left = self.left.checked_sub(units as u64).ok_or(Stop::OverBudget)?;
         self.unreported += units as u64;
