@@ -45,6 +45,12 @@ pub fn decimal(number: &Number) -> String {
     scaled(number, 1, DIGITS)
 }
 
+/// A fraction if it is short enough to take in at a glance, or else a [`decimal`].
+pub fn short(number: &Number) -> String {
+    let fraction = number.exact().filter(|exact| !is_long(exact)).map(RBig::to_string);
+    fraction.filter(|fraction| fraction.len() <= 7).unwrap_or_else(|| decimal(number))
+}
+
 /// A probability as a percentage, in the manner of [`decimal`].
 pub fn percent(probability: &Number) -> String {
     let text = scaled(probability, 100, DIGITS - 1);
@@ -149,7 +155,7 @@ fn ratio(number: f64) -> RBig {
     RBig::try_from(number.clamp(f64::MIN, f64::MAX)).unwrap_or_default()
 }
 
-fn power_of_ten(exponent: isize) -> RBig {
+pub fn power_of_ten(exponent: isize) -> RBig {
     let power = RBig::from(UBig::from(10u8).pow(exponent.unsigned_abs()));
     if exponent < 0 { RBig::ONE / power } else { power }
 }
@@ -162,7 +168,7 @@ fn shifted(number: &RBig, exponent: isize) -> (UBig, UBig) {
 }
 
 /// The power of ten of the first digit. Zero has none.
-fn magnitude(number: &RBig) -> Option<isize> {
+pub fn magnitude(number: &RBig) -> Option<isize> {
     let bits = number.numerator().bit_len() as f64 - number.denominator().bit_len() as f64;
     let highest = (bits * std::f64::consts::LOG10_2).ceil() as isize + 1;
     (highest - 4..=highest).rev().find(|&exponent| {

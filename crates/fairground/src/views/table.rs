@@ -6,20 +6,26 @@ use unicode_width::UnicodeWidthStr;
 pub struct Table {
     /// The headings come first.
     rows: Vec<Vec<String>>,
-    left_aligned: Vec<usize>,
+    /// Columns, and whether each is aligned to the right.
+    alignments: Vec<(usize, bool)>,
 }
 
 impl Table {
     /// If every heading is empty, the text has no line for them.
     pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let mut table = Table { rows: vec![], left_aligned: vec![] };
+        let mut table = Table { rows: vec![], alignments: vec![] };
         table.row(headings);
         table
     }
 
     /// Aligns a column to the left. Otherwise one that holds only numbers is aligned to the right.
     pub fn left(mut self, column: usize) -> Self {
-        self.left_aligned.push(column);
+        self.alignments.push((column, false));
+        self
+    }
+
+    pub fn right(mut self, column: usize) -> Self {
+        self.alignments.push((column, true));
         self
     }
 
@@ -35,7 +41,8 @@ impl Table {
             .map(|column| {
                 let width = self.rows.iter().map(|row| cell(row, column).width()).max();
                 let numbers = self.rows[1..].iter().all(|row| is_number(&cell(row, column)));
-                (width.unwrap_or(0), numbers && !self.left_aligned.contains(&column))
+                let asked = self.alignments.iter().find(|(aligned, _)| *aligned == column);
+                (width.unwrap_or(0), asked.map_or(numbers, |&(_, to_right)| to_right))
             })
             .collect();
         let line = |row: &Vec<String>| {

@@ -1,7 +1,9 @@
 //! What all commands on games share: their flags, loading the rules, and drawing errors in them.
 
+mod strategies;
+
 use fairground_lang::{Diagnostic, Program, Source, limits};
-use fairground_solve::{Options, Precision, Progress};
+use fairground_solve::{Game, Options, Play, Precision, Progress};
 
 use crate::built_in::{Kind, Location};
 use crate::failure::{Failure, Outcome, Status};
@@ -10,7 +12,7 @@ use crate::progress;
 /// A game, and the flags that go with it.
 #[derive(clap::Args, Clone)]
 pub struct Rules {
-    /// A .fair file, or the name of a built-in game
+    /// A .fair file, the name of a built-in game, or a roll such as 3d6
     pub game: String,
     #[command(flatten)]
     pub flags: Flags,
@@ -21,6 +23,10 @@ pub struct Flags {
     /// Replace a parameter of the rules (repeatable)
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
+    /// Play by a function (NAME or PLAYER=NAME), `random`, a .fair file of functions, or a saved
+    /// .strategy file (repeatable)
+    #[arg(long, value_name = "STRATEGY")]
+    pub strategy: Vec<String>,
     /// Insist on fractions, however long they take
     #[arg(long, conflicts_with = "approx", help_heading = "Effort")]
     pub exact: bool,
@@ -44,7 +50,13 @@ impl Rules {
 
     /// The text of the rules, with what the flags add to it.
     pub fn source(&self) -> Outcome<Source> {
-        self.flags.source(&self.location()?)
+        match self.location() {
+            Err(_) if is_roll(&self.game) => {
+                let text = format!("let result = {}\nreport result\n", self.game);
+                self.flags.added_to(Source::new(&self.game, &text))
+            }
+            location => self.flags.source(&location?),
+        }
     }
 
     pub fn load(&self) -> Outcome<Program> {
@@ -57,28 +69,53 @@ impl Rules {
         program: &Program,
         work: impl FnOnce(&Options) -> Result<T, Diagnostic>,
     ) -> Outcome<T> {
-        progress::showing(None, |progress| work(&self.flags.options(progress))).map_err(|error| {
-            let failure = failure(&error, &program.source);
-            if error.is_limit {
-                failure.hint(format!("for an estimate, run `{}`", self.command("simulate")))
-            } else {
-                failure
-            }
-        })
+        progress::showing(None, |progress| work(&self.flags.options(progress)))
+            .map_err(|error| self.unsolved(&error, program))
+    }
+
+    /// Hands `work` the game as it is played: by the strategies given, and else as well as can be.
+    pub fn playing<T>(
+        &self,
+        program: &Program,
+        progress: Progress,
+        work: impl FnOnce(&Play, &Options) -> Result<T, Diagnostic>,
+    ) -> Outcome<T> {
+        let (options, unsolved) = (self.flags.options(progress), |e| self.unsolved(&e, program));
+        let game = Game::explore(program, &options).map_err(unsolved)?;
+        let play = game.best_play(&self.flags.given(&game)?, &options).map_err(unsolved)?;
+        work(&play, &options).map_err(unsolved)
+    }
+
+    fn unsolved(&self, error: &Diagnostic, program: &Program) -> Failure {
+        let failure = failure(error, &program.source);
+        if !error.is_limit {
+            return failure;
+        }
+        // Best play would need the very states that are too many.
+        let is_open = program.choice.is_some() && self.flags.strategy.is_empty();
+        let play = if is_open { " --strategy random" } else { "" };
+        failure.hint(format!("for an estimate, run `{}{play}`", self.command("simulate")))
     }
 
     /// Another command on the same game with the same settings, ready for a shell.
     pub fn command(&self, name: &str) -> String {
-        let settings = self.flags.set.iter().map(|setting| format!(" --set {}", quoted(setting)));
-        format!("fairground {name} {}{}", quoted(&self.game), settings.collect::<String>())
+        let flags = [("--set", &self.flags.set), ("--strategy", &self.flags.strategy)];
+        let flags = flags.into_iter().flat_map(|(flag, values)| {
+            values.iter().map(move |value| format!(" {flag} {}", quoted(value)))
+        });
+        format!("fairground {name} {}{}", quoted(&self.game), flags.collect::<String>())
     }
 }
 
 impl Flags {
     pub fn source(&self, location: &Location) -> Outcome<Source> {
         let text = location.read_text(limits::FILE_BYTES as u64)?;
-        let source = Source::new(&location.name(), &text).max_steps(self.max_steps);
-        Ok(self.set.iter().fold(source, |source, setting| source.set(setting)))
+        self.added_to(Source::new(&location.name(), &text))
+    }
+
+    fn added_to(&self, source: Source) -> Outcome<Source> {
+        let source = self.set.iter().fold(source, |source, setting| source.set(setting));
+        self.with_strategy_functions(source.max_steps(self.max_steps))
     }
 
     pub fn options<'a>(&self, progress: Progress<'a>) -> Options<'a> {
@@ -136,8 +173,20 @@ pub fn tolerance(text: &str) -> Result<f64, String> {
     number.ok_or_else(|| "expected a number above 0, such as 0.001 or 1e-9".into())
 }
 
+/// Whether what names no game is meant as an expression: it has a die or a call, and no file's ending.
+fn is_roll(text: &str) -> bool {
+    let is_die = |word: &str| {
+        let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+        word.split_once('d')
+            .is_some_and(|(n, sides)| digits(n) && digits(sides) && !sides.is_empty())
+    };
+    let has_ending =
+        text.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(char::is_alphabetic));
+    !has_ending && (text.contains('(') || text.split(|c: char| !c.is_alphanumeric()).any(is_die))
+}
+
 /// One word for a POSIX shell.
-fn quoted(word: &str) -> String {
+pub fn quoted(word: &str) -> String {
     if word.chars().all(|letter| letter.is_alphanumeric() || "-_./=,:+%@".contains(letter)) {
         word.to_owned()
     } else {

@@ -1,0 +1,192 @@
+//! The few states of a small game, and the ways between them, found by playing every outcome.
+
+use std::collections::HashMap;
+
+use dashu::rational::RBig;
+use fairground_lang::program::Reading;
+use fairground_lang::{Diagnostic, Ledger, Machine, Pause, Program, Value};
+use fairground_solve::{Play, Tracker};
+
+const MOST_STATES: usize = 200;
+/// Of one chance event.
+const MOST_OUTCOMES: usize = 100_000;
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// What happens before the first event.
+    pub start: Edge,
+}
+
+pub enum Node {
+    Event {
+        /// `d6`, or `ann chooses`.
+        question: String,
+        /// The variables that still matter.
+        facts: String,
+        edges: Vec<Edge>,
+    },
+    /// With the values of the final reports.
+    End(Vec<Value>),
+    Discarded,
+    Endless,
+}
+
+/// All the outcomes of an event that have the same effect.
+pub struct Edge {
+    pub outcomes: Vec<Value>,
+    pub probability: RBig,
+    /// What it adds to each tally.
+    pub gains: Vec<Value>,
+    pub to: usize,
+}
+
+impl Graph {
+    pub fn of(play: &Play) -> Result<Graph> {
+        let mut walk = Walk { play, nodes: vec![], known: HashMap::new() };
+        let start = walk.advance(Machine::new(play.game().program()), play.game().tracker())?;
+        Ok(Graph { nodes: walk.nodes, start })
+    }
+
+    pub fn edges(&self, node: usize) -> &[Edge] {
+        match &self.nodes[node] {
+            Node::Event { edges, .. } => edges,
+            _ => &[],
+        }
+    }
+
+    /// What taking an edge adds to a report's value, counting a final report as it ends the round.
+    pub fn gain(&self, program: &Program, edge: &Edge, report: usize) -> RBig {
+        match (program.reports[report].reading, &self.nodes[edge.to]) {
+            (Reading::Tally(tally), _) => edge.gains[tally].to_ratio(),
+            (Reading::Final(index), Node::End(results)) => results[index].to_ratio(),
+            _ => RBig::ZERO,
+        }
+    }
+}
+
+impl Edge {
+    /// `1..5`, or `red, green`.
+    pub fn label(&self, program: &Program) -> String {
+        let show = |value: &Value| program.show(value);
+        let is_next =
+            |pair: &[Value]| pair[0].is_number() && pair[0].plus(&Value::Int(1)) == pair[1];
+        match &self.outcomes[..] {
+            all @ [first, _, .., last] if all.windows(2).all(is_next) => {
+                format!("{}..{}", show(first), show(last))
+            }
+            all if all.len() <= 4 && all[0].items().len() * all.len() <= 6 || all.len() == 1 => {
+                all.iter().map(show).collect::<Vec<_>>().join(", ")
+            }
+            all => format!("{} or {} more", show(&all[0]), all.len() - 1),
+        }
+    }
+}
+
+pub fn too_large(reason: String) -> Diagnostic {
+    Diagnostic::limit(format!("this game is too large to explain: {reason}"))
+        .hint("make it smaller with `--set`, or drop `--explain`")
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    State(Vec<u8>),
+    End(Vec<Value>),
+    Discarded,
+    Endless,
+}
+
+struct Walk<'a> {
+    play: &'a Play<'a>,
+    nodes: Vec<Node>,
+    known: HashMap<Key, usize>,
+}
+
+impl Walk<'_> {
+    /// Runs to the next event. The edge has no outcome yet, and is certain.
+    fn advance(&mut self, mut machine: Machine, mut tracker: Tracker) -> Result<Edge> {
+        let mut ledger = Ledger::default();
+        let pause = machine.next_event(&mut ledger)?;
+        let mut gains = vec![Value::ZERO; machine.program().tallies];
+        for (tally, amount) in &ledger.gains {
+            gains[*tally] = gains[*tally].plus(amount);
+        }
+        ledger.shown.iter().for_each(|(value, audience)| tracker.observe(value, *audience));
+        let to = self.node(pause, &machine, tracker)?;
+        Ok(Edge { outcomes: vec![], probability: RBig::ONE, gains, to })
+    }
+
+    fn node(&mut self, pause: Pause, machine: &Machine, tracker: Tracker) -> Result<usize> {
+        let results = || machine.results().cloned().collect::<Vec<_>>();
+        let (key, node) = match pause {
+            Pause::Finished => (Key::End(results()), Node::End(results())),
+            Pause::Discarded => (Key::Discarded, Node::Discarded),
+            Pause::Circling => (Key::Endless, Node::Endless),
+            Pause::Chance | Pause::Choice => (Key::State(packed(machine)), Node::Endless),
+        };
+        let is_event = matches!(key, Key::State(_));
+        // Where something is hidden, play depends on the way to a state as well.
+        if !(is_event && self.play.game().is_hidden()) {
+            let known = *self.known.entry(key).or_insert(self.nodes.len());
+            if known < self.nodes.len() {
+                return Ok(known);
+            }
+        }
+        let index = self.nodes.len();
+        if index == MOST_STATES {
+            return Err(too_large(format!("it is past the limit of {MOST_STATES} states")));
+        }
+        self.nodes.push(node);
+        if is_event {
+            self.nodes[index] = self.event(pause, machine, tracker)?;
+        }
+        Ok(index)
+    }
+
+    fn event(&mut self, pause: Pause, machine: &Machine, mut tracker: Tracker) -> Result<Node> {
+        let program = machine.program();
+        let (question, outcomes) = if pause == Pause::Chance {
+            let all = machine.every_outcome(MOST_OUTCOMES)?;
+            let share =
+                |(value, weight)| (value, RBig::from(weight) / RBig::from(all.total.clone()));
+            (program.source.quote(machine.span()), all.listed.into_iter().map(share).collect())
+        } else {
+            let (player, options) = machine.choice()?;
+            let situation = tracker.situation(&packed(machine), player, options.items());
+            let played = situation.and_then(|situation| {
+                let options = self.play.game().situation(situation).options;
+                let mix = self.play.strategy().get(situation)?.into_iter();
+                Some(mix.map(|(option, p)| (options[option].clone(), p)).collect::<Vec<_>>())
+            });
+            let played = played.ok_or_else(|| too_large("its states are endless".into()))?;
+            (format!("{} chooses", program.players[player]), played)
+        };
+        let mut edges: Vec<Edge> = vec![];
+        for (outcome, probability) in outcomes {
+            let (mut machine, mut tracker) = (machine.clone(), tracker.clone());
+            tracker.observe(&outcome, machine.audience());
+            machine.resume(outcome.clone());
+            let edge = self.advance(machine, tracker)?;
+            match edges.iter_mut().find(|known| known.to == edge.to && known.gains == edge.gains) {
+                Some(known) => {
+                    known.outcomes.push(outcome);
+                    known.probability += probability;
+                }
+                None => edges.push(Edge { outcomes: vec![outcome], probability, ..edge }),
+            }
+        }
+        let fact = |variable: fairground_lang::Variable| {
+            let value = program.show(&variable.value);
+            variable.name.map(|name| format!("{name} = {value}"))
+        };
+        let facts = machine.variables().filter_map(fact).collect::<Vec<_>>().join(", ");
+        Ok(Node::Event { question, facts, edges })
+    }
+}
+
+fn packed(machine: &Machine) -> Vec<u8> {
+    let mut bytes = vec![];
+    machine.pack(&mut bytes);
+    bytes
+}

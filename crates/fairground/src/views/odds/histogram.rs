@@ -1,0 +1,209 @@
+//! A distribution as bars. A long one has its tails joined and, if need be, its values grouped.
+
+use dashu::integer::IBig;
+use dashu::rational::RBig;
+use fairground_lang::{Program, Value};
+use fairground_solve::{Distribution, Number};
+
+use super::PERCENTILES;
+use crate::views::chart::{Axis, Chart};
+use crate::views::number;
+use crate::views::table::Table;
+
+type Entry = (Value, Number);
+
+const MOST_ROWS: usize = 32;
+const MOST_GROUPS: usize = 20;
+const MOST_BARS: usize = 400;
+const BAR_WIDTH: f64 = 30.0;
+/// How much probability a joined tail may hold. The first that leaves few enough rows is taken.
+const TAILS: [f64; 3] = [1e-4, 1e-3, 1e-2];
+/// Unlisted values may lie on either side, so sums from one end need them to be this rare.
+const NEGLIGIBLE: f64 = 1e-8;
+
+/// `8  (5%: 1, 25%: 4, 75%: 12, 95%: 16)`
+pub fn percentiles(program: &Program, distribution: &Distribution) -> String {
+    let at = |percent| distribution.percentile(percent).map_or("?".into(), |v| label(program, v));
+    let others = PERCENTILES.iter().filter(|&&percent| percent != 50);
+    let others: Vec<_> = others.map(|&percent| format!("{percent}%: {}", at(percent))).collect();
+    format!("{}  ({})", at(50), others.join(", "))
+}
+
+pub fn text(program: &Program, distribution: &Distribution, every_value: bool) -> String {
+    let Distribution { listed, unlisted, .. } = distribution;
+    let is_ordered = listed.iter().all(|(value, _)| value.is_number());
+    let mut rows = match is_ordered && !every_value {
+        true => condensed(program, listed),
+        false => singly(program, listed),
+    };
+    let has_sums = is_ordered && rows.len() > 2 && unlisted.to_f64() < NEGLIGIBLE;
+    let has_fractions = rows.iter().all(|(_, p)| p.exact().is_some_and(|p| !number::is_long(p)))
+        && rows.iter().all(|(_, p)| p.exact().is_some_and(|p| p.to_string().len() <= 20));
+    let ordered_rows = rows.len();
+    if !unlisted.is_zero() {
+        rows.push(("other".into(), unlisted.clone()));
+    }
+    let mut at_least = vec![Number::ZERO; rows.len() + 1];
+    for (index, (_, probability)) in rows.iter().enumerate().rev() {
+        at_least[index] = sum([probability, &at_least[index + 1]].into_iter());
+    }
+    let tallest = rows.iter().map(|(_, p)| p.to_f64()).fold(f64::MIN_POSITIVE, f64::max);
+    let only_if = |wanted: bool, text: &str| if wanted { text.to_owned() } else { String::new() };
+    let headings =
+        ["value", "chance", &only_if(has_fractions, "exactly"), &only_if(has_sums, "or more")];
+    let mut table = Table::new(headings);
+    if is_ordered {
+        table = table.right(0);
+    }
+    for (index, (label, probability)) in rows.iter().enumerate() {
+        let fraction = probability.exact().filter(|p| has_fractions && !number::is_long(p));
+        let at_least = if index == 0 { &Number::Exact(RBig::ONE) } else { &at_least[index] };
+        table.row([
+            label.clone(),
+            number::percent(probability),
+            fraction.map(number::fraction).unwrap_or_default(),
+            only_if(has_sums && index < ordered_rows, &number::percent(at_least)),
+            bar(probability.to_f64() / tallest),
+        ]);
+    }
+    table.text("  ")
+}
+
+pub fn chart(program: &Program, title: &str, label: &str, distribution: &Distribution) -> Chart {
+    let listed = &distribution.listed;
+    let in_turn = |entries: &[Entry]| {
+        let names = entries.iter().map(|(value, _)| self::label(program, value));
+        let bars = entries.iter().enumerate().map(|(x, (_, p))| (x as f64, p.to_f64()));
+        Chart::new(title, Axis::names(label, names), Axis::percent("chance")).bars("", bars)
+    };
+    if listed.is_empty() || !listed[0].0.is_number() {
+        return in_turn(listed);
+    }
+    let body = if listed.len() > MOST_ROWS { &listed[body(listed, TAILS[0])] } else { listed };
+    let span = body[body.len() - 1].0.minus(&body[0].0).to_f64();
+    let gaps = body.windows(2).map(|pair| pair[1].0.minus(&pair[0].0).to_f64());
+    let places = span / gaps.fold(f64::INFINITY, f64::min);
+    // A few prizes far apart would be hairlines on a true scale.
+    if body.len() <= MOST_ROWS && places > 4.0 * MOST_ROWS as f64 {
+        return in_turn(body);
+    }
+    let is_whole = body.iter().all(|(value, _)| matches!(value, Value::Int(_)));
+    let x = if is_whole { Axis::whole(label) } else { Axis::linear(label) };
+    if places <= MOST_BARS as f64 {
+        let bars = body.iter().map(|(value, p)| (value.to_f64(), p.to_f64()));
+        return Chart::new(title, x, Axis::percent("chance")).bars("", bars);
+    }
+    let width = group_width(body, MOST_BARS / 4);
+    let y = Axis::percent(&format!("chance in steps of {}", number::significant(&width, 5)));
+    let bars = groups(body, &width).into_iter().map(|(start, entries)| {
+        ((start + &width / RBig::from(2)).to_f64().value(), total(entries).to_f64())
+    });
+    Chart::new(title, x, y).bars("", bars)
+}
+
+fn label(program: &Program, value: &Value) -> String {
+    match value {
+        Value::Big(big) => number::short(&Number::Exact(RBig::clone(big))),
+        other => program.show(other),
+    }
+}
+
+fn singly(program: &Program, entries: &[Entry]) -> Vec<(String, Number)> {
+    entries.iter().map(|(value, p)| (label(program, value), p.clone())).collect()
+}
+
+fn condensed(program: &Program, listed: &[Entry]) -> Vec<(String, Number)> {
+    if listed.len() <= MOST_ROWS {
+        return singly(program, listed);
+    }
+    let narrow = TAILS.iter().map(|&tail| body(listed, tail)).find(|body| body.len() <= MOST_ROWS);
+    let (mut rows, range) = match narrow {
+        Some(range) => (singly(program, &listed[range.clone()]), range),
+        None => grouped(program, listed),
+    };
+    let tail = |sign: &str, entries: &[Entry], nearest: usize| match entries {
+        [] | [_] => singly(program, entries),
+        _ => vec![(format!("{sign} {}", label(program, &entries[nearest].0)), total(entries))],
+    };
+    rows.splice(..0, tail("≤", &listed[..range.start], range.start.saturating_sub(1)));
+    rows.extend(tail("≥", &listed[range.end..], 0));
+    rows
+}
+
+/// Rows of equal width over the body of the distribution, and the entries that they cover.
+fn grouped(program: &Program, listed: &[Entry]) -> (Vec<(String, Number)>, std::ops::Range<usize>) {
+    let body = &listed[body(listed, TAILS[1])];
+    let width = group_width(body, MOST_GROUPS);
+    let floor = |entry: &Entry| RBig::from((entry.0.to_ratio() / &width).floor()) * &width;
+    let (low, high) = (floor(&body[0]), floor(&body[body.len() - 1]) + &width);
+    let position = |end: RBig| listed.partition_point(|(value, _)| value.to_ratio() < end);
+    let range = position(low)..position(high);
+    let row = |(_, entries): (RBig, &[Entry])| {
+        let (first, last) = (&entries[0].0, &entries[entries.len() - 1].0);
+        let ends = format!("{}..{}", label(program, first), label(program, last));
+        (if first == last { label(program, first) } else { ends }, total(entries))
+    };
+    (groups(&listed[range.clone()], &width).into_iter().map(row).collect(), range)
+}
+
+/// The entries that are left when at most `tail` of probability is cut from each end.
+fn body(listed: &[Entry], tail: f64) -> std::ops::Range<usize> {
+    let cut = |entries: &mut dyn Iterator<Item = &Entry>| {
+        let mut passed = 0.0;
+        let within = |(_, probability): &&Entry| {
+            passed += probability.to_f64();
+            passed <= tail
+        };
+        entries.take_while(within).count()
+    };
+    let range = cut(&mut listed.iter())..listed.len() - cut(&mut listed.iter().rev());
+    if range.is_empty() { 0..listed.len() } else { range }
+}
+
+/// 1, 2 or 5 times a power of ten, so that the entries fall into at most about `most` groups.
+fn group_width(entries: &[Entry], most: usize) -> RBig {
+    let span = entries[entries.len() - 1].0.minus(&entries[0].0).to_ratio();
+    let least = span / RBig::from(most);
+    let unit = number::power_of_ten(number::magnitude(&least).unwrap_or(0));
+    let mut widths = [1, 2, 5, 10].into_iter().map(|times| &unit * RBig::from(times));
+    widths.find(|width| *width >= least).unwrap_or(unit)
+}
+
+/// The groups that are not empty, each with the multiple of `width` where it starts.
+fn groups<'a>(mut entries: &'a [Entry], width: &RBig) -> Vec<(RBig, &'a [Entry])> {
+    let mut groups = vec![];
+    while let [(first, _), ..] = entries {
+        let index: IBig = (first.to_ratio() / width).floor();
+        let start = RBig::from(index) * width;
+        let end = Value::from(&start + width);
+        let (group, rest) = entries.split_at(entries.partition_point(|(value, _)| *value < end));
+        groups.push((start, group));
+        entries = rest;
+    }
+    groups
+}
+
+fn total(entries: &[Entry]) -> Number {
+    sum(entries.iter().map(|(_, probability)| probability))
+}
+
+/// Adds in floats, as long fractions are slow to add, unless floats would lose the digits.
+fn sum<'a>(probabilities: impl Iterator<Item = &'a Number> + Clone) -> Number {
+    let value: f64 = probabilities.clone().map(Number::to_f64).sum();
+    let is_cheap = |p: &Number| p.exact().is_some_and(|p| value < 1e-300 || !number::is_long(p));
+    if probabilities.clone().all(is_cheap) {
+        return Number::Exact(
+            probabilities.filter_map(Number::exact).fold(RBig::ZERO, |a, b| a + b),
+        );
+    }
+    let errors = probabilities.map(|p| Some(p.error()? + value * f64::EPSILON));
+    errors
+        .sum::<Option<f64>>()
+        .map_or(Number::Estimate(value), |error| Number::Bounded { value, error })
+}
+
+fn bar(share: f64) -> String {
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = (share * BAR_WIDTH * 8.0).round() as usize;
+    "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
+}
