@@ -66,21 +66,28 @@ impl Lcd {
 
     /// Writes as much as fits in the row.
     pub fn write(&self, hardware: &mut impl Hardware, row: u8, column: u8, text: &[u8]) {
-        let start = row % 2 * 0x40 + row / 2 * self.columns;
-        self.send(hardware, INSTRUCTION, SET_ADDRESS | (start + column));
+        self.send(hardware, INSTRUCTION, self.move_to(row, column));
         for &code in text.iter().take((self.columns - column).into()) {
             self.send(hardware, DATA, code);
         }
+    }
+
+    /// Writes one character, in a single transfer.
+    pub fn put(&self, hardware: &mut impl Hardware, row: u8, column: u8, code: u8) {
+        let pins = [pulses(INSTRUCTION, self.move_to(row, column)), pulses(DATA, code)];
+        self.transmit(hardware, pins.as_flattened());
     }
 
     pub fn centre(&self, hardware: &mut impl Hardware, row: u8, text: &[u8]) {
         self.write(hardware, row, self.columns.saturating_sub(text.len() as u8) / 2, text);
     }
 
+    fn move_to(&self, row: u8, column: u8) -> u8 {
+        SET_ADDRESS | (row % 2 * 0x40 + row / 2 * self.columns + column)
+    }
+
     fn send(&self, hardware: &mut impl Hardware, register: u8, byte: u8) {
-        let [high, low] = [byte & 0xF0, byte << 4].map(|nibble| nibble | register | BACKLIGHT);
-        // RS has to settle before E rises.
-        self.transmit(hardware, &[high, high | ENABLE, high, low | ENABLE, low]);
+        self.transmit(hardware, &pulses(register, byte));
     }
 
     fn transmit(&self, hardware: &mut impl Hardware, pins: &[u8]) {
@@ -88,4 +95,11 @@ impl Lcd {
             hardware.write_i2c(address, pins);
         }
     }
+}
+
+/// The states of the backpack's pins that pass one byte. RS has to settle before E rises.
+fn pulses(register: u8, byte: u8) -> [u8; 5] {
+    let steady = register | BACKLIGHT;
+    let (high, low) = (byte & 0xF0 | steady, byte << 4 | steady);
+    [high, high | ENABLE, high, low | ENABLE, low]
 }

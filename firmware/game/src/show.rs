@@ -37,7 +37,7 @@ pub fn play(hardware: &mut impl Hardware, lcd: &Lcd, settings: Settings) {
     let line = settings.rows - 1;
     lcd.define(hardware, &GLYPHS);
     for (column, code) in (0..settings.columns).zip(SPECIALS) {
-        lcd.write(hardware, line, column, &[code]);
+        lcd.put(hardware, line, column, code);
         hardware.pause(40);
     }
     if settings.rows > 2 {
@@ -50,9 +50,9 @@ pub fn play(hardware: &mut impl Hardware, lcd: &Lcd, settings: Settings) {
     }
     hardware.pause(1000);
     for (column, &ball) in (0..settings.columns).zip(BOUNCE.iter().cycle()) {
-        lcd.write(hardware, line, column, &[ball]);
+        lcd.put(hardware, line, column, ball);
         hardware.pause(140);
-        lcd.write(hardware, line, column, b" ");
+        lcd.put(hardware, line, column, b' ');
     }
     hardware.pause(400);
 }

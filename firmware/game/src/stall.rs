@@ -84,7 +84,8 @@ impl<H: Hardware> Stall<H> {
         while alley.cans > 0 {
             let cell = self.luck.cell(self.settings.cells());
             let hit = alley.throw_at(cell);
-            self.lcd.write(&mut self.hardware, cell / columns, cell % columns, b"o");
+            let (row, column) = (cell / columns, cell % columns);
+            self.lcd.put(&mut self.hardware, row, column, b'o');
             if log_throws {
                 let mut line = Line::new();
                 line.text(b"Throw ").number(alley.throws.into());
@@ -92,7 +93,7 @@ impl<H: Hardware> Stall<H> {
                 self.log(line.number(u32::from(cell) + 1));
             }
             self.hardware.pause(BALL_MS);
-            self.lcd.write(&mut self.hardware, cell / columns, cell % columns, b" ");
+            self.lcd.put(&mut self.hardware, row, column, b' ');
             self.hardware.pause(GAP_MS);
         }
         alley.throws

@@ -84,6 +84,10 @@ impl Hardware for Uno {
     }
 
     fn write_i2c(&mut self, address: u8, bytes: &[u8]) -> bool {
+        // The last stop takes one bit's time. If the bus is stuck, switching off frees the TWI.
+        if (0..u8::MAX).all(|_| TWCR.has(TWSTO)) {
+            TWCR.write(0);
+        }
         let send = |byte, expected| {
             TWDR.write(byte);
             i2c_step(0) && TWSR.read() == expected
@@ -92,10 +96,6 @@ impl Hardware for Uno {
             && send(address << 1, ADDRESS_ACKNOWLEDGED)
             && bytes.iter().all(|&byte| send(byte, DATA_ACKNOWLEDGED));
         TWCR.write(TWINT | TWEN | TWSTO);
-        // Stopping takes one bit's time. If the bus is stuck, switching off frees the TWI.
-        if (0..u8::MAX).all(|_| TWCR.has(TWSTO)) {
-            TWCR.write(0);
-        }
         sent
     }
 }

@@ -1,5 +1,4 @@
-//! Arithmetic on one byte, and the status flags. There are no branches on data, so that the
-//! compiler can do many lanes at once when waits are skipped.
+//! Arithmetic on one byte, and the status flags, with no branches on data.
 
 pub const C: u8 = 1;
 pub const Z: u8 = 1 << 1;
@@ -51,6 +50,21 @@ impl Alu {
     /// The result, and the new SREG.
     #[inline(always)]
     pub fn apply(self, a: u8, b: u8, sreg: u8) -> (u8, u8) {
+        self.apply_with(add, a, b, sreg)
+    }
+
+    /// The same, in a form that the compiler can turn into vector code.
+    #[inline(always)]
+    pub fn apply_in_lane(self, a: u8, b: u8, sreg: u8) -> (u8, u8) {
+        self.apply_with(add_in_lane, a, b, sreg)
+    }
+
+    #[inline(always)]
+    fn apply_with(self, add: fn(u8, u8, u8) -> (u8, u8), a: u8, b: u8, sreg: u8) -> (u8, u8) {
+        let subtract = |a, b: u8, borrow: u8| {
+            let (result, flags) = add(a, !b, borrow ^ 1);
+            (result, flags ^ (H | C))
+        };
         let (result, flags) = match self {
             Alu::Add => add(a, b, 0),
             Alu::Adc => add(a, b, sreg & C),
@@ -77,18 +91,40 @@ impl Alu {
 
 #[inline(always)]
 fn add(a: u8, b: u8, carry: u8) -> (u8, u8) {
-    let sum = u16::from(a) + u16::from(b) + u16::from(carry);
-    let result = sum as u8;
-    let half = (a ^ b ^ result) << 1 & H;
-    signed(result, (a ^ result) & (b ^ result) >= 0x80, half | (sum >> 8) as u8)
+    let sum = usize::from(a) + usize::from(b) + usize::from(carry);
+    let carries = sum ^ usize::from(a ^ b);
+    let flags = FLAGS_OF_RESULT[sum & 0xFF] ^ FLAGS_OF_CARRIES[carries >> 4];
+    // C bypasses the tables, so that a carry along several bytes waits for no load.
+    (sum as u8, flags & !C | (sum >> 8) as u8)
 }
 
+/// Z, N, and N's share in S.
+const FLAGS_OF_RESULT: [u8; 256] = {
+    let (mut table, mut result) = ([0; 256], 0);
+    while result < 256 {
+        table[result] = sign_flags(result == 0, result >= 0x80, false);
+        result += 1;
+    }
+    table
+};
+
+/// H, V, and V's share in S, from the carries into bits 4 to 8.
+const FLAGS_OF_CARRIES: [u8; 32] = {
+    let (mut table, mut carries) = ([0; 32], 0);
+    while carries < 32 {
+        let overflow = carries >> 3 & 1 != carries >> 4;
+        table[carries] = sign_flags(false, false, overflow) | flag(H, carries & 1 != 0);
+        carries += 1;
+    }
+    table
+};
+
 #[inline(always)]
-fn subtract(a: u8, b: u8, borrow: u8) -> (u8, u8) {
-    let difference = u16::from(a).wrapping_sub(u16::from(b)).wrapping_sub(u16::from(borrow));
-    let result = difference as u8;
+fn add_in_lane(a: u8, b: u8, carry: u8) -> (u8, u8) {
+    let result = a.wrapping_add(b).wrapping_add(carry);
+    let carries = a & b | (a | b) & !result;
     let half = (a ^ b ^ result) << 1 & H;
-    signed(result, (a ^ b) & (a ^ result) >= 0x80, half | (difference >> 15) as u8)
+    signed(result, (a ^ result) & (b ^ result) >= 0x80, half | carries >> 7)
 }
 
 #[inline(always)]
@@ -103,13 +139,13 @@ fn signed(result: u8, overflow: bool, flags: u8) -> (u8, u8) {
 }
 
 #[inline(always)]
-fn sign_flags(zero: bool, negative: bool, overflow: bool) -> u8 {
+const fn sign_flags(zero: bool, negative: bool, overflow: bool) -> u8 {
     flag(Z, zero) | (flag(N | S, negative) ^ flag(V | S, overflow))
 }
 
 #[inline(always)]
-pub fn flag(mask: u8, set: bool) -> u8 {
-    mask & u8::from(set).wrapping_neg()
+pub const fn flag(mask: u8, set: bool) -> u8 {
+    mask & (set as u8).wrapping_neg()
 }
 
 /// ADIW, or SBIW for a negative `amount`.
@@ -128,4 +164,16 @@ pub fn add_word(word: u16, amount: i16, sreg: u8) -> (u16, u8) {
 pub fn product(product: u16, fractional: bool, sreg: u8) -> (u16, u8) {
     let result = product << u8::from(fractional);
     (result, sreg & !(Z | C) | flag(Z, result == 0) | flag(C, product >= 0x8000))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_two_adders_agree() {
+        for [a, b] in (0..=u16::MAX).map(u16::to_le_bytes) {
+            assert_eq!([0, 1].map(|c| add(a, b, c)), [0, 1].map(|c| add_in_lane(a, b, c)));
+        }
+    }
 }

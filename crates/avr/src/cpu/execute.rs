@@ -2,18 +2,10 @@
 
 use super::alu::{self, Alu, I, T, flag};
 use super::op::{Op, Pointer, Z};
-use super::{FLASH_BYTES, FLASH_WORDS, Ops, Program, RAM_END, RAM_START, SREG};
+use super::running::Running;
+use super::{FLASH_BYTES, FLASH_WORDS, Ops, Program, SREG};
 use crate::FaultKind;
 use crate::chip::Chip;
-
-/// The state that every instruction touches, kept apart so that it can live in host registers.
-struct Running<'a> {
-    chip: &'a mut Chip,
-    pc: u16,
-    sreg: u8,
-    cycle: u64,
-    limit: u64,
-}
 
 impl Chip {
     /// Runs entries of `ops` until the cycle `limit`, or until the main loop is needed. It runs at
@@ -118,14 +110,8 @@ impl Running<'_> {
             Op::Sts(address, r) => self.store(address, self.get(r), 2, 2),
             Op::In(d, port) => self.load(d, port.into(), 1, 1),
             Op::Out(port, r) => self.store(port.into(), self.get(r), 1, 1),
-            Op::Push(r) => {
-                self.push(self.get(r));
-                self.next(1, 2);
-            }
-            Op::Pop(d) => {
-                let value = self.pop();
-                self.put(d, value, 1, 2);
-            }
+            Op::Push(r) => self.push_all([r]),
+            Op::Pop(d) => self.pop_all([d]),
             Op::Lpm(d, step) => {
                 let address = self.follow(Pointer { pair: Z, offset: 0, step: step as i8 });
                 self.put(d, program.flash[usize::from(address) % FLASH_BYTES], 1, 3);
@@ -208,6 +194,38 @@ impl Running<'_> {
                 self.move_pair(d[0], r[0]);
                 self.move_pair(d[1], r[1]);
             }
+            Op::Mov2(d, r) => (0..2).for_each(|n| self.put(d[n], self.get(r[n]), 1, 1)),
+            Op::Ldi2(d, k) => (0..2).for_each(|n| self.put(d[n], k[n], 1, 1)),
+            Op::Subi2(d, k) => self.subtract_constant(d, k),
+            Op::Subi4(d, k) => self.subtract_constant(d, k),
+            Op::Adiw4(d, k, r) => {
+                self.wide(d, alu::add_word(self.pair(d), k.into(), self.sreg));
+                self.chain(Alu::Adc, Alu::Adc, [d + 2, d + 3], [r, r]);
+            }
+            Op::Lds2(d, address) => self.transfer::<2>(d.into(), address),
+            Op::Lds4(d, address) => self.transfer::<4>(d.into(), address),
+            Op::Sts2(address, r) => self.transfer::<2>(address, r.into()),
+            Op::Sts4(address, r) => self.transfer::<4>(address, r.into()),
+            Op::Push2(r) => self.push_all(r),
+            Op::Push4(r) => self.push_all(r),
+            Op::Pop2(d) => self.pop_all(d),
+            Op::Pop4(d) => self.pop_all(d),
+            Op::CpiBranch(d, k, branch) => {
+                self.compare(Alu::Sub, d, k);
+                self.branch_on(branch);
+            }
+            Op::Cp2Branch(d, r, branch) => {
+                self.compare_chain(d, r);
+                self.branch_on(branch);
+            }
+            Op::Cp4Branch(d, r, branch) => {
+                self.compare_chain(d, r);
+                self.branch_on(branch);
+            }
+            Op::AndBranch(d, r, branch) => {
+                self.assign(Alu::And, d, self.get(r));
+                self.branch_on(branch);
+            }
             Op::DecBrne(d, target) => {
                 self.assign(Alu::Dec, d, 0);
                 self.branch(self.get(d) != 0, target);
@@ -215,211 +233,4 @@ impl Running<'_> {
             Op::Countdown { .. } => self.limit = 0,
         }
     }
-
-    #[inline(always)]
-    fn get(&self, r: u8) -> u8 {
-        self.chip.cpu.register(r)
-    }
-
-    #[inline(always)]
-    fn pair(&self, r: u8) -> u16 {
-        self.chip.cpu.pair(r)
-    }
-
-    #[inline(always)]
-    fn next(&mut self, words: u16, cycles: u64) {
-        self.pc = self.pc.wrapping_add(words);
-        self.cycle += cycles;
-    }
-
-    #[inline(always)]
-    fn put(&mut self, d: u8, value: u8, words: u16, cycles: u64) {
-        self.chip.cpu.set_register(d, value);
-        self.next(words, cycles);
-    }
-
-    #[inline(always)]
-    fn move_pair(&mut self, d: u8, r: u8) {
-        self.chip.cpu.set_pair(d, self.pair(r));
-        self.next(1, 1);
-    }
-
-    #[inline(always)]
-    fn assign(&mut self, alu: Alu, d: u8, operand: u8) {
-        let result;
-        (result, self.sreg) = alu.apply(self.get(d), operand, self.sreg);
-        self.put(d, result, 1, 1);
-    }
-
-    #[inline(always)]
-    fn compare(&mut self, alu: Alu, d: u8, operand: u8) {
-        self.sreg = alu.apply(self.get(d), operand, self.sreg).1;
-        self.next(1, 1);
-    }
-
-    #[inline(always)]
-    fn wide(&mut self, d: u8, (result, sreg): (u16, u8)) {
-        self.chip.cpu.set_pair(d, result);
-        self.sreg = sreg;
-        self.next(1, 2);
-    }
-
-    #[inline(always)]
-    fn chain<const BYTES: usize>(&mut self, first: Alu, rest: Alu, d: [u8; BYTES], r: [u8; BYTES]) {
-        self.assign(first, d[0], self.get(r[0]));
-        for byte in 1..BYTES {
-            self.assign(rest, d[byte], self.get(r[byte]));
-        }
-    }
-
-    #[inline(always)]
-    fn compare_chain<const BYTES: usize>(&mut self, d: [u8; BYTES], r: [u8; BYTES]) {
-        self.compare(Alu::Sub, d[0], self.get(r[0]));
-        for byte in 1..BYTES {
-            self.compare(Alu::Sbc, d[byte], self.get(r[byte]));
-        }
-    }
-
-    #[inline(always)]
-    fn follow(&mut self, Pointer { pair, offset, step }: Pointer) -> u16 {
-        let base = self.pair(pair);
-        if step != 0 {
-            self.chip.cpu.set_pair(pair, base.wrapping_add_signed(step.into()));
-        }
-        base.wrapping_add_signed(offset.into())
-    }
-
-    #[inline(always)]
-    fn read(&mut self, address: u16) -> u8 {
-        if in_ram(address) {
-            self.chip.cpu.data[usize::from(address)]
-        } else if address == SREG {
-            self.sreg
-        } else {
-            let value = self.chip.read_outside_ram(address, self.pc, self.cycle);
-            self.stop_if_disturbed();
-            value
-        }
-    }
-
-    #[inline(always)]
-    fn load(&mut self, d: u8, address: u16, words: u16, cycles: u64) {
-        let value = self.read(address);
-        self.put(d, value, words, cycles);
-    }
-
-    #[inline(always)]
-    fn store(&mut self, address: u16, value: u8, words: u16, cycles: u64) {
-        if in_ram(address) {
-            self.chip.cpu.data[usize::from(address)] = value;
-        } else if address == SREG {
-            if value & !self.sreg & I != 0 {
-                self.chip.cpu.enabled_at = self.cycle + cycles;
-                if self.chip.io.pending != 0 {
-                    self.limit = 0;
-                }
-            }
-            self.sreg = value;
-        } else {
-            self.cycle += self.chip.write_outside_ram(address, value, self.pc, self.cycle);
-            self.stop_if_disturbed();
-        }
-        self.next(words, cycles);
-    }
-
-    #[inline(always)]
-    fn write_bit(&mut self, port: u8, mask: u8, set: bool) {
-        let value = self.chip.io.with_bit(port, mask, set, self.cycle);
-        self.store(port.into(), value, 1, 2);
-    }
-
-    #[inline(always)]
-    fn stop_if_disturbed(&mut self) {
-        if self.chip.io.disturbed {
-            self.limit = 0;
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, value: u8) {
-        let sp = self.chip.cpu.sp;
-        if !in_ram(sp) {
-            return self.fail(FaultKind::Stack(sp));
-        }
-        self.chip.cpu.data[usize::from(sp)] = value;
-        self.chip.cpu.sp = sp - 1;
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> u8 {
-        let sp = self.chip.cpu.sp.wrapping_add(1);
-        if !in_ram(sp) {
-            self.fail(FaultKind::Stack(sp));
-            return 0;
-        }
-        self.chip.cpu.sp = sp;
-        self.chip.cpu.data[usize::from(sp)]
-    }
-
-    #[inline(always)]
-    fn branch(&mut self, taken: bool, target: u16) {
-        if taken {
-            // The store also keeps this a branch, which the host predicts, and not a select.
-            self.chip.cpu.last_jump = (self.pc, target);
-            self.pc = target;
-            self.cycle += 2;
-        } else {
-            self.next(1, 1);
-        }
-    }
-
-    #[inline(always)]
-    fn skip(&mut self, taken: bool, words: u8) {
-        if taken {
-            self.jump(u32::from(self.pc) + 1 + u32::from(words), 1 + u64::from(words));
-        } else {
-            self.next(1, 1);
-        }
-    }
-
-    #[inline(always)]
-    fn jump(&mut self, target: u32, cycles: u64) {
-        if target >= FLASH_WORDS as u32 {
-            return self.fail(FaultKind::OutsideProgram(target * 2));
-        }
-        self.chip.cpu.last_jump = (self.pc, target as u16);
-        self.pc = target as u16;
-        self.cycle += cycles;
-    }
-
-    #[inline(always)]
-    fn call(&mut self, target: u32, words: u16, cycles: u64) {
-        let [low, high] = self.pc.wrapping_add(words).to_le_bytes();
-        self.push(low);
-        self.push(high);
-        self.jump(target, cycles);
-    }
-
-    #[inline(always)]
-    fn ret(&mut self) {
-        let target = u16::from_be_bytes([self.pop(), self.pop()]);
-        self.jump(target.into(), 4);
-    }
-
-    #[inline(always)]
-    fn leave_program(&mut self, from: u16) {
-        self.chip.fail(FaultKind::OutsideProgram(u32::from(self.pc) * 2), from, self.cycle);
-        self.limit = 0;
-    }
-
-    #[inline(always)]
-    fn fail(&mut self, kind: FaultKind) {
-        self.chip.fail(kind, self.pc, self.cycle);
-        self.limit = 0;
-    }
-}
-
-#[inline(always)]
-fn in_ram(address: u16) -> bool {
-    (RAM_START..RAM_END).contains(&usize::from(address))
 }

@@ -1,17 +1,21 @@
-//! Joins the runs of instructions that compilers use for wide numbers. Only the last of a run has
+//! Joins the runs of instructions that compilers use most. Only the last of a run has
 //! to work out all the flags, and the whole run costs one dispatch.
 
 use super::alu::Z;
+use super::op::Branch;
 use super::op::Op::{self, *};
+use super::{RAM_END, RAM_START};
 
 /// No entry of the fused table takes more cycles than this.
 pub const LONGEST_FUSED: u64 = 8;
 
 /// The fused entry for `pc`, where `ops` starts.
 pub fn fuse(pc: u16, ops: &[Op]) -> Op {
-    if let Some(countdown) = countdown(pc, ops) {
-        return countdown;
-    }
+    let special = countdown(pc, ops).or_else(|| test_and_branch(ops)).or_else(|| transfer(ops));
+    special.unwrap_or_else(|| straight_run(ops))
+}
+
+fn straight_run(ops: &[Op]) -> Op {
     match *ops {
         [Add(a, p), Adc(b, q), Adc(c, r), Adc(d, s), ..] => Add4([a, b, c, d], [p, q, r, s]),
         [Add(a, p), Adc(b, q), Adc(c, r), ..] => Add3([a, b, c], [p, q, r]),
@@ -30,8 +34,56 @@ pub fn fuse(pc: u16, ops: &[Op]) -> Op {
         [Lsr(a), Ror(b), ..] => Lsr2([a, b]),
         [Ror(a), Ror(b), Ror(c), Ror(d), ..] => Ror4([a, b, c, d]),
         [Movw(a, p), Movw(b, q), ..] => Movw2([a, b], [p, q]),
-        [Dec(d), Brbc(Z, target), ..] => DecBrne(d, target),
+        [Mov(a, p), Mov(b, q), ..] => Mov2([a, b], [p, q]),
+        [Ldi(a, p), Ldi(b, q), ..] => Ldi2([a, b], [p, q]),
+        [Subi(a, p), Sbci(b, q), Sbci(c, r), Sbci(d, s), ..] => Subi4([a, b, c, d], [p, q, r, s]),
+        [Subi(a, p), Sbci(b, q), ..] => Subi2([a, b], [p, q]),
+        [Adiw(a, k), Adc(c, r), Adc(d, s), ..] if (c, d, r) == (a + 2, a + 3, s) => Adiw4(a, k, r),
+        [Push(a), Push(b), Push(c), Push(d), ..] => Push4([a, b, c, d]),
+        [Push(a), Push(b), ..] => Push2([a, b]),
+        [Pop(a), Pop(b), Pop(c), Pop(d), ..] => Pop4([a, b, c, d]),
+        [Pop(a), Pop(b), ..] => Pop2([a, b]),
         _ => ops[0],
+    }
+}
+
+fn test_and_branch(ops: &[Op]) -> Option<Op> {
+    let branch = |at: usize| match *ops.get(at)? {
+        Brbs(mask, target) => Some(Branch { mask, wanted: mask, target }),
+        Brbc(mask, target) => Some(Branch { mask, wanted: 0, target }),
+        _ => None,
+    };
+    Some(match *ops {
+        [Cp(a, p), Cpc(b, q), Cpc(c, r), Cpc(d, s), ..] => {
+            Cp4Branch([a, b, c, d], [p, q, r, s], branch(4)?)
+        }
+        [Cp(a, p), Cpc(b, q), ..] => Cp2Branch([a, b], [p, q], branch(2)?),
+        [Cpi(d, k), ..] => CpiBranch(d, k, branch(1)?),
+        [And(d, r), ..] => AndBranch(d, r, branch(1)?),
+        [Dec(d), Brbc(Z, target), ..] => DecBrne(d, target),
+        _ => return None,
+    })
+}
+
+/// The load or store of a variable of two or four bytes. LDS and STS take two words each.
+fn transfer(ops: &[Op]) -> Option<Op> {
+    let length = |address: u16, nth: &dyn Fn(u8) -> Op| {
+        let in_ram = (RAM_START..RAM_END - 3).contains(&address.into());
+        let pairs = (0..4).zip(ops.iter().step_by(2));
+        pairs.take_while(|&(byte, &op)| in_ram && op == nth(byte)).count()
+    };
+    match ops[0] {
+        Lds(d, address) => match length(address, &|n| Lds(d + n, address + u16::from(n))) {
+            4 => Some(Lds4(d, address)),
+            2 | 3 => Some(Lds2(d, address)),
+            _ => None,
+        },
+        Sts(address, r) => match length(address, &|n| Sts(address + u16::from(n), r + n)) {
+            4 => Some(Sts4(address, r)),
+            2 | 3 => Some(Sts2(address, r)),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

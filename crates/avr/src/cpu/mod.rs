@@ -5,6 +5,7 @@ mod decode;
 mod execute;
 mod fuse;
 mod op;
+mod running;
 
 pub use fuse::LONGEST_FUSED;
 pub use op::{Op, Pointer, Z};

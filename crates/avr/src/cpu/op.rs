@@ -20,9 +20,17 @@ pub struct Pointer {
     pub step: i8,
 }
 
+/// BRBS or BRBC: taken if SREG's bit `mask` is as in `wanted`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Branch {
+    pub mask: u8,
+    pub wanted: u8,
+    pub target: Target,
+}
+
 /// Operands are in the manual's order. I/O addresses are data addresses, and bits are masks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
+#[repr(u8, align(16))]
 pub enum Op {
     Add(R, R),
     Adc(R, R),
@@ -119,7 +127,26 @@ pub enum Op {
     Lsr4([R; 4]),
     Ror4([R; 4]),
     Movw2([R; 2], [R; 2]),
+    Mov2([R; 2], [R; 2]),
+    Ldi2([R; 2], [u8; 2]),
+    Subi2([R; 2], [u8; 2]),
+    Subi4([R; 4], [u8; 4]),
+    /// ADIW, and an ADC into each of the next two registers.
+    Adiw4(R, u8, R),
+    /// These go between neighbouring registers and neighbouring bytes of RAM.
+    Lds2(R, u16),
+    Lds4(R, u16),
+    Sts2(u16, R),
+    Sts4(u16, R),
+    Push2([R; 2]),
+    Push4([R; 4]),
+    Pop2([R; 2]),
+    Pop4([R; 4]),
     DecBrne(R, Target),
+    CpiBranch(R, u8, Branch),
+    Cp2Branch([R; 2], [R; 2], Branch),
+    Cp4Branch([R; 4], [R; 4], Branch),
+    AndBranch(R, R, Branch),
     /// The head of a loop that only counts the first `bytes` of `counter` down to zero.
     Countdown {
         counter: [R; 4],

@@ -207,7 +207,7 @@ impl Peripherals {
             }
         };
         if has_effect {
-            self.settle(now);
+            self.review(now);
         }
         value
     }
@@ -220,6 +220,10 @@ impl Peripherals {
             // Writes that change nothing are common in loops that wait.
             Owner::Ports if !units.ports.write(address, value) => return 0,
             Owner::Timer(number, register) if units.timers[number].holds(register, value) => {
+                return 0;
+            }
+            Owner::System if System::only_stores(address) => {
+                self.disturbed |= units.system.store(address, value);
                 return 0;
             }
             Owner::Ports => {}
@@ -313,6 +317,12 @@ impl Peripherals {
                 timer.pins_changed(high ^ before, high, now);
             }
         }
+        self.review(now);
+    }
+
+    /// All that `settle` does, for a change that cannot reach the pins.
+    fn review(&mut self, now: u64) {
+        let (units, high) = (&mut self.units, self.parts.levels().high);
         let [timer0, timer1, timer2] = &units.timers;
         units.adc.watch_trigger(units.pin_interrupts.int0_flag(), timer0, timer1, now);
 
@@ -368,7 +378,7 @@ impl Peripherals {
             vector::ADC => units.adc.acknowledge(),
             _ => return,
         }
-        self.settle(now);
+        self.review(now);
     }
 
     /// Stops the clocks that the chosen sleep mode stops. `None` if sleep is not enabled.

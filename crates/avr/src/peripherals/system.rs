@@ -102,6 +102,16 @@ impl System {
             || matches!(address, CLKPR | PRR | OSCCAL | DIDR0 | DIDR1 | ASSR)
     }
 
+    /// Whether a write to the register has no effect on anything else.
+    pub fn only_stores(address: u8) -> bool {
+        matches!(address, GPIOR0 | GPIOR1 | GPIOR2 | SMCR)
+    }
+
+    /// Returns whether the register changed.
+    pub fn store(&mut self, address: u8, value: u8) -> bool {
+        std::mem::replace(&mut self.registers[usize::from(address)], value) != value
+    }
+
     pub fn read(&self, address: u8, log: &mut Log) -> u8 {
         if address == ACSR && self.get(ACSR) & ACD == 0 {
             log.warn(WarningKind::Comparator);

@@ -10,6 +10,7 @@ type Lanes = [u8; LANES];
 
 /// A byte whose bits in `varying` come from a slot. The others are the same in every turn.
 #[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 pub struct Value {
     pub slot: u8,
     pub varying: u8,
@@ -24,6 +25,12 @@ impl Value {
 
     pub fn varying(slot: u8) -> Value {
         Value { slot, varying: 0xFF, seen: 0 }
+    }
+
+    /// The whole byte, given its slot's.
+    #[inline(always)]
+    fn with(self, byte: u8) -> u8 {
+        byte & self.varying | self.seen & !self.varying
     }
 }
 
@@ -68,9 +75,8 @@ impl Batch {
                     );
                 }
                 Step::Alu { slot, alu, a, b, sreg } => {
-                    let operands = [self.lanes(a), self.lanes(b), self.lanes(sreg)];
-                    let slot = usize::from(slot);
-                    [self.0[slot], self.0[slot + 1]] = apply(alu, &operands);
+                    let (earlier, results) = self.0.split_at_mut(slot.into());
+                    apply(alu, [a, b, sreg], earlier, results);
                 }
                 Step::AddWord { slot, word, amount, sreg } => {
                     let operands = [self.lanes(word[0]), self.lanes(word[1]), self.lanes(sreg)];
@@ -94,14 +100,14 @@ impl Batch {
     }
 
     pub fn lane(&self, value: Value, lane: usize) -> u8 {
-        self.0[usize::from(value.slot)][lane] & value.varying | value.seen & !value.varying
+        value.with(self.0[usize::from(value.slot)][lane])
     }
 
     #[inline(always)]
     fn lanes(&self, value: Value) -> Lanes {
         let mut lanes = self.0[usize::from(value.slot)];
         for byte in &mut lanes {
-            *byte = *byte & value.varying | value.seen & !value.varying;
+            *byte = value.with(*byte);
         }
         lanes
     }
@@ -130,22 +136,23 @@ fn add_word([low, high, sreg]: &[Lanes; 3], amount: i16) -> [Lanes; 3] {
 }
 
 /// Each arm is its own loop with a constant operation, which the compiler turns into vector code.
-fn apply(alu: Alu, operands: &[Lanes; 3]) -> [Lanes; 2] {
+fn apply(alu: Alu, operands: [Value; 3], earlier: &[Lanes], results: &mut [Lanes]) {
     #[inline(always)]
-    fn each(alu: Alu, [a, b, sreg]: &[Lanes; 3]) -> [Lanes; 2] {
-        let (mut results, mut flags) = ([0; LANES], [0; LANES]);
+    fn each(alu: Alu, operands: [Value; 3], earlier: &[Lanes], results: &mut [Lanes]) {
+        let [a, b, sreg] = operands.map(|value| (value, &earlier[usize::from(value.slot)]));
+        let [result, flags, ..] = results else { unreachable!("the step has two slots") };
         for lane in 0..LANES {
-            (results[lane], flags[lane]) = alu.apply(a[lane], b[lane], sreg[lane]);
+            let byte = |(value, lanes): (Value, &Lanes)| value.with(lanes[lane]);
+            (result[lane], flags[lane]) = alu.apply_in_lane(byte(a), byte(b), byte(sreg));
         }
-        [results, flags]
     }
     match alu {
-        Alu::Add => each(Alu::Add, operands),
-        Alu::Adc => each(Alu::Adc, operands),
-        Alu::Sub => each(Alu::Sub, operands),
-        Alu::Sbc => each(Alu::Sbc, operands),
-        Alu::And => each(Alu::And, operands),
-        Alu::Or => each(Alu::Or, operands),
-        rare => each(rare, operands),
+        Alu::Add => each(Alu::Add, operands, earlier, results),
+        Alu::Adc => each(Alu::Adc, operands, earlier, results),
+        Alu::Sub => each(Alu::Sub, operands, earlier, results),
+        Alu::Sbc => each(Alu::Sbc, operands, earlier, results),
+        Alu::And => each(Alu::And, operands, earlier, results),
+        Alu::Or => each(Alu::Or, operands, earlier, results),
+        rare => each(rare, operands, earlier, results),
     }
 }

@@ -5,7 +5,7 @@ use super::lanes::{Batch, LANES, Step, Value};
 use super::{Look, is_disturbed, leap, run_to};
 use crate::chip::Chip;
 use crate::cpu::alu::I;
-use crate::cpu::{Op, Program};
+use crate::cpu::{Op, Program, RAM_END};
 
 /// A turn is not followed past this many instructions, bytes of RAM, or derived values.
 const LONGEST_TURN: usize = 600;
@@ -45,8 +45,8 @@ pub struct Trace {
     cycle: u64,
     pub counters: Counters,
     pub cells: Vec<Cell>,
-    /// For each register, one more than its place in `cells`, or 0.
-    pub register_cells: [u8; 32],
+    /// For each address, one more than its place in `cells`, or 0.
+    pub places: Vec<u8>,
     /// The flags that were read before being written, and those that were written.
     pub input_flags: u8,
     pub written_flags: u8,
@@ -83,7 +83,7 @@ impl Trace {
             cycle: chip.cpu.cycle,
             counters,
             cells: Vec::with_capacity(48),
-            register_cells: [0; 32],
+            places: vec![0; RAM_END],
             input_flags: I,
             written_flags: 0,
             flags: Value::default(),

@@ -196,6 +196,7 @@ impl Trace {
         self.flags.varying &= !mask;
     }
 
+    #[inline(always)]
     fn read(&mut self, chip: &Chip, address: u16) -> Value {
         if is_memory(address) {
             let input = Some(chip.cpu.data[usize::from(address)]);
@@ -211,6 +212,7 @@ impl Trace {
         }
     }
 
+    #[inline(always)]
     fn write(&mut self, address: u16, value: Value) {
         if is_memory(address) {
             let cell = self.cell(address, None);
@@ -225,25 +227,18 @@ impl Trace {
     }
 
     /// `input` counts only if this is the first that the turn touches the cell.
+    #[inline(always)]
     fn cell(&mut self, address: u16, input: Option<u8>) -> &mut Cell {
-        let register = self.register_cells.get_mut(usize::from(address));
-        let known = match &register {
-            Some(place) => usize::from(**place).checked_sub(1),
-            None => self.cells.iter().position(|cell| cell.address == address),
-        };
-        let index = known.unwrap_or_else(|| {
-            let counter = self.counters.iter().position(|&counter| counter == Some(address));
-            let (slot, varying) = match counter {
-                Some(slot) if input.is_some() => (slot as u8, 0xFF),
-                _ => (0, 0),
-            };
+        let place = &mut self.places[usize::from(address)];
+        if *place == 0 {
+            let counter =
+                input.and_then(|_| self.counters.iter().position(|&c| c == Some(address)));
+            let Value { slot, varying, .. } =
+                counter.map_or_else(Value::default, |slot| Value::varying(slot as u8));
             self.cells.push(Cell { address, input, slot, varying, is_return_address: false });
-            if let Some(place) = register {
-                *place = self.cells.len() as u8;
-            }
-            self.cells.len() - 1
-        });
-        &mut self.cells[index]
+            *place = self.cells.len() as u8;
+        }
+        &mut self.cells[usize::from(*place) - 1]
     }
 }
 

@@ -1,5 +1,7 @@
 //! The counting, comparing and waveform logic that the three timers share, in timer clocks.
 
+use crate::cpu::alu::flag;
+
 pub const TOV: u8 = 1;
 pub const OCFA: u8 = 1 << 1;
 pub const OCFB: u8 = 1 << 2;
@@ -80,6 +82,9 @@ impl Counter {
 
     /// Clocks until a flag is set or an output changes, if that ever happens.
     pub fn clocks_to_change(&self) -> Option<u64> {
+        if self.action == [0; 2] && self.flags_within_reach() & !self.flags == 0 {
+            return None;
+        }
         let (mut ahead, mut clocks, mut periods) = (*self, 0, 0);
         while periods < 3 {
             let quiet = ahead.quiet_clocks();
@@ -92,6 +97,16 @@ impl Counter {
             periods += u8::from(ahead.count == 0);
         }
         None
+    }
+
+    /// The flags that counting could set, and perhaps more.
+    fn flags_within_reach(&self) -> u8 {
+        let clears_early =
+            self.shape == Shape::Plain && !self.match_blocked && self.count <= self.top();
+        let highest = if clears_early { self.top() } else { self.max };
+        OCFA | flag(OCFB, !clears_early || self.compare[1] <= highest)
+            | flag(TOV, highest == self.max)
+            | flag(ICF, self.top == Top::Capture)
     }
 
     /// How many of the coming clocks do nothing but move the count by one.
@@ -220,8 +235,8 @@ mod tests {
             [start.count, start.capture] = [below(16) as u16, below(16) as u16];
             start.compare = [below(16) as u16, below(16) as u16];
             start.buffered = [below(16) as u16, below(16) as u16];
-            start.action = [below(4) as u8, below(4) as u8];
-            start.flags = [below(64) as u8, 0xFF][below(2)];
+            start.action = [[0; 2], [below(4) as u8, below(4) as u8]][below(2)];
+            start.flags = [below(64) as u8, 0xFF, OCFA | OCFB, OCFA][below(4)];
             start.match_blocked = below(4) == 0;
 
             let (mut ticked, mut change) = (start, None);
