@@ -163,9 +163,8 @@ impl Running<'_> {
                 self.limit = 0;
             }
             Op::Wdr => {
-                self.chip.io.restart_watchdog(self.cycle);
                 self.next(1, 1);
-                self.limit = 0;
+                self.chip.io.restart_watchdog(self.cycle);
             }
             Op::Spm => self.fail(FaultKind::NotEmulated("writing to flash with SPM")),
             Op::Illegal(0xFFFF) | Op::Unprogrammed if self.chip.cpu.last_jump.1 == self.pc => {

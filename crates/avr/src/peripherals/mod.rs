@@ -169,6 +169,9 @@ impl Peripherals {
     }
 
     pub fn reset(&mut self, cause: Reset, now: u64) {
+        if cause == Reset::Watchdog && self.units.watchdog.is_forced_on() {
+            self.log.warn(WarningKind::WatchdogLoop);
+        }
         let watchdog = self.units.watchdog.after_reset(cause, now, &mut self.parts.noise);
         self.units = Units::new(watchdog, now);
         self.eeprom = Eeprom::new(self.eeprom.cells);
@@ -183,7 +186,7 @@ impl Peripherals {
         let has_effect = match address {
             usart::UDR0 | spi::SPDR | adc::ADCL | adc::ADCH => true,
             spi::SPSR => units.spi.status_read_has_effect(),
-            _ => timer::latches_high_byte(address),
+            _ => false,
         };
         let value = match OWNERS[usize::from(address)] {
             Owner::Ports => {
@@ -192,7 +195,7 @@ impl Peripherals {
             Owner::PinInterrupts => units.pin_interrupts.read(address),
             Owner::Timer(number, register) => {
                 self.count_was_read |= register == timer::Register::Count;
-                units.timers[number].read(register, now)
+                units.timers[number].read(register, now, &mut self.disturbed)
             }
             Owner::Usart => units.usart.read(address),
             Owner::Twi => units.twi.read(address),
@@ -417,9 +420,16 @@ impl Peripherals {
         }
     }
 
+    /// This only puts the timeout off, so `next_event` may stay as it is.
     pub fn restart_watchdog(&mut self, now: u64) {
-        self.units.watchdog.restart(now);
-        self.settle(now);
+        self.units.watchdog.started = now;
+    }
+
+    /// Accounts for `cycles` of skipped turns, each like the one since `turn_start`.
+    pub fn repeat_turn(&mut self, turn_start: u64, cycles: u64) {
+        if self.units.watchdog.started > turn_start {
+            self.units.watchdog.started += cycles;
+        }
     }
 
     pub fn will_reset(&self) -> bool {
@@ -435,17 +445,20 @@ impl Peripherals {
         &self.eeprom.cells
     }
 
-    /// Whether `address` is the count of a running 8-bit timer.
+    /// Whether `address` is the count of a running timer, or its low byte.
     pub fn is_moving_count(&self, address: u16) -> bool {
         matches!(
             OWNERS.get(usize::from(address)),
-            Some(&Owner::Timer(number @ (0 | 2), timer::Register::Count))
+            Some(&Owner::Timer(number, timer::Register::Count))
                 if self.units.timers[number].is_running()
         )
     }
 
     /// How the count at `address`, which is moving, goes on from `now`.
     pub fn ramp(&self, address: u8, now: u64) -> Ramp {
-        self.units.timers[if address == timer::TCNT0 { 0 } else { 2 }].ramp(now)
+        let Owner::Timer(number, _) = OWNERS[usize::from(address)] else {
+            unreachable!("only timers have counts")
+        };
+        self.units.timers[number].ramp(now)
     }
 }

@@ -26,7 +26,7 @@ pub struct Watchdog {
     control: u8,
     /// When WDCE clears itself, or never if it is clear.
     unlocked_until: u64,
-    started: u64,
+    pub started: u64,
     period: u64,
 }
 
@@ -61,7 +61,7 @@ impl Watchdog {
         let unlocked = self.unlocked_until != NEVER;
         let guarded =
             if unlocked { value & (WDE | WDP) } else { before & (WDE | WDP) | value & WDE };
-        let forced = flag(WDE, self.reset_flags & WDRF != 0);
+        let forced = flag(WDE, self.is_forced_on());
         self.control = before & WDIF & !value | value & WDIE | guarded | forced;
         // Four cycles, counted from the end of the instruction.
         self.unlocked_until = if value & (WDCE | WDE) == WDCE | WDE { now + 6 } else { NEVER };
@@ -74,8 +74,9 @@ impl Watchdog {
         }
     }
 
-    pub fn restart(&mut self, now: u64) {
-        self.started = now;
+    /// Until the firmware clears the flag of the last reset, the watchdog cannot be stopped.
+    pub fn is_forced_on(&self) -> bool {
+        self.reset_flags & WDRF != 0
     }
 
     pub fn due(&self) -> u64 {

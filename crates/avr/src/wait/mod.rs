@@ -84,6 +84,7 @@ fn run_to(chip: &mut Chip, program: &Program, pc: u16, limit: u64, deadline: u64
 /// Lets `cycles` pass, in whole turns like the one that began at `turn_start`.
 fn leap(chip: &mut Chip, turn_start: u64, cycles: u64) {
     chip.cpu.cycle += cycles;
+    chip.io.repeat_turn(turn_start, cycles);
     if chip.cpu.enabled_at > turn_start {
         chip.cpu.enabled_at += cycles;
     }

@@ -184,6 +184,15 @@ fn the_watchdog_resets_a_sketch_that_stops_feeding_it() {
 }
 
 #[test]
+fn a_watchdog_that_is_never_stopped_gives_a_warning() {
+    let mut board = assembler::board(&[&set(0x60, 0x08)[..], &[FOREVER]].concat());
+    board.advance(0.02).unwrap();
+    assert_eq!(warnings(&board), []);
+    board.advance(0.02).unwrap();
+    assert_eq!(warnings(&board), [WarningKind::WatchdogLoop]);
+}
+
+#[test]
 fn spi_clocks_its_byte_out_and_reads_miso() {
     for (mode, samples_on_rise) in [(0x00, true), (0x04, false), (0x08, false), (0x0C, true)] {
         let wiring = Wiring { voltages: vec![(Pin::digital(12), 5.0)], ..Wiring::default() };

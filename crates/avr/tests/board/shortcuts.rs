@@ -51,6 +51,14 @@ fn dice_that_spin_while_the_button_is_held_are_mostly_skipped() {
 }
 
 #[test]
+fn a_watchdog_that_is_fed_in_a_skipped_loop_bites_on_time() {
+    let mut board = board("console", &Wiring::default());
+    board.send_serial(b"x 0\nk 300\n");
+    board.record_pins(true);
+    assert!(compare(board, &mut Dice::new(6), 50, 300, false) > 0.8);
+}
+
+#[test]
 fn busy_firmware_is_unchanged() {
     let wiring = Wiring { display: backpack("16x2"), ..with_button() };
     for name in ["workload", "timers", "lcd_hello", "digits"] {
@@ -81,17 +89,19 @@ fn random_loop(dice: &mut Dice) -> Vec<u16> {
         words.extend(set(control + 1, 2 + dice.below(3)));
         words.extend(set(mask, dice.below(4)));
     }
+    words.extend([set(0x80, dice.below(4)), set(0x81, 1 + dice.below(3))].concat());
     words.push(dice.pick(&[SEI, SEI, NOP]));
     let start = words.len();
     for r in registers {
         match dice.below(6) {
             0 | 3 => {}
-            1 | 2 => words.extend(lds(r, dice.pick(&[0x46, 0xB2]))),
+            1 | 2 => words.extend(lds(r, dice.pick(&[0x46, 0xB2, 0x84]))),
             _ => words.push(ldi(r, dice.byte())),
         }
     }
     for _ in 0..dice.below(8) {
-        let (r, cell) = (dice.pick(&registers), dice.pick(&[0x100, 0x101, 0x35, 2, 0x5F, 0x3E]));
+        let (r, cell) =
+            (dice.pick(&registers), dice.pick(&[0x100, 0x101, 0x35, 2, 0x5F, 0x3E, 0x85]));
         match dice.below(17) {
             0..=3 => words.push(dice.arithmetic(&registers)),
             4 => words.extend(dice.chain(&registers)),

@@ -3,11 +3,14 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use fairground_avr::{Board, OpenPins, Snapshot, Wiring};
 
 use crate::assembler::{self, Dice, FOREVER, RET, bytes, ldi, lds};
 use crate::tools::{built, load, output_of, root, scratch, serial, tin_can_alley_hex};
+
+static SIMAVR_RUN: LazyLock<PathBuf> = LazyLock::new(|| compile("benches/baselines/simavr_run.c"));
 
 fn compile(source: &str) -> PathBuf {
     let program = scratch().join(Path::new(source).file_stem().unwrap());
@@ -18,18 +21,38 @@ fn compile(source: &str) -> PathBuf {
 
 #[test]
 fn firmware_prints_the_same() {
-    let simavr = compile("benches/baselines/simavr_run.c");
     // simavr reads 0 on an open pin.
     let open_pins = OpenPins { lowest: 0, highest: 0, noise: 0.0 };
     let wiring = Wiring { open_pins, ..Wiring::default() };
     let sketches = ["workload", "timers", "lcd_hello", "library_tour", "blink", "sleeper"];
     let runs = sketches.map(|name| (built(name), 4.5)).into_iter();
     for (hex, seconds) in runs.chain([(tin_can_alley_hex(), 400.0)]) {
-        let theirs = output_of(Command::new(&simavr).arg(&hex).arg(seconds.to_string()));
+        let theirs = output_of(Command::new(&*SIMAVR_RUN).arg(&hex).arg(seconds.to_string()));
         let ours = serial(&mut Board::new(&load(&hex), &wiring, 1).unwrap(), seconds);
         assert!(!ours.is_empty());
         assert_eq!(ours, String::from_utf8(theirs).unwrap(), "{}", hex.display());
     }
+}
+
+#[test]
+fn the_libraries_keep_the_same_time_except_where_simavr_leaves_the_datasheet() {
+    let hex = built("timing_tour");
+    let theirs = output_of(Command::new(&*SIMAVR_RUN).arg(&hex).arg("2"));
+    let ours = serial(&mut Board::new(&load(&hex), &Wiring::default(), 1).unwrap(), 2.0);
+    let theirs = String::from_utf8(theirs).unwrap();
+    assert_eq!((ours.lines().count(), theirs.lines().count()), (12, 12));
+    let by_the_datasheet = [
+        // 101 counts of 4 µs. In simavr, PWM does not reach the input register.
+        "pwm pulse / 100 4",
+        // A conversion starts on an edge of its 125 kHz clock, so each takes 14 periods in all.
+        "conversions ms 11",
+        // Every 64 ms. simavr clears WDIE even when the watchdog is only an interrupt.
+        "barks 5",
+    ];
+    for (ours, theirs) in ours.lines().zip(theirs.lines()) {
+        assert!(ours == theirs || by_the_datasheet.contains(&ours), "{ours}, not {theirs}");
+    }
+    assert!(by_the_datasheet.iter().all(|line| ours.contains(line)), "{ours}");
 }
 
 #[test]

@@ -26,6 +26,10 @@ void loop() {
     while (TCNT2 < 200) {}
     while (TCNT2 > 50) {}
   }
+  for (uint8_t i = 0; i < 25; i++) {
+    while (TCNT1 < 200) {}
+    while (TCNT1 > 50) {}
+  }
   for (unsigned long start = millis(); millis() - start < 10;) spins++;
   Serial.println(pulseIn(2, LOW, 20000));
   Serial.println(micros());

@@ -11,7 +11,6 @@ use crate::{NEVER, Pin};
 use counter::{Counter, ICF, Shape, Top};
 pub use counter::{ICF as CAPTURED, OCFA, OCFB, TOV};
 
-pub const TCNT0: u8 = 0x46;
 const TCNT1L: u8 = 0x84;
 const ICR1L: u8 = 0x86;
 const ICES1: u8 = 1 << 6;
@@ -55,10 +54,6 @@ impl Register {
     }
 }
 
-pub fn latches_high_byte(address: u8) -> bool {
-    matches!(address, TCNT1L | ICR1L)
-}
-
 /// How the three timers differ.
 struct Model {
     max: u16,
@@ -94,7 +89,7 @@ static MODELS: [Model; 3] = [
     },
 ];
 
-/// A stretch of time in which an 8-bit count moves steadily.
+/// A stretch of time in which a count's low byte moves steadily, and its high byte stands still.
 #[derive(Clone, Copy)]
 pub struct Ramp {
     /// The first cycle past the stretch.
@@ -141,7 +136,9 @@ impl Timer {
         Timer { due: NEVER, model, counter, control, mask: 0, latch: 0, synced: now, origin }
     }
 
-    pub fn read(&mut self, register: Register, now: u64) -> u8 {
+    /// Sets `disturbed` if the read changes the latch.
+    pub fn read(&mut self, register: Register, now: u64, disturbed: &mut bool) -> u8 {
+        let latch = self.latch;
         let low;
         match register {
             Register::Flags => low = self.counter.flags,
@@ -160,6 +157,7 @@ impl Timer {
                 low = (self.counter.buffered[usize::from(channel)] >> 8) as u8;
             }
         }
+        *disturbed |= self.latch != latch;
         low
     }
 
@@ -260,8 +258,11 @@ impl Timer {
         let mut timer = self.clone();
         timer.sync(now);
         let since = origin + ((now - origin) >> prescaler << prescaler);
-        let until = since + ((u64::from(timer.counter.quiet_clocks()) + 1) << prescaler);
-        Ramp { until, since, count: timer.counter.count as u8, down: timer.counter.down, prescaler }
+        let ([count, high], down) = (timer.counter.count.to_le_bytes(), timer.counter.down);
+        let clocks = timer.counter.quiet_clocks().min(if down { count } else { !count }.into());
+        let until =
+            if high == self.latch { since + ((u64::from(clocks) + 1) << prescaler) } else { now };
+        Ramp { until, since, count, down, prescaler }
     }
 
     fn is_wide(&self) -> bool {
