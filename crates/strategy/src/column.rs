@@ -88,6 +88,7 @@ impl Column {
 }
 
 /// Numbers things in the order in which they first come.
+#[derive(Clone)]
 pub(crate) struct Numbering<T> {
     pub items: Vec<T>,
     numbers: HashMap<T, u32>,

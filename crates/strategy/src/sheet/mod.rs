@@ -1,7 +1,9 @@
 //! Every situation of a game, in tables with a column for each thing that the player knows.
 
+mod entry;
 mod gambit;
 mod rules;
+mod when;
 
 use dashu::rational::RBig;
 use fairground_solve::Strategy;
@@ -9,6 +11,7 @@ use foldhash::HashMap;
 
 use crate::column::{Classes, Column, Numbering};
 use crate::term::Term;
+pub use entry::Entry;
 
 /// Every situation of one game, ready to be described, written down or read back.
 pub struct Sheet {
@@ -60,6 +63,20 @@ impl Sheet {
         &self.players
     }
 
+    /// Such as `machine chooses claim (line 9)`.
+    pub(crate) fn heading(&self, players: &[usize], decision: &Decision) -> String {
+        let names: Vec<_> = players.iter().map(|&player| self.players[player].as_str()).collect();
+        let (names, verb) =
+            (names.join(" and "), if names.len() > 1 { "choose" } else { "chooses" });
+        match &decision.choose {
+            Some(Choose { target: Some(target), line, .. }) => {
+                format!("{names} {verb} {target} (line {line})")
+            }
+            Some(Choose { line, .. }) => format!("{names} (line {line})"),
+            None => names,
+        }
+    }
+
     /// The numbers of a player's situations.
     pub fn situations_of(&self, player: usize) -> impl Iterator<Item = usize> {
         let own = self.decisions.iter().filter(move |decision| decision.player == player);
@@ -68,6 +85,11 @@ impl Sheet {
 }
 
 impl Decision {
+    /// What the player knows in some rows, with short lists taken apart.
+    pub fn knowledge(&self, rows: &[u32]) -> Vec<Column> {
+        self.columns.iter().flat_map(|column| column.select(rows).parts()).collect()
+    }
+
     /// The rows that are wanted, and for which the strategy says something.
     pub fn played(&self, strategy: &Strategy, wanted: &dyn Fn(usize) -> bool) -> Played {
         let (mut rows, mut labels, mut mixes) = (Vec::new(), Vec::new(), Numbering::default());

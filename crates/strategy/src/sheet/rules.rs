@@ -9,27 +9,19 @@ use super::{Choose, Decision, Sheet, fingerprint};
 use crate::column::{Column, Numbering};
 use crate::term::{Family, Term};
 
-/// The column of all that a player has seen and that no variable took. It is a reserved word.
-pub(crate) const SEEN: &str = "seen";
-/// The same with nothing hidden, where it holds the parts of unfinished expressions and loops.
+/// The column for values that have no name, in a game with nothing hidden. Those are the parts of
+/// unfinished expressions and loops.
 const UNNAMED: &str = "unnamed";
 
 impl Sheet {
     pub fn of_game(game: &Game) -> Sheet {
-        let situations = (0..game.situations()).map(|number| game.situation(number));
-        Sheet::of_situations(game.program(), game.is_hidden(), situations)
-    }
-
-    fn of_situations(
-        program: &Program,
-        is_hidden: bool,
-        situations: impl Iterator<Item = Situation>,
-    ) -> Sheet {
+        let (program, is_hidden) = (game.program(), game.is_hidden());
         let mut drafts = BTreeMap::new();
-        for (number, situation) in situations.enumerate() {
+        for number in 0..game.situations() {
+            let situation = game.situation(number);
             let key = (situation.player, situation.place.start);
-            let draft = drafts.entry(key).or_insert_with(|| Draft::new(situation.place));
-            draft.push(number, situation, if is_hidden { SEEN } else { UNNAMED });
+            let draft = drafts.entry(key).or_insert_with(|| Draft::new(situation.place, is_hidden));
+            draft.push(number, situation);
         }
         let decisions =
             drafts.into_iter().map(|((player, _), draft)| draft.finish(player, program));
@@ -56,11 +48,14 @@ struct Draft {
     place: Span,
     situations: Vec<u32>,
     variables: Vec<Variable>,
-    option_lists: Numbering<Vec<Value>>,
-    options: Vec<u32>,
+    /// In a hidden game: every move seen, and all else that has no name.
+    history: Option<Variable>,
+    has_unnamed: bool,
+    options: Variable,
 }
 
 /// A situation may have any number of values under one name.
+#[derive(Default)]
 struct Variable {
     name: String,
     is_move: bool,
@@ -70,39 +65,66 @@ struct Variable {
 }
 
 impl Draft {
-    fn new(place: Span) -> Draft {
-        let option_lists = Numbering::default();
-        Draft { place, situations: vec![], variables: vec![], option_lists, options: vec![] }
+    fn new(place: Span, is_hidden: bool) -> Draft {
+        Draft {
+            place,
+            situations: Vec::new(),
+            variables: Vec::new(),
+            history: is_hidden.then(|| Variable { is_move: true, ..Variable::new("history", 0) }),
+            has_unnamed: false,
+            options: Variable::new("options", 0),
+        }
     }
 
-    fn push(&mut self, number: usize, situation: Situation, unnamed: &str) {
+    fn push(&mut self, number: usize, situation: Situation) {
         for fact in situation.facts {
-            let name = fact.name.as_deref().unwrap_or(unnamed);
-            let known = self.variables.iter().position(|variable| variable.name == name);
+            let is_move = fact.chosen_by.is_some();
+            if let Some(history) = self.history.as_mut().filter(|_| is_move || fact.name.is_none())
+            {
+                history.current.push(fact.value.clone());
+                if fact.name.is_none() {
+                    self.has_unnamed = true;
+                    continue;
+                }
+            }
+            let name = fact.name.as_deref().unwrap_or(UNNAMED);
+            let known = (self.variables.iter())
+                .position(|variable| variable.name == name && variable.is_move == is_move);
             let index = known.unwrap_or_else(|| {
-                self.variables.push(Variable::new(name, self.situations.len()));
+                self.variables
+                    .push(Variable { is_move, ..Variable::new(name, self.situations.len()) });
                 self.variables.len() - 1
             });
-            self.variables[index].is_move |= fact.chosen_by.is_some();
             self.variables[index].current.push(fact.value);
         }
-        for variable in &mut self.variables {
-            variable.codes.push(variable.cells.number(&variable.current));
-            variable.current.clear();
-        }
-        self.options.push(self.option_lists.number(&situation.options));
+        self.options.current = situation.options;
+        let all = self.variables.iter_mut().chain(&mut self.history).chain([&mut self.options]);
+        all.for_each(Variable::end_row);
         self.situations.push(number as u32);
     }
 
-    fn finish(self, player: usize, program: &Program) -> Decision {
-        let lists = self.option_lists.items.iter().map(|options| list(program, options));
+    /// Moves keep their own names only if each has one to itself. Otherwise their order matters,
+    /// and the history stands for them all.
+    fn finish(mut self, player: usize, program: &Program) -> Decision {
+        let is_single = |variable: &Variable| variable.cells.items.iter().all(|c| c.len() == 1);
+        let moves_are_named =
+            !self.has_unnamed && self.variables.iter().filter(|each| each.is_move).all(is_single);
+        let history = self.history.filter(|_| !moves_are_named);
+        self.variables.retain(|variable| !variable.is_move || history.is_none());
         let mut decision = Decision {
             player,
             choose: Some(choose(program, self.place)),
             situations: self.situations,
-            columns: self.variables.into_iter().map(|each| each.column(program)).collect(),
-            options: Column::new("options", lists.collect(), self.options),
+            columns: Vec::new(),
+            options: self.options.column(program, true),
         };
+        for variable in self.variables {
+            let repeats = variable.cells.items.iter().any(|cell| cell.len() > 1);
+            decision.add(variable.column(program, repeats));
+        }
+        if let Some(history) = history {
+            decision.add(history.column(program, true));
+        }
         decision.separate_twins();
         decision
     }
@@ -110,21 +132,23 @@ impl Draft {
 
 impl Variable {
     fn new(name: &str, earlier_rows: usize) -> Variable {
-        let mut cells = Numbering::default();
-        let codes = (0..earlier_rows).map(|_| cells.number(&Vec::new())).collect();
-        Variable { name: name.to_owned(), is_move: false, cells, codes, current: Vec::new() }
+        let mut variable = Variable { name: name.to_owned(), ..Variable::default() };
+        (0..earlier_rows).for_each(|_| variable.end_row());
+        variable
     }
 
-    /// A name that ever has several values stands for the list of them.
-    fn column(self, program: &Program) -> Column {
-        let is_history = self.name == SEEN || self.cells.items.iter().any(|cell| cell.len() > 1);
+    fn end_row(&mut self) {
+        self.codes.push(self.cells.number(&self.current));
+        self.current.clear();
+    }
+
+    fn column(self, program: &Program, as_lists: bool) -> Column {
         let values = self.cells.items.iter().map(|cell| match cell.first() {
-            _ if is_history => list(program, cell),
+            _ if as_lists => list(program, cell),
             Some(value) => term(program, value),
             None => Term::Unknown,
         });
-        let is_move = self.is_move || self.name == SEEN;
-        Column { is_move, ..Column::new(self.name, values.collect(), self.codes) }
+        Column { is_move: self.is_move, ..Column::new(self.name, values.collect(), self.codes) }
     }
 }
 
@@ -160,7 +184,7 @@ fn choose(program: &Program, place: Span) -> Choose {
     }
 }
 
-fn is_in_name(character: char) -> bool {
+pub(super) fn is_in_name(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
