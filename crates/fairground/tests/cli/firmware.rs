@@ -1,46 +1,21 @@
 //! `run` on a firmware file.
 
-use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
+use serde_json::json;
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use crate::program::{Done, Folder};
 
-const TIN_CAN_ALLEY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/built-in/tin-can-alley.hex");
+const TIN_CAN_ALLEY: &str = include_str!("../../built-in/tin-can-alley.hex");
 
 /// sbi DDRB,5; sbi PORTB,5; rjmp .
 const LIGHT_D13: &str = ":06000000259A2D9AFFCFA6\n:00000001FF\n";
 
-struct Done {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-fn run(file: impl Into<PathBuf>, flags: &str) -> Done {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fairground"));
-    let done = command.arg("run").arg(file.into()).args(flags.split_whitespace()).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Done { status: done.status.code().unwrap(), out: text(done.stdout), err: text(done.stderr) }
-}
-
-fn run_contents(contents: impl AsRef<[u8]>, flags: &str) -> Done {
-    let folder = TempDir::new().unwrap();
-    let file = folder.path().join("sketch.hex");
-    fs::write(&file, contents).unwrap();
-    run(file, flags)
-}
-
-fn assert_refused(done: Done, status: i32, message: &str) {
-    assert_eq!((done.status, done.out.as_str()), (status, ""), "{}", done.err);
-    assert!(done.err.contains(message), "{}", done.err);
+fn run(contents: impl AsRef<[u8]>, flags: &str) -> Done {
+    Folder::new().with("sketch.hex", contents).run(&format!("run sketch.hex {flags}"))
 }
 
 #[test]
 fn serial_text_is_the_output_and_a_press_starts_another_batch() {
-    let done = run(TIN_CAN_ALLEY, "--seconds 600 --lcd 16x2 --press D2@400s");
-    assert_eq!(done.status, 0, "{}", done.err);
+    let done = run(TIN_CAN_ALLEY, "--seconds 600 --lcd 16x2 --press D2@400s").ok();
     assert!(done.out.starts_with("Tin Can Alley: 32 cans, batches of 10\r\nRound 1: "));
     assert!(done.out.contains("Press the button for another.\r\nRound 11: "));
     assert!(done.err.starts_with("┌────────────────┐\n"), "{}", done.err);
@@ -49,13 +24,18 @@ fn serial_text_is_the_output_and_a_press_starts_another_batch() {
 
 #[test]
 fn json_has_the_display_and_the_time() {
-    let done = run(TIN_CAN_ALLEY, "--seconds 2.5 --lcd 2x16 --json");
-    let summary: Value = serde_json::from_str(&done.out).unwrap();
+    let summary = run(TIN_CAN_ALLEY, "--seconds 2.5 --lcd 2x16 --json").ok().json();
     assert_eq!(summary["lcd"], json!([" Tin Can Alley! ", "#→#αβ#μπ#ΣΩ#∞√÷←"]));
     assert_eq!(summary["lcd_codes"][1][2], 1);
     assert_eq!((&summary["cycles"], &summary["seconds"]), (&json!(40_000_000), &json!(2.5)));
     assert_eq!(summary["serial"], "Tin Can Alley: 32 cans, batches of 10\r\n");
     assert_eq!(summary["warnings"], json!([]));
+}
+
+#[test]
+fn the_eeprom_can_be_set() {
+    let done = run(TIN_CAN_ALLEY, "--seconds 1 --lcd 20x4 --eeprom 0=20,1=0xE8,2=3").ok();
+    assert_eq!(done.out, "Tin Can Alley: 80 cans, batches of 1000\r\n");
 }
 
 #[test]
@@ -74,13 +54,9 @@ fn a_missing_display_gets_a_hint() {
 
 #[test]
 fn the_vcd_file_has_each_edge_at_its_time() {
-    let folder = TempDir::new().unwrap();
-    let vcd = folder.path().join("pins.vcd");
-    assert_eq!(
-        run_contents(LIGHT_D13, &format!("--seconds 1ms --vcd {}", vcd.display())).status,
-        0
-    );
-    let text = fs::read_to_string(vcd).unwrap();
+    let folder = Folder::new().with("light.hex", LIGHT_D13);
+    folder.run("run light.hex --seconds 1ms --vcd pins.vcd").ok();
+    let text = folder.read("pins.vcd");
     assert!(text.contains("$timescale 100 ps $end") && text.contains("$var wire 1 . D13 $end"));
     assert!(text.ends_with("0.\n#1250\n1.\n#10000000\n"), "{text}");
 }
@@ -90,7 +66,7 @@ fn files_load_as_people_save_them() {
     let untidy = format!("\u{feff}\n{}\n", LIGHT_D13.to_lowercase().replace('\n', " \t\r\n"));
     let utf16 = format!("\u{feff}{LIGHT_D13}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for contents in [untidy.into_bytes(), utf16, LIGHT_D13.replace('\n', "\r").into_bytes()] {
-        let done = run_contents(contents, "--seconds 1");
+        let done = run(contents, "--seconds 1");
         assert_eq!((done.status, done.err.as_str()), (0, ""));
     }
 }
@@ -108,7 +84,7 @@ fn bad_files_are_refused_with_their_place() {
         ("\x7FELF", "damaged ELF file"),
         ("", "the file is empty"),
     ] {
-        assert_refused(run_contents(contents, "--seconds 1 --json"), 2, message);
+        assert_eq!(run(contents, "--seconds 1 --json").fails(2, message).out, "");
     }
 }
 
@@ -125,8 +101,10 @@ fn bad_flags_are_refused() {
         ("--seconds 1 --lcd 16x2 --lcd-pins 1,2,3", 2, "4 or 8 data pins"),
         ("--seconds 1 --lcd 16x2 --press A4@0", 2, "A4 is wired twice"),
         ("--seconds 1 --volts A0=12", 2, "0 to 5 V"),
+        ("--seconds 1 --eeprom 0=256", 2, "a byte from 0 to 255"),
+        ("--seconds 1 --eeprom 1024=0", 2, "0 to 1023"),
         ("--seconds 1 --vcd sketch.hex", 2, "does not end in .vcd"),
     ] {
-        assert_refused(run_contents(LIGHT_D13, flags), status, message);
+        assert_eq!(run(LIGHT_D13, flags).fails(status, message).out, "");
     }
 }

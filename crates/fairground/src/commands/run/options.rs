@@ -31,6 +31,9 @@ pub struct Bench {
     /// Hold a pin at a voltage: A0=2.5 (repeatable)
     #[arg(long, value_name = "PIN=VOLTS", value_parser = voltage, value_delimiter = ',')]
     volts: Vec<(Pin, f64)>,
+    /// Put a byte in the EEPROM, which otherwise starts erased: 0=20 (repeatable)
+    #[arg(long, value_name = "ADDRESS=BYTE", value_parser = eeprom_cell, value_delimiter = ',')]
+    eeprom: Vec<(u16, u8)>,
 }
 
 #[derive(Clone)]
@@ -56,6 +59,7 @@ impl Bench {
             buttons: pressed.map(Button::to_ground).collect(),
             display: self.lcd.map(|size| Display { size, bus }),
             voltages: self.volts.clone(),
+            eeprom: self.eeprom.clone(),
             ..Wiring::default()
         }
     }
@@ -93,12 +97,22 @@ fn voltage(text: &str) -> Parsed<(Pin, f64)> {
     Ok((pin.parse()?, volts.trim_end_matches(['V', 'v']).trim().parse().map_err(|_| form)?))
 }
 
-fn address(text: &str) -> Parsed<DisplayBus> {
-    let address = match text.to_lowercase().strip_prefix("0x") {
-        Some(digits) => u8::from_str_radix(digits, 16),
-        None => text.parse(),
+/// Reads decimal, or hexadecimal after `0x`.
+fn number<T: TryFrom<u32>>(text: &str) -> Option<T> {
+    let number = match text.trim().to_lowercase().strip_prefix("0x") {
+        Some(digits) => u32::from_str_radix(digits, 16),
+        None => text.trim().parse(),
     };
-    Ok(DisplayBus::I2c { address: address.map_err(|_| "write an address such as 0x3F")? })
+    number.ok()?.try_into().ok()
+}
+
+fn eeprom_cell(text: &str) -> Parsed<(u16, u8)> {
+    let cell = text.split_once('=').and_then(|(address, byte)| number(address).zip(number(byte)));
+    Ok(cell.ok_or("write an address and a byte from 0 to 255, as in 0=20")?)
+}
+
+fn address(text: &str) -> Parsed<DisplayBus> {
+    Ok(DisplayBus::I2c { address: number(text).ok_or("write an address such as 0x3F")? })
 }
 
 fn display_pins(text: &str) -> Parsed<DisplayBus> {
