@@ -1,1 +1,76 @@
-//! Machine files, their panels, and a simulated person to play them.
+//! Machines: a circuit or a programmed board behind a panel, and a simulated person to play them.
+//!
+//! A [`Blueprint`] is a machine file with all that it names, read and checked. A [`Machine`] is one
+//! running copy of it, with the same interface whatever is inside. A [`Session`] puts a person in
+//! front of a machine, plays rounds, and records each move in a [`Script`].
+//!
+//! ```
+//! use fairground_machine::{Blueprint, File, Session, Source, Value};
+//!
+//! let text = r#"
+//!     netlist = "torch.cir"
+//!     panel.push = { button = "XS1" }
+//!     panel.bulb = { lamp = "XLED" }
+//!     round.steps = ["hold push", "read glow", "release push"]
+//!     outcome.glow = { lit = { on = "bulb", off = "" } }
+//! "#;
+//! let netlist = "Torch\nV1 bat 0 9\nXS1 bat a BUTTON\nR1 a b 470\nXLED b 0 LED\n";
+//! let source = Source { name: "torch.toml".into(), text: text.into() };
+//! let mut loader = |_: &str, path: &str| Ok(File { name: path.into(), bytes: netlist.into() });
+//! let blueprint = Blueprint::load(source, &[], &mut loader)?;
+//! let round = Session::new(&blueprint, 1)?.play_round()?;
+//! assert_eq!(round.values[0], [Value::Name("on".into())]);
+//! # Ok::<(), fairground_machine::Error>(())
+//! ```
+//!
+//! # Code map
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `file` | a machine file to a `blueprint`, one section to a module |
+//! | `panel`, `reading`, `winnings`, `person` | what a blueprint describes |
+//! | `works`, `inside` | the circuit or board behind the panel; probes into it |
+//! | `machine` | a running machine |
+//! | `step`, `phrase` | what a person can do; the words for it |
+//! | `session`, `script` | playing rounds; the record that replays them |
+//!
+//! # Invariants
+//!
+//! - Nothing here reads a file, prints, or knows a particular machine.
+//! - Every reading comes from the simulated parts. The rules never drive a machine.
+//! - All chance comes from the seed. A clone goes on exactly as its original would.
+//! - A session changes its machine only by [`Action`]s, and records each one, down to how time was
+//!   sliced. Its seed and script therefore replay it exactly.
+
+mod blueprint;
+mod error;
+mod file;
+mod inside;
+mod limits;
+mod machine;
+mod panel;
+mod pattern;
+mod person;
+mod phrase;
+mod reading;
+mod script;
+mod session;
+mod step;
+mod winnings;
+mod works;
+
+pub use blueprint::{Blueprint, Parameter, Part};
+pub use error::{Error, Result};
+pub use fairground_avr::Screen;
+pub use fairground_circuit::{IndicatorKind as ProbeKind, Place, Source};
+pub use file::{File, Loader};
+pub use inside::Probe;
+pub use machine::Machine;
+pub use panel::{Colour, Item, Kind, Panel, Sight};
+pub use pattern::Pattern;
+pub use person::Person;
+pub use reading::{Reading, Value};
+pub use script::{Action, Script};
+pub use session::{Round, Session};
+pub use step::{Choice, Condition, Step, Time};
+pub use winnings::Pot;

@@ -1,0 +1,135 @@
+//! A machine file with all that it names, read and checked.
+
+use std::sync::Arc;
+
+use crate::winnings::Winnings;
+use crate::works::{Design, Link};
+use crate::{Loader, Panel, Person, Reading, Result, Source, Step};
+
+/// All that is known of a machine before it runs. Clones share it.
+#[derive(Clone)]
+pub struct Blueprint(pub(crate) Arc<Contents>);
+
+pub(crate) struct Contents {
+    pub title: String,
+    pub about: String,
+    pub settings: Vec<String>,
+    pub audit_settings: Vec<String>,
+    pub parameters: Vec<Parameter>,
+    pub rules: Option<fairground_lang::Source>,
+    pub design: Design,
+    pub panel: Panel,
+    /// What each item of the panel is wired to.
+    pub links: Vec<Link>,
+    /// The switch that cuts the power.
+    pub power: Option<usize>,
+    pub person: Person,
+    pub start: Vec<Step>,
+    pub round: Vec<Step>,
+    pub readings: Vec<Reading>,
+    pub players: Vec<String>,
+    pub winnings: Winnings,
+}
+
+/// Something that a setting can change.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Parameter {
+    pub name: String,
+    pub value: String,
+    pub about: String,
+    /// The values that it may take, if they are few.
+    pub options: Vec<String>,
+}
+
+/// A line of the bill of materials.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Part {
+    pub name: String,
+    pub kind: String,
+    /// Such as `4.7 kΩ`; it may be empty.
+    pub value: String,
+}
+
+impl Blueprint {
+    /// Reads a machine file. Each setting reads `name=value`, and replaces a parameter, or one of
+    /// the person's habits, as in `person.gap=1s`.
+    pub fn load(source: Source, settings: &[String], loader: &mut Loader) -> Result<Blueprint> {
+        Ok(Blueprint(Arc::new(crate::file::read(source, settings, loader)?)))
+    }
+
+    pub fn title(&self) -> &str {
+        &self.0.title
+    }
+
+    pub fn about(&self) -> &str {
+        &self.0.about
+    }
+
+    /// The settings that it was loaded with.
+    pub fn settings(&self) -> &[String] {
+        &self.0.settings
+    }
+
+    /// The settings that the file asks an audit to make, such as a fuller log.
+    pub fn audit_settings(&self) -> &[String] {
+        &self.0.audit_settings
+    }
+
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.0.parameters
+    }
+
+    /// The rules that it should deliver, with the settings that the file gives them.
+    pub fn rules(&self) -> Option<&fairground_lang::Source> {
+        self.0.rules.as_ref()
+    }
+
+    /// False for a board that runs firmware.
+    pub fn is_circuit(&self) -> bool {
+        matches!(self.0.design, Design::Circuit(_))
+    }
+
+    pub fn panel(&self) -> &Panel {
+        &self.0.panel
+    }
+
+    pub fn person(&self) -> Person {
+        self.0.person
+    }
+
+    /// What a person does after switching on, before the first round.
+    pub fn start(&self) -> &[Step] {
+        &self.0.start
+    }
+
+    /// How a round is played, with each of the person's pauses as a step. It is empty for a
+    /// machine that is not played in rounds.
+    pub fn round(&self) -> &[Step] {
+        &self.0.round
+    }
+
+    /// The draws, and then the outcomes. Everywhere else, a reading is named by its index here.
+    pub fn readings(&self) -> &[Reading] {
+        &self.0.readings
+    }
+
+    /// Those whose winnings can be read from the machine.
+    pub fn players(&self) -> &[String] {
+        &self.0.players
+    }
+
+    pub fn parts(&self) -> Vec<Part> {
+        self.0.design.parts(&self.0.panel, &self.0.links)
+    }
+
+    /// Likely mistakes in the wiring. [`Machine::warnings`](crate::Machine::warnings) has those
+    /// that show only when it runs.
+    pub fn warnings(&self) -> Vec<String> {
+        match &self.0.design {
+            Design::Circuit(circuit) => circuit.warnings().iter().map(|w| w.to_string()).collect(),
+            Design::Board(..) => vec![],
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Wiring a panel to the pins of an Uno.
+
+use std::sync::Arc;
+
+use fairground_avr::{
+    Board, Button, Digit, Display, DisplayBus, Firmware, Led, OpenPins, Pin, Wiring,
+};
+
+use super::File;
+use super::node::Node;
+use super::panel::{Fitting, spread, spread_words};
+use crate::error::{Error, Result};
+use crate::works::{Design, Link};
+use crate::{Kind, Person, Place, Source};
+
+const USUAL_BACKPACK: u8 = 0x27;
+const LEVELS: [(&str, bool); 2] = [("high", true), ("low", false)];
+
+impl File {
+    /// Reads it as Intel HEX or ELF, whichever it turns out to be.
+    pub fn firmware(&self) -> Result<Firmware> {
+        if self.name.to_lowercase().ends_with(".ino") {
+            let message = format!("{} is a sketch's source, not compiled firmware", self.name);
+            return Err(Error::new(message).hint(
+                "in the Arduino IDE, use Sketch > Export Compiled Binary, and take the .hex file",
+            ));
+        }
+        let is_elf = self.bytes.starts_with(b"\x7FELF");
+        let text = if is_elf { String::new() } else { self.source().text };
+        let read = if is_elf { Firmware::from_elf(&self.bytes) } else { Firmware::from_hex(&text) };
+        read.map_err(|error| Error {
+            place: error.line.and_then(|line| self.record(&text, line)),
+            ..Error::new(format!("{}: {error}", self.name)).hint(error.hint)
+        })
+    }
+
+    /// The place of a line, unless the file is binary and has none worth showing.
+    fn record(&self, text: &str, line: usize) -> Option<Place> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let start = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+        let record = text[start..].lines().next()?;
+        let span = start..start + record.len();
+        let is_text = !record.contains(|letter: char| letter.is_control() && letter != '\t');
+        is_text.then(|| Place { source: Arc::new(Source { name: self.name.clone(), text }), span })
+    }
+}
+
+pub fn wire(
+    root: &Node,
+    file: &File,
+    fittings: &[Fitting],
+    person: &Person,
+) -> Result<(Design, Vec<Link>)> {
+    let firmware = file.firmware()?;
+    let mut wiring = Wiring::default();
+    // Checking after each addition finds the entry that is at fault.
+    let check =
+        |wiring: &Wiring, entry: &Node| entry.blame(Board::new(&firmware, wiring, 0)).map(drop);
+    let mut links = vec![];
+    for fitting in fittings {
+        links.push(link(&mut wiring, fitting, person)?);
+        check(&wiring, fitting.entry)?;
+    }
+    for entry in root.section("eeprom")? {
+        wiring.eeprom.extend(eeprom_bytes(entry)?);
+        check(&wiring, entry)?;
+    }
+    if let Some(open) = root.get("open_pins") {
+        open.allow(&["lowest", "highest", "noise"])?;
+        let usual = OpenPins::default();
+        let counts = "a number from 0 to 1023";
+        wiring.open_pins = OpenPins {
+            lowest: open.get("lowest").map_or(Ok(usual.lowest), |node| node.parsed(counts))?,
+            highest: open.get("highest").map_or(Ok(usual.highest), |node| node.parsed(counts))?,
+            noise: open.get("noise").map_or(Ok(usual.noise), |node| node.parsed(counts))?,
+        };
+        check(&wiring, open)?;
+    }
+    Ok((Design::Board(firmware, Box::new(wiring)), links))
+}
+
+fn pin(node: &Node) -> Result<Pin> {
+    node.blame(node.text()?.parse())
+}
+
+fn pins(node: &Node) -> Result<Vec<Pin>> {
+    spread_words(node)?.iter().map(pin).collect()
+}
+
+fn link(wiring: &mut Wiring, fitting: &Fitting, person: &Person) -> Result<Link> {
+    let Fitting { entry, kind, target, .. } = fitting;
+    let word = |key, words: &[(&str, bool)], usual| {
+        entry.get(key).map_or(Ok(usual), |node| node.word(words))
+    };
+    Ok(match kind {
+        Kind::Button | Kind::Flap | Kind::Switch | Kind::Slot => {
+            fitting.allow(&["to", "resistor", "on"])?;
+            wiring.buttons.push(Button {
+                pin: pin(target)?,
+                to_supply: word("to", &[("ground", false), ("gnd", false), ("5V", true)], false)?,
+                resistor: entry.flag("resistor")?,
+                bounce: person.bounce,
+            });
+            Link::Button { index: wiring.buttons.len() - 1, initial: entry.flag("on")?.into() }
+        }
+        Kind::Knob => {
+            fitting.allow(&["position"])?;
+            let initial = entry.get("position").map_or(Ok(0.5), |node| node.parsed("a number"))?;
+            if !(0.0..=1.0).contains(&initial) {
+                return Err(entry.error("a knob's position is from 0 to 1"));
+            }
+            wiring.voltages.push((pin(target)?, 0.0));
+            Link::Knob { pin: pin(target)?, initial }
+        }
+        Kind::Lamp | Kind::Beeper => {
+            fitting.allow(&["on", "select", "select_on"])?;
+            let lit_high = word("on", &LEVELS, true)?;
+            let selected_high = word("select_on", &LEVELS, !lit_high)?;
+            let select = entry.get("select").map(pin).transpose()?.map(|pin| (pin, selected_high));
+            wiring.leds.push(Led { pin: pin(target)?, lit_high, select });
+            Link::Led(wiring.leds.len() - 1)
+        }
+        Kind::Digit => {
+            fitting.allow(&["point", "common", "select", "select_on"])?;
+            let lit_high = word("common", &[("cathode", true), ("anode", false)], true)?;
+            let selected_high = word("select_on", &LEVELS, !lit_high)?;
+            let selects = entry.get("select").map_or(Ok(vec![]), spread)?;
+            let select =
+                selects.get(fitting.number.unwrap_or(1) as usize - 1).map(pin).transpose()?;
+            wiring.digits.push(Digit {
+                segments: pins(target)?.try_into().map_err(|_| {
+                    target.error("a digit needs seven pins").hint("list those of segments a to g")
+                })?,
+                point: entry.get("point").map(pin).transpose()?,
+                lit_high,
+                select: select.map(|pin| (pin, selected_high)),
+            });
+            Link::Digit(wiring.digits.len() - 1)
+        }
+        Kind::Display if wiring.display.is_some() => {
+            return Err(entry.error("a board can have one display"));
+        }
+        Kind::Display => {
+            fitting.allow(&["address", "pins"])?;
+            wiring.display =
+                Some(Display { size: target.blame(target.text()?.parse())?, bus: bus(entry)? });
+            Link::Port
+        }
+        Kind::Serial => {
+            fitting.allow(&[])?;
+            target.word(&[("true", ())])?;
+            Link::Port
+        }
+        Kind::Lever | Kind::Counter | Kind::Meter => {
+            return Err(target.error(format!("a {} needs a netlist, not firmware", kind.name())));
+        }
+    })
+}
+
+fn bus(entry: &Node) -> Result<DisplayBus> {
+    if entry.get("address").or(entry.get("pins")).is_none() {
+        return Ok(DisplayBus::I2c { address: USUAL_BACKPACK });
+    }
+    let node = entry.one_of(&["address", "pins"])?;
+    if node.key == "address" {
+        let address = whole_number(node.text()?).and_then(|address| address.try_into().ok());
+        let address = address.ok_or_else(|| node.error("write an address such as 0x3F"))?;
+        return Ok(DisplayBus::I2c { address });
+    }
+    display_pins(&pins(node)?).ok_or_else(|| {
+        node.error("these are not the pins of a display")
+            .hint("list RS, RW if it is wired, E, and then 4 or 8 data pins")
+    })
+}
+
+/// Pins in the order that Arduino's LiquidCrystal takes them.
+fn display_pins(pins: &[Pin]) -> Option<DisplayBus> {
+    let (rest, &high) = pins.split_last_chunk()?;
+    let (control, low) =
+        rest.split_last_chunk().map_or((rest, None), |(rest, &low)| (rest, Some(low)));
+    match *control {
+        [rs, enable] => Some(DisplayBus::Pins { rs, rw: None, enable, low, high }),
+        [rs, rw, enable] => Some(DisplayBus::Pins { rs, rw: Some(rw), enable, low, high }),
+        _ => None,
+    }
+}
+
+fn whole_number(text: &str) -> Option<u64> {
+    match text.trim().to_lowercase().strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok(),
+        None => text.trim().parse().ok(),
+    }
+}
+
+/// `5 = 1` is one byte, and `"1..2" = 300` is two, the low one first.
+fn eeprom_bytes(entry: &Node) -> Result<Vec<(u16, u8)>> {
+    let (first, last) = entry.key.split_once("..").unwrap_or((&entry.key, &entry.key));
+    let address = |text| u16::try_from(whole_number(text)?).ok();
+    let addresses = address(first).zip(address(last)).map(|(first, last)| first..=last);
+    let addresses = addresses.filter(|all| (1..=4).contains(&all.len())).ok_or_else(|| {
+        Error::new(format!("`{}` is not an address", entry.key))
+            .at(&entry.key_place)
+            .hint("write one such as 5, or up to four in a row, such as \"1..2\"")
+    })?;
+    let (text, most) = (entry.text()?, (1 << (8 * addresses.len())) - 1);
+    let value = whole_number(text).filter(|&value| value <= most).ok_or_else(|| {
+        entry.error(format!("the EEPROM takes a whole number from 0 to {most} here, not `{text}`"))
+    })?;
+    Ok(addresses.zip(value.to_le_bytes()).collect())
+}

@@ -1,0 +1,81 @@
+//! Wiring a panel to the parts of a netlist.
+
+use fairground_circuit::{Circuit, ControlKind, IndicatorKind, Netlist};
+
+use super::node::Node;
+use super::panel::Fitting;
+use super::parameters::Parameters;
+use super::{File, Loader};
+use crate::Kind;
+use crate::error::{Error, Result};
+use crate::works::{Design, Link};
+
+pub fn wire(
+    root: &Node,
+    file: File,
+    fittings: &[Fitting],
+    parameters: &mut Parameters,
+    loader: &mut Loader,
+) -> Result<(Design, Vec<Link>)> {
+    if let Some(stray) = root.get("eeprom").or(root.get("open_pins")) {
+        let error = Error::new(format!("`{}` is for firmware, not for a netlist", stray.key));
+        return Err(error.at(&stray.key_place));
+    }
+    let netlist =
+        Netlist::parse(file.source(), &mut |from, path| Ok(loader(from, path)?.source()))?;
+    let mut circuit = Circuit::build(&netlist, &[])?;
+    let overrides = parameters.overrides(&circuit)?;
+    if !overrides.is_empty() {
+        circuit = Circuit::build(&netlist, &overrides)?;
+    }
+    parameters.adopt(&circuit);
+    let mut links: Vec<Link> = vec![];
+    for fitting in fittings {
+        let link = fitting.target.blame(link(&circuit, fitting))?;
+        if let Link::Control(control) = &link
+            && links.iter().any(|other| matches!(other, Link::Control(o) if o.name == control.name))
+        {
+            return Err(fitting.target.error(format!("{} is on the panel twice", control.name)));
+        }
+        links.push(link);
+    }
+    Ok((Design::Circuit(circuit), links))
+}
+
+fn link(circuit: &Circuit, fitting: &Fitting) -> Result<Link> {
+    fitting.allow(&[])?;
+    let (kind, part) = (fitting.kind, fitting.target.text()?);
+    let misfit = |hint: &str| Error::new(format!("{part} cannot be a {}", kind.name())).hint(hint);
+    if kind.is_control() {
+        let control = circuit.control(part)?;
+        return match (control.kind, kind) {
+            (ControlKind::Potentiometer, Kind::Knob) | (ControlKind::Lever, Kind::Lever) => {
+                Ok(Link::Control(control))
+            }
+            (ControlKind::Potentiometer, _) => Err(misfit("a POTENTIOMETER is a knob")),
+            (ControlKind::Lever, _) => Err(misfit("an IMPULSE_COUNTER's control is a lever")),
+            (_, Kind::Knob | Kind::Lever) => Err(misfit("make it a button, flap, switch or slot")),
+            _ => Ok(Link::Control(control)),
+        };
+    }
+    if matches!(kind, Kind::Display | Kind::Serial) {
+        return Err(Error::new(format!("a {} needs firmware, not a netlist", fitting.target.key)));
+    }
+    let indicator = circuit.indicator(part)?;
+    match (indicator.kind, kind) {
+        (IndicatorKind::Digit, Kind::Digit) => {
+            let segments =
+                ('a'..='g').map(|segment| circuit.indicator(&format!("{part}.{segment}")));
+            Ok(Link::Segments(indicator, segments.collect::<fairground_circuit::Result<_>>()?))
+        }
+        (IndicatorKind::Light | IndicatorKind::State, Kind::Lamp)
+        | (IndicatorKind::Sound, Kind::Beeper)
+        | (IndicatorKind::Count | IndicatorKind::State, Kind::Counter)
+        | (_, Kind::Meter) => Ok(Link::Indicator(indicator)),
+        (IndicatorKind::Light, _) => Err(misfit("make it a lamp")),
+        (IndicatorKind::Sound, _) => Err(misfit("make it a beeper")),
+        (IndicatorKind::Count, _) => Err(misfit("make it a counter")),
+        (IndicatorKind::Digit, _) => Err(misfit("make it a digit")),
+        _ => Err(misfit("make it a meter")),
+    }
+}

@@ -1,0 +1,124 @@
+//! Reading a machine file, one section to a module.
+
+mod board;
+mod circuit;
+mod node;
+mod panel;
+mod parameters;
+mod readings;
+mod round;
+mod winnings;
+
+use std::path::Path;
+
+use self::node::Node;
+use self::parameters::Parameters;
+use crate::Source;
+use crate::blueprint::Contents;
+use crate::error::{Error, Result};
+use crate::phrase::Vocabulary;
+
+/// A file that a machine file or a netlist names.
+pub struct File {
+    /// How messages name it. One file must get the same name each time.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// Finds a file, given the name of the file that names it and the path as written there.
+pub type Loader<'a> = dyn FnMut(&str, &str) -> std::result::Result<File, String> + 'a;
+
+impl File {
+    /// Its text, as UTF-8 or in the encoding that a byte-order mark names.
+    pub fn source(&self) -> Source {
+        let text = encoding_rs::UTF_8.decode(&self.bytes).0.into_owned();
+        Source { name: self.name.clone(), text }
+    }
+}
+
+const KEYS: [&str; 18] = [
+    "title",
+    "about",
+    "netlist",
+    "firmware",
+    "rules",
+    "layout",
+    "parameters",
+    "panel",
+    "eeprom",
+    "open_pins",
+    "person",
+    "round",
+    "choices",
+    "draw",
+    "outcome",
+    "winnings",
+    "pot",
+    "audit",
+];
+
+pub fn read(source: Source, settings: &[String], loader: &mut Loader) -> Result<Contents> {
+    let stem = Path::new(&source.name).file_stem().unwrap_or_default();
+    let stem = stem.to_string_lossy().into_owned();
+    let mut root = Node::parse(source)?;
+    root.allow(&KEYS)?;
+    let mut parameters = Parameters::read(&root, settings)?;
+    root.fill(&parameters.values)?;
+    let person = round::person(&root, &parameters.habits)?;
+
+    let fittings = panel::fittings(&root)?;
+    let works = root.one_of(&["netlist", "firmware"])?;
+    let file = open(works, loader)?;
+    let (design, links) = match works.key.as_str() {
+        "netlist" => circuit::wire(&root, file, &fittings, &mut parameters, loader)?,
+        _ => board::wire(&root, &file, &fittings, &person)?,
+    };
+    let (panel, power) = panel::arrange(&root, &fittings, &links)?;
+    let readings = readings::read(&root, &panel, &design)?;
+    let (players, winnings) = winnings::read(&root, &panel)?;
+    let vocabulary = Vocabulary {
+        panel: &panel,
+        readings: &readings,
+        choices: &[],
+        has_serial: works.key == "firmware",
+        person: Some(&person),
+    };
+    let (start, round) = round::read(&root, vocabulary)?;
+    let audit_settings = parameters.for_audit(&root)?;
+    Ok(Contents {
+        title: root.text_or("title", &stem)?.to_owned(),
+        about: root.text_or("about", "")?.to_owned(),
+        settings: settings.to_vec(),
+        audit_settings,
+        parameters: parameters.finish()?,
+        rules: root.get("rules").map(|node| rules(node, loader)).transpose()?,
+        design,
+        panel,
+        links,
+        power,
+        person,
+        start,
+        round,
+        readings,
+        players,
+        winnings,
+    })
+}
+
+fn open(path: &Node, loader: &mut Loader) -> Result<File> {
+    let found = loader(&path.place.source.name, path.text()?).map_err(Error::new);
+    path.blame(found.map_err(|error| error.hint("a path starts from the machine file's folder")))
+}
+
+/// A path, or a table of the path and settings for the rules' parameters.
+fn rules(node: &Node, loader: &mut Loader) -> Result<fairground_lang::Source> {
+    let (path, settings) = match node.entries() {
+        Ok(entries) => (node.need("file", "\"game.fair\"")?, entries),
+        Err(_) => (node, [].as_slice()),
+    };
+    let Source { name, text } = open(path, loader)?.source();
+    let mut settings = settings.iter().filter(|setting| setting.key != "file");
+    settings.try_fold(fairground_lang::Source::new(&name, &text), |rules, setting| {
+        Ok(rules.set(&format!("{}={}", setting.key, setting.text()?)))
+    })
+}

@@ -1,0 +1,140 @@
+//! `[draw]` and `[outcome]`.
+
+use super::node::{Node, is_name};
+use super::panel::spread_words;
+use crate::error::{Error, Result};
+use crate::reading::Origin;
+use crate::works::Design;
+use crate::{Kind, Panel, Pattern, Reading, Value};
+
+const ORIGINS: [&str; 7] = ["serial", "display", "lit", "count", "shown", "gain", "inside"];
+
+pub fn read(root: &Node, panel: &Panel, design: &Design) -> Result<Vec<Reading>> {
+    let mut readings: Vec<Reading> = vec![];
+    for (section, is_draw) in [("draw", true), ("outcome", false)] {
+        for entry in root.section(section)? {
+            let name = entry.name()?.to_owned();
+            if readings.iter().any(|other| other.name.eq_ignore_ascii_case(&name)) {
+                return Err(Error::new(format!("`{name}` is read twice")).at(&entry.key_place));
+            }
+            let from = origin(entry, panel, design)?;
+            let expect = entry.get("expect").map(|node| expectation(node, &from)).transpose()?;
+            readings.push(Reading { name, is_draw, expect, from });
+        }
+    }
+    Ok(readings)
+}
+
+/// The items that a value names, one by one or by their groups.
+pub fn items(node: &Node, panel: &Panel, what: &str, fits: fn(Kind) -> bool) -> Result<Vec<usize>> {
+    let mut items = vec![];
+    for word in spread_words(node)? {
+        items.extend(word.blame(panel.members(what, word.text()?, fits))?);
+    }
+    Ok(items)
+}
+
+/// One counter, or digits from left to right.
+pub fn numeral(node: &Node, panel: &Panel) -> Result<Vec<usize>> {
+    let all =
+        items(node, panel, "counter or digit", |kind| matches!(kind, Kind::Counter | Kind::Digit))?;
+    let is_digit = |&item: &usize| panel.items[item].kind == Kind::Digit;
+    if all.len() != 1 && (all.is_empty() || !all.iter().all(is_digit)) {
+        return Err(node.error("a number is read from one counter, or from a row of digits"));
+    }
+    Ok(all)
+}
+
+fn origin(entry: &Node, panel: &Panel, design: &Design) -> Result<Origin> {
+    let node = entry.one_of(&ORIGINS)?;
+    let takes_words = matches!(node.key.as_str(), "serial" | "display" | "inside");
+    entry.allow(&[&node.key, "expect", "values"][..2 + usize::from(takes_words)])?;
+    let words = entry.get("values").map_or(Ok(vec![]), |values| {
+        let word = |one: &Node| Ok(value(&one.text()?.replace(' ', "_"), one)?.to_string());
+        values.list().iter().map(word).collect::<Result<_>>()
+    })?;
+    let has_display = panel.items.iter().any(|item| item.kind == Kind::Display);
+    Ok(match node.key.as_str() {
+        "serial" if matches!(design, Design::Board(..)) => Origin::Serial(pattern(node)?, words),
+        "display" if has_display => Origin::Display(pattern(node)?, words),
+        "serial" | "display" => return Err(node.error(format!("this machine has no {}", node.key))),
+        "lit" => lit(node, panel)?,
+        "count" => Origin::Count(items(node, panel, "lamp or slot", Kind::is_two_way)?),
+        "shown" => Origin::Shown(numeral(node, panel)?),
+        "gain" => Origin::Gain(numeral(node, panel)?),
+        _ => Origin::Inside(node.blame(design.probe(node.text()?))?, words),
+    })
+}
+
+fn value(text: &str, node: &Node) -> Result<Value> {
+    match Value::parse(text) {
+        Value::Name(name) if !is_name(&name) => Err(node
+            .error(format!("`{text}` cannot be a value"))
+            .hint("use a whole number, or a name of letters, digits and _")),
+        value => Ok(value),
+    }
+}
+
+fn pattern(node: &Node) -> Result<Pattern> {
+    let pattern = node.blame(Pattern::new(node.text()?))?;
+    if !pattern.has_value() {
+        return Err(node
+            .error("this pattern does not say where the value is")
+            .hint("write {} in its place, as in \"You rolled {}\""));
+    }
+    Ok(pattern)
+}
+
+/// A table of patterns, or lamps of which one is lit, whose number is the value.
+fn lit(node: &Node, panel: &Panel) -> Result<Origin> {
+    let lamps = |node| items(node, panel, "lamp", Kind::is_two_way);
+    let mut patterns: Vec<(Value, Vec<usize>)> = vec![];
+    if node.is_table() {
+        for entry in node.entries()? {
+            let mut pattern = lamps(entry)?;
+            pattern.sort_unstable();
+            pattern.dedup();
+            if let Some((other, _)) = patterns.iter().find(|other| other.1 == pattern) {
+                return Err(entry.error(format!("{} looks the same as {other}", entry.key)));
+            }
+            patterns.push((value(&entry.key, entry)?, pattern));
+        }
+    } else {
+        for lamp in lamps(node)? {
+            let item = &panel.items[lamp];
+            let value = item.number.map_or_else(|| Value::Name(item.name.clone()), Value::Number);
+            patterns.push((value, vec![lamp]));
+        }
+    }
+    let mut lamps: Vec<usize> = patterns.iter().flat_map(|pattern| pattern.1.clone()).collect();
+    lamps.sort_unstable();
+    lamps.dedup();
+    if lamps.is_empty() {
+        return Err(node.error("`lit` names no lamps"));
+    }
+    Ok(Origin::Lit { lamps, patterns })
+}
+
+/// An expression as a rules file, in which the reading's names are known.
+fn expectation(node: &Node, from: &Origin) -> Result<String> {
+    let values: Vec<Value> = match from {
+        Origin::Serial(_, words) | Origin::Display(_, words) | Origin::Inside(_, words) => {
+            words.iter().map(|word| Value::parse(word)).collect()
+        }
+        Origin::Lit { patterns, .. } => patterns.iter().map(|pattern| pattern.0.clone()).collect(),
+        _ => vec![],
+    };
+    let names = values.iter().filter(|value| matches!(value, Value::Name(_)));
+    let names: Vec<String> = names.map(Value::to_string).collect();
+    let mut rules = format!("let outcome = {}\nreport outcome\n", node.text()?);
+    if !names.is_empty() {
+        rules = format!("enum Outcome {{ {} }}\n{rules}", names.join(", "));
+    }
+    match fairground_lang::compile(&fairground_lang::Source::new("expect", &rules)) {
+        Ok(_) => Ok(rules),
+        Err(fault) => {
+            let usual = "write an expression of the rules language, such as d6 or pick([1, 2, 2])";
+            Err(node.error(&fault.message).hint(fault.hints.first().map_or(usual, String::as_str)))
+        }
+    }
+}

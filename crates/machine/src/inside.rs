@@ -1,0 +1,85 @@
+//! Looking inside: relays, chips, nets and pins.
+
+use fairground_avr::{Level, Pin};
+use fairground_circuit::Indicator;
+
+use crate::works::{Design, Works};
+use crate::{Blueprint, Machine, ProbeKind, Result};
+
+/// A point inside a machine that can be measured.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub name: String,
+    /// The kind of part that it is on, such as `RELAY` or `CD4520`, or else `net` or `pin`.
+    pub part: String,
+    pub kind: ProbeKind,
+    tap: Tap,
+}
+
+#[derive(Clone, Debug)]
+enum Tap {
+    Indicator(Indicator),
+    Pin(Pin),
+}
+
+impl Design {
+    pub fn probe(&self, name: &str) -> Result<Probe> {
+        let Design::Circuit(circuit) = self else {
+            let pin: Pin = name.parse()?;
+            let (name, part) = (pin.to_string(), "pin".to_owned());
+            return Ok(Probe { name, part, kind: ProbeKind::State, tap: Tap::Pin(pin) });
+        };
+        let indicator = circuit.indicator(name)?;
+        let names = [Some(&*indicator.name), indicator.name.rsplit_once('.').map(|split| split.0)];
+        let owner = names
+            .iter()
+            .find_map(|name| circuit.parts().iter().find(|part| Some(part.name.as_str()) == *name));
+        Ok(Probe {
+            name: indicator.name.clone(),
+            part: owner.map_or("net", |part| &part.kind).to_owned(),
+            kind: indicator.kind,
+            tap: Tap::Indicator(indicator),
+        })
+    }
+}
+
+impl Blueprint {
+    /// What the parts of a circuit show, or the pins of a board.
+    pub fn probes(&self) -> Vec<Probe> {
+        let names: Vec<String> = match &self.0.design {
+            Design::Circuit(circuit) => {
+                circuit.indicators().iter().map(|one| one.name.clone()).collect()
+            }
+            Design::Board(..) => Pin::all().map(|pin| pin.to_string()).collect(),
+        };
+        names.iter().filter_map(|name| self.probe(name).ok()).collect()
+    }
+
+    /// The nets of a circuit, each of which can be probed as `v(NET)`.
+    pub fn nets(&self) -> &[String] {
+        match &self.0.design {
+            Design::Circuit(circuit) => circuit.nets(),
+            Design::Board(..) => &[],
+        }
+    }
+
+    /// A pin such as `D13`; a part such as `XK1` or `XU2.a`; `v(NET)`, `v(NET,NET)` or `i(PART)`.
+    pub fn probe(&self, name: &str) -> Result<Probe> {
+        self.0.design.probe(name)
+    }
+}
+
+impl Machine {
+    /// Reads a probe of this machine's blueprint. A pin is 1, 0, or -1 while it floats.
+    pub fn measure(&self, probe: &Probe) -> f64 {
+        match (&self.works, &probe.tap) {
+            (Works::Circuit(circuit), Tap::Indicator(indicator)) => circuit.read(indicator),
+            (Works::Board(board), &Tap::Pin(pin)) => match board.pin(pin) {
+                Level::High => 1.0,
+                Level::Low => 0.0,
+                Level::Floating => -1.0,
+            },
+            _ => f64::NAN,
+        }
+    }
+}

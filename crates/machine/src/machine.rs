@@ -1,0 +1,224 @@
+//! A running machine: set a control, advance time, read an indicator, clone.
+
+use std::time::Duration;
+
+use fairground_avr::Board;
+use rand::{RngCore, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+use crate::winnings::Winnings;
+use crate::works::{NOTICED, Works};
+use crate::{Action, Blueprint, Kind, Pot, Result, Screen, Sight};
+
+/// How long a power switch is left off, so that the capacitors empty.
+const OFF_TIME: Duration = Duration::from_secs(10);
+
+/// One copy of a machine, from the moment that it is switched on. A clone copies a few kilobytes.
+///
+/// Methods that take an item panic if the panel has none with that index.
+#[derive(Clone)]
+pub struct Machine {
+    blueprint: Blueprint,
+    pub(crate) works: Works,
+    positions: Vec<f64>,
+    time: Duration,
+    pot: Option<Pot>,
+    /// Seeds for circuits that are built anew at a power cycle.
+    seeds: SplitMix64,
+}
+
+impl Machine {
+    /// The seed decides contact bounce, noise, and the state in which parts wake.
+    pub fn new(blueprint: &Blueprint, seed: u64) -> Result<Machine> {
+        let has_pot = matches!(blueprint.0.winnings, Winnings::Pot { .. });
+        let mut machine = Machine {
+            blueprint: blueprint.clone(),
+            works: blueprint.0.design.build(seed)?,
+            positions: blueprint.0.links.iter().map(|link| link.initial()).collect(),
+            time: Duration::ZERO,
+            pot: has_pot.then(|| Pot::new(blueprint.players().len())),
+            seeds: SplitMix64::seed_from_u64(seed),
+        };
+        machine.restore_controls();
+        Ok(machine)
+    }
+
+    pub fn blueprint(&self) -> &Blueprint {
+        &self.blueprint
+    }
+
+    /// The time since it was built. A power cycle neither resets it nor adds to it.
+    pub fn time(&self) -> Duration {
+        self.time
+    }
+
+    /// Moves a control: 1 is pressed, on or inserted, 0 is not, and a knob takes anything between.
+    pub fn set(&mut self, item: usize, position: f64) {
+        let contents = &self.blueprint.0;
+        let position = match contents.panel.items[item].kind {
+            Kind::Knob if position > 0.0 => position.min(1.0),
+            kind => f64::from(kind.is_control() && position >= 0.5),
+        };
+        if std::mem::replace(&mut self.positions[item], position) == position {
+            return;
+        }
+        self.works.set(&contents.links[item], position);
+        if let (Some(pot), Winnings::Pot { slots, .. }) = (&mut self.pot, &contents.winnings) {
+            pot.note_move(position == 1.0 && slots.contains(&item));
+        }
+    }
+
+    /// Where a control was last set.
+    pub fn position(&self, item: usize) -> f64 {
+        self.positions[item]
+    }
+
+    /// Lets time pass. An error means that the circuit or the firmware cannot go on.
+    pub fn advance(&mut self, span: Duration) -> Result<()> {
+        self.works.advance(self.time, span)?;
+        self.time += span;
+        if let Winnings::Pot { signal, .. } = self.blueprint.0.winnings
+            && self.is_on(signal)
+        {
+            self.pot.iter_mut().for_each(Pot::note_signal);
+        }
+        Ok(())
+    }
+
+    /// A control's position; a lamp's or beeper's strength, from 0 to 1; a counter's number; a
+    /// digit, or -1 if its segments form none; a meter's value.
+    pub fn read(&self, item: usize) -> f64 {
+        if self.blueprint.panel().items[item].kind.is_control() {
+            return self.positions[item];
+        }
+        self.works.read(&self.blueprint.0.links[item])
+    }
+
+    /// Whether a lamp is lit, a beeper sounds, or a control is pressed, on or inserted.
+    pub fn is_on(&self, item: usize) -> bool {
+        self.read(item) > NOTICED
+    }
+
+    /// As [`Machine::read`], but `None` while a player cannot see the item.
+    pub fn seen(&self, item: usize) -> Option<f64> {
+        let is_in_sight = match self.blueprint.panel().items[item].sight {
+            Sight::Open => true,
+            Sight::Hidden => false,
+            Sight::Behind(flap) => self.is_on(flap),
+        };
+        is_in_sight.then(|| self.read(item))
+    }
+
+    /// The lit segments of a digit: a to g in bits 0 to 6, and the point in bit 7.
+    pub fn segments(&self, item: usize) -> u8 {
+        self.works.segments(&self.blueprint.0.links[item])
+    }
+
+    /// The number on a counter, or on a row of digits, of which those in front may be dark.
+    pub(crate) fn number(&self, items: &[usize]) -> Option<i64> {
+        const MINUS: u8 = 1 << 6;
+        let is_digit = |item: usize| self.blueprint.panel().items[item].kind == Kind::Digit;
+        let shape = |item: usize| is_digit(item).then(|| self.segments(item) & 0x7f);
+        let mut shown = items.iter().skip_while(|&&item| shape(item) == Some(0)).peekable();
+        let sign =
+            if shown.next_if(|&&item| shape(item) == Some(MINUS)).is_some() { -1 } else { 1 };
+        shown.peek()?;
+        shown.try_fold(0i64, |number, &item| {
+            let digit = Some(self.read(item) as i64).filter(|&digit| digit >= 0)?;
+            number.checked_mul(10)?.checked_add(sign * digit)
+        })
+    }
+
+    /// The net winnings of each of [`Blueprint::players`].
+    pub fn winnings(&self) -> Vec<i64> {
+        let term = |(sign, items): &(i64, Vec<usize>)| sign * self.number(items).unwrap_or(0);
+        match &self.blueprint.0.winnings {
+            Winnings::Shown(sums) => sums.iter().map(|sum| sum.iter().map(term).sum()).collect(),
+            Winnings::Pot { .. } => self.pot.iter().flat_map(|pot| pot.net.clone()).collect(),
+        }
+    }
+
+    pub fn pot(&self) -> Option<&Pot> {
+        self.pot.as_ref()
+    }
+
+    pub fn screen(&self) -> Option<Screen> {
+        self.board()?.screen()
+    }
+
+    /// The processor's board, if that is what is inside.
+    pub fn board(&self) -> Option<&Board> {
+        match &self.works {
+            Works::Board(board) => Some(board),
+            Works::Circuit(_) => None,
+        }
+    }
+
+    /// What a board has printed since the last call.
+    pub fn take_serial(&mut self) -> Vec<u8> {
+        match &mut self.works {
+            Works::Board(board) => board.take_serial(),
+            Works::Circuit(_) => vec![],
+        }
+    }
+
+    /// Types a line on a board's serial port.
+    pub fn type_line(&mut self, line: &str) {
+        if let Works::Board(board) = &mut self.works {
+            board.send_serial(format!("{line}\n").as_bytes());
+        }
+    }
+
+    /// Switches off and on. A board keeps its EEPROM. A circuit with a power switch keeps what is
+    /// mechanical, such as its counters, and one without is built anew.
+    pub fn power_cycle(&mut self) -> Result<()> {
+        let contents = &self.blueprint.0;
+        match (&mut self.works, contents.power) {
+            (Works::Board(board), _) => board.power_cycle(),
+            (works, Some(switch)) => {
+                works.set(&contents.links[switch], 0.0);
+                works.advance(self.time, OFF_TIME)?;
+                self.set(switch, 1.0);
+            }
+            (works, None) => *works = contents.design.build(self.seeds.next_u64())?,
+        }
+        self.restore_controls();
+        Ok(())
+    }
+
+    fn restore_controls(&mut self) {
+        for (link, &position) in self.blueprint.0.links.iter().zip(&self.positions) {
+            self.works.set(link, position);
+        }
+    }
+
+    /// Gives bounce, noise and later power-ups a new seed, so that clones can go different ways.
+    pub fn reseed(&mut self, seed: u64) {
+        self.seeds = SplitMix64::seed_from_u64(seed);
+        match &mut self.works {
+            Works::Circuit(circuit) => circuit.reseed(seed),
+            Works::Board(board) => board.reseed(seed),
+        }
+    }
+
+    /// Does one action of a script.
+    pub fn act(&mut self, action: &Action) -> Result<()> {
+        match *action {
+            Action::Wait(span) => self.advance(span)?,
+            Action::Set { item, position } => self.set(item, position),
+            Action::Type(ref line) => self.type_line(line),
+            Action::CyclePower => self.power_cycle()?,
+            Action::Reseed(seed) => self.reseed(seed),
+            Action::Look => {}
+        }
+        Ok(())
+    }
+
+    /// The parts seen past their ratings, or what the firmware has done that is doubtful.
+    pub fn warnings(&self) -> Vec<String> {
+        match &self.works {
+            Works::Circuit(circuit) => circuit.warnings().iter().map(|w| w.to_string()).collect(),
+            Works::Board(board) => board.warnings().iter().map(|w| w.to_string()).collect(),
+        }
+    }
+}

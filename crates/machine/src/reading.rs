@@ -1,0 +1,120 @@
+//! Where a draw or an outcome is read.
+
+use std::fmt;
+
+use crate::error::listing;
+use crate::{Machine, Pattern, Probe, Sight};
+
+/// A result of a round, or a draw that the machine makes on the way to one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reading {
+    pub name: String,
+    pub is_draw: bool,
+    /// A rules file whose one report, `outcome`, has the odds that the reading should have. Without
+    /// it, the reading stands for the report or variable of its name in the machine's rules.
+    pub expect: Option<String>,
+    pub(crate) from: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    Number(i64),
+    Name(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    /// The words are those that the value may be. With none it is a number.
+    Serial(Pattern, Vec<String>),
+    Display(Pattern, Vec<String>),
+    /// Of `lamps`, exactly those of one pattern are lit.
+    Lit {
+        lamps: Vec<usize>,
+        patterns: Vec<(Value, Vec<usize>)>,
+    },
+    /// How many of these are lit, or filled.
+    Count(Vec<usize>),
+    /// The number on a counter or on digits.
+    Shown(Vec<usize>),
+    /// By how much that number has grown in the round.
+    Gain(Vec<usize>),
+    /// The words, if any, stand for 0, 1 and so on.
+    Inside(Probe, Vec<String>),
+}
+
+impl Value {
+    pub(crate) fn parse(text: &str) -> Value {
+        text.parse().map_or_else(|_| Value::Name(text.to_owned()), Value::Number)
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Value::Number(number) => number.fmt(f),
+            Value::Name(name) => name.fmt(f),
+        }
+    }
+}
+
+impl Reading {
+    /// Whether it comes from serial text, which can give many values in a round.
+    pub fn is_printed(&self) -> bool {
+        matches!(self.from, Origin::Serial(..))
+    }
+
+    /// Whether a player can read it from the open panel.
+    pub fn is_seen(&self, machine: &Machine) -> bool {
+        let items = &machine.blueprint().panel().items;
+        match &self.from {
+            Origin::Serial(..) | Origin::Display(..) => true,
+            Origin::Inside(..) => false,
+            Origin::Lit { lamps: all, .. }
+            | Origin::Count(all)
+            | Origin::Shown(all)
+            | Origin::Gain(all) => all.iter().all(|&item| items[item].sight == Sight::Open),
+        }
+    }
+
+    /// What the machine shows now, or else what was seen in its place. For a gain it is the whole
+    /// number shown.
+    pub(crate) fn take(&self, machine: &Machine) -> Result<Value, String> {
+        let lit = |all: &[usize]| -> Vec<usize> {
+            all.iter().copied().filter(|&item| machine.is_on(item)).collect()
+        };
+        let names = |all: &[usize]| {
+            let items = &machine.blueprint().panel().items;
+            listing(&all.iter().map(|&item| items[item].name.as_str()).collect::<Vec<_>>())
+        };
+        match &self.from {
+            Origin::Serial(pattern, _) => Err(format!("no line fits `{}`", pattern.written)),
+            Origin::Display(pattern, words) => {
+                let rows = machine.screen().map(|screen| screen.rows()).unwrap_or_default();
+                let found = rows.iter().rev().find_map(|row| pattern.find(row, words));
+                found.ok_or_else(|| format!("no row of the display fits `{}`", pattern.written))
+            }
+            Origin::Lit { lamps, patterns } => {
+                let lit = lit(lamps);
+                match patterns.iter().find(|(_, pattern)| *pattern == lit) {
+                    Some((value, _)) => Ok(value.clone()),
+                    None if lit.is_empty() => Err(format!("none of {} is on", names(lamps))),
+                    None => Err(format!("no value has just these on: {}", names(&lit))),
+                }
+            }
+            Origin::Count(items) => Ok(Value::Number(lit(items).len() as i64)),
+            Origin::Shown(items) | Origin::Gain(items) => {
+                let number = machine.number(items).map(Value::Number);
+                number.ok_or_else(|| format!("no number can be read on {}", names(items)))
+            }
+            Origin::Inside(probe, words) => {
+                let number = machine.measure(probe).round() as i64;
+                match usize::try_from(number).ok().and_then(|index| words.get(index)) {
+                    Some(word) => Ok(Value::parse(word)),
+                    None if words.is_empty() => Ok(Value::Number(number)),
+                    None => Err(format!("{} reads {number}, which has no name", probe.name)),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Exact actions: as a user writes them, and as a session records them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::error::{Error, Result, whole};
+use crate::phrase::{Vocabulary, first_word, leading_time, split_outside_quotes};
+use crate::{Blueprint, Kind, Panel, Place, Source, Step, Time, limits};
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Action {
+    Wait(Duration),
+    Set {
+        item: usize,
+        position: f64,
+    },
+    Type(String),
+    CyclePower,
+    Reseed(u64),
+    /// A moment at which to show the panel.
+    Look,
+}
+
+/// What happens to a machine, in order. With a seed, it decides all that the machine does.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Script {
+    pub actions: Vec<Action>,
+}
+
+/// To the nearest nanosecond. What is not a time is none at all.
+pub(crate) fn duration(seconds: f64) -> Duration {
+    Duration::from_nanos((seconds * 1e9).round() as u64)
+}
+
+impl Script {
+    /// Reads steps such as `at 1 s hold select for 2.5 s`, one to a line or with `;` between them.
+    /// A step without `at` begins when the one before it ends.
+    pub fn parse(source: Source, blueprint: &Blueprint) -> Result<Script> {
+        let vocabulary = Vocabulary {
+            panel: blueprint.panel(),
+            readings: blueprint.readings(),
+            choices: &[],
+            has_serial: !blueprint.is_circuit(),
+            person: None,
+        };
+        let source = whole(source).source;
+        let mut timeline = Timeline::default();
+        for line in source.text.trim_start_matches('\u{feff}').split(['\n', '\r']) {
+            let mut rest = split_outside_quotes(line, "#").map_or(line, |(code, _)| code);
+            while !rest.is_empty() {
+                let phrase;
+                (phrase, rest) = split_outside_quotes(rest, ";").unwrap_or((rest, ""));
+                let start = phrase.trim().as_ptr() as usize - source.text.as_ptr() as usize;
+                let place =
+                    Place { source: source.clone(), span: start..start + phrase.trim().len() };
+                timeline.add(phrase, &vocabulary, &place).map_err(|error| error.at(&place))?;
+            }
+        }
+        Ok(timeline.into_script())
+    }
+
+    pub fn length(&self) -> Duration {
+        let span =
+            |action: &Action| if let Action::Wait(span) = action { Some(*span) } else { None };
+        self.actions.iter().filter_map(span).sum()
+    }
+
+    /// The words that [`Script::parse`] reads back as this script.
+    pub fn text(&self, panel: &Panel) -> String {
+        let (mut phrases, mut rest) = (vec![], self.actions.as_slice());
+        while !rest.is_empty() {
+            let (phrase, used) = leading_phrase(rest, panel);
+            phrases.push(phrase);
+            rest = &rest[used..];
+        }
+        phrases.join("; ")
+    }
+}
+
+/// Words for the first of the actions, and how many of them they cover.
+fn leading_phrase(actions: &[Action], panel: &Panel) -> (String, usize) {
+    let seconds = |span: &Duration| {
+        let digits = format!("{}.{:09}", span.as_secs(), span.subsec_nanos());
+        format!("{} s", digits.trim_end_matches('0').trim_end_matches('.'))
+    };
+    if let [Action::Set { item, position: 1.0 }, Action::Wait(span), release, ..] = actions
+        && *release == (Action::Set { item: *item, position: 0.0 })
+    {
+        return (format!("hold {} for {}", panel.items[*item].name, seconds(span)), 3);
+    }
+    let phrase = match &actions[0] {
+        Action::Wait(span) => match actions.iter().take_while(|&one| *one == actions[0]).count() {
+            1 => format!("wait {}", seconds(span)),
+            times => return (format!("wait {} {times} times", seconds(span)), times),
+        },
+        &Action::Set { item, position } => {
+            let name = &panel.items[item].name;
+            match (panel.items[item].kind, position > 0.0) {
+                (Kind::Knob, _) => format!("set {name} to {position}"),
+                (Kind::Switch, true) => format!("switch {name} on"),
+                (Kind::Switch, false) => format!("switch {name} off"),
+                (Kind::Slot, true) => format!("insert {name}"),
+                (Kind::Slot, false) => format!("remove {name}"),
+                (_, true) => format!("hold {name}"),
+                (_, false) => format!("release {name}"),
+            }
+        }
+        Action::Type(line) if line.contains('\'') => format!("type \"{line}\""),
+        Action::Type(line) => format!("type '{line}'"),
+        Action::CyclePower => "cycle power".to_owned(),
+        Action::Reseed(seed) => format!("reseed {seed}"),
+        Action::Look => "look".to_owned(),
+    };
+    (phrase, 1)
+}
+
+/// Actions by the time at which they happen, since steps with `at` may overlap.
+#[derive(Default)]
+struct Timeline {
+    now: Duration,
+    /// An entry with no action is the end of a wait.
+    entries: Vec<(Duration, Option<Action>)>,
+}
+
+fn exact(time: Time) -> Result<Duration> {
+    if time.least != time.most {
+        return Err(
+            Error::new("the times of a script are exact").hint("give one time, not a range")
+        );
+    }
+    Ok(duration(time.least))
+}
+
+impl Timeline {
+    fn add(&mut self, mut phrase: &str, vocabulary: &Vocabulary, place: &Place) -> Result<()> {
+        if let (word, rest) = first_word(phrase)
+            && word.eq_ignore_ascii_case("at")
+        {
+            let time;
+            (time, phrase) = leading_time(rest)?;
+            self.now = exact(time)?;
+            self.pass(Duration::ZERO)?;
+        }
+        let repeated = phrase.trim_end().strip_suffix(" times").and_then(|rest| {
+            let (phrase, times) = rest.rsplit_once(' ')?;
+            Some((phrase, times.parse::<u64>().ok()?))
+        });
+        let (phrase, times) = repeated.unwrap_or((phrase, 1));
+        let steps = vocabulary.steps(phrase, place)?;
+        let repeats = (0..times).take_while(|_| !steps.is_empty());
+        repeats.flat_map(|_| &steps).try_for_each(|step| self.add_step(step))
+    }
+
+    fn add_step(&mut self, step: &Step) -> Result<()> {
+        match *step {
+            Step::Wait(time) => self.pass(exact(time)?),
+            Step::Hold { item, time } => {
+                self.push(Some(Action::Set { item, position: 1.0 }))?;
+                self.pass(exact(time)?)?;
+                self.push(Some(Action::Set { item, position: 0.0 }))
+            }
+            Step::Set { item, position } => self.push(Some(Action::Set { item, position })),
+            Step::Empty(ref slots) => slots
+                .iter()
+                .try_for_each(|&item| self.push(Some(Action::Set { item, position: 0.0 }))),
+            Step::Type(ref line) => self.push(Some(Action::Type(line.clone()))),
+            Step::CyclePower => self.push(Some(Action::CyclePower)),
+            Step::Reseed(seed) => self.push(Some(Action::Reseed(seed))),
+            Step::Look => self.push(Some(Action::Look)),
+            _ => Err(Error::new("a script cannot depend on what the machine does")
+                .hint("write `look` to see the panel, or put this step in the machine's [round]")),
+        }
+    }
+
+    fn pass(&mut self, span: Duration) -> Result<()> {
+        self.now += span;
+        if self.now.as_secs_f64() > limits::SECONDS {
+            return Err(Error::limit(format!("a script may last {} s", limits::SECONDS)));
+        }
+        self.push(None)
+    }
+
+    fn push(&mut self, action: Option<Action>) -> Result<()> {
+        if self.entries.len() >= limits::SCRIPT_ACTIONS {
+            return Err(Error::limit(format!(
+                "a script may have {} actions",
+                limits::SCRIPT_ACTIONS
+            )));
+        }
+        self.entries.push((self.now, action));
+        Ok(())
+    }
+
+    fn into_script(mut self) -> Script {
+        self.entries.sort_by_key(|entry| entry.0);
+        let (mut actions, mut now) = (vec![], Duration::ZERO);
+        for (time, action) in self.entries {
+            if time > now {
+                actions.push(Action::Wait(time - now));
+                now = time;
+            }
+            actions.extend(action);
+        }
+        Script { actions }
+    }
+}
+
+/// The actions so far, newest first. Clones share their common past, so cloning costs nothing.
+#[derive(Clone, Default)]
+pub(crate) struct Record(Option<Arc<(Action, Record)>>);
+
+impl Record {
+    /// With `joins_waits`, a wait that follows a wait lengthens it.
+    pub fn add(&mut self, action: Action, joins_waits: bool) {
+        let newest = match (self.0.as_deref(), &action) {
+            (Some((Action::Wait(first), older)), Action::Wait(second)) if joins_waits => {
+                (Action::Wait(*first + *second), older.clone())
+            }
+            _ => (action, std::mem::take(self)),
+        };
+        *self = Record(Some(Arc::new(newest)));
+    }
+
+    pub fn script(&self) -> Script {
+        let links = std::iter::successors(self.0.as_deref(), |(_, older)| older.0.as_deref());
+        let mut actions: Vec<Action> = links.map(|(action, _)| action.clone()).collect();
+        actions.reverse();
+        Script { actions }
+    }
+}
+
+impl Drop for Record {
+    /// A loop, since recursion would overflow the stack on a long record.
+    fn drop(&mut self) {
+        let mut link = self.0.take();
+        while let Some((_, mut older)) = link.and_then(Arc::into_inner) {
+            link = older.0.take();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What a person can do at a panel.
+
+use crate::Pattern;
+
+/// A length of time, in seconds, drawn evenly from a range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Time {
+    pub least: f64,
+    pub most: f64,
+}
+
+impl Time {
+    pub fn exactly(seconds: f64) -> Time {
+        Time { least: seconds, most: seconds }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Step {
+    Wait(Time),
+    /// Presses a control, and lets it go after a time.
+    Hold {
+        item: usize,
+        time: Time,
+    },
+    Set {
+        item: usize,
+        position: f64,
+    },
+    /// Types a line on the serial port.
+    Type(String),
+    /// Waits until the condition holds, or the person's patience ends.
+    Until(Condition),
+    /// Lets the panel settle for a tenth of a second, and takes these readings.
+    Read(Vec<usize>),
+    If(Condition, Vec<Step>),
+    /// Takes one of the choices, at random by their weights.
+    Choose(Vec<Choice>),
+    /// Puts coins in empty slots, picked at random, until the condition holds.
+    Fill {
+        slots: Vec<usize>,
+        until: Condition,
+        gap: Time,
+    },
+    /// Takes the coins out of these slots.
+    Empty(Vec<usize>),
+    CyclePower,
+    Reseed(u64),
+    /// Marks a moment at which a replay shows the panel.
+    Look,
+}
+
+/// One of the options of a `choose` in the rules.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub name: String,
+    /// The player of the rules whose choice it is.
+    pub player: Option<String>,
+    pub weight: f64,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Condition {
+    /// A lamp is lit, a beeper sounds, or a control is on.
+    On(usize),
+    /// A reading has a value.
+    Has(usize),
+    /// A row of the display fits the pattern.
+    Shows(Pattern),
+    /// A line that was printed in this round fits the pattern.
+    Printed(Pattern),
+    Not(Box<Condition>),
+    Any(Vec<Condition>),
+}
+
+impl Step {
+    /// Whether `test` holds for this step, or for one inside it.
+    pub fn any(&self, test: &impl Fn(&Step) -> bool) -> bool {
+        test(self)
+            || match self {
+                Step::If(_, steps) => steps.iter().any(|step| step.any(test)),
+                Step::Choose(choices) => {
+                    choices.iter().flat_map(|choice| &choice.steps).any(|step| step.any(test))
+                }
+                _ => false,
+            }
+    }
+}

@@ -1,0 +1,153 @@
+//! The circuit or the board behind the panel.
+
+use std::time::Duration;
+
+use fairground_avr::{Board, CLOCK_HZ, DisplayBus, Firmware, Pin, Wiring, segments_to_char};
+use fairground_circuit::{Circuit, Control, Indicator, Simulation};
+
+use crate::{Kind, Panel, Part, Result};
+
+/// A light or a sound is noticed above this share of its full strength.
+pub const NOTICED: f64 = 0.1;
+/// What a knob on a board gives at its far end.
+pub const BOARD_VOLTS: f64 = 5.0;
+
+pub enum Design {
+    Circuit(Circuit),
+    Board(Firmware, Box<Wiring>),
+}
+
+/// What an item of the panel is wired to. Numbers are places in the board's [`Wiring`].
+pub enum Link {
+    Control(Control),
+    Indicator(Indicator),
+    /// A digit in a circuit, and its segments.
+    Segments(Indicator, Vec<Indicator>),
+    Button {
+        index: usize,
+        initial: f64,
+    },
+    Knob {
+        pin: Pin,
+        initial: f64,
+    },
+    Led(usize),
+    Digit(usize),
+    /// The display and the serial port, of which a board has one each.
+    Port,
+}
+
+impl Link {
+    pub fn initial(&self) -> f64 {
+        match *self {
+            Link::Control(ref control) => control.initial,
+            Link::Button { initial, .. } | Link::Knob { initial, .. } => initial,
+            _ => 0.0,
+        }
+    }
+}
+
+impl Design {
+    pub fn build(&self, seed: u64) -> Result<Works> {
+        Ok(match self {
+            Design::Circuit(circuit) => Works::Circuit(Box::new(Simulation::new(circuit, seed)?)),
+            Design::Board(firmware, wiring) => {
+                Works::Board(Box::new(Board::new(firmware, wiring, seed)?))
+            }
+        })
+    }
+
+    pub fn parts(&self, panel: &Panel, links: &[Link]) -> Vec<Part> {
+        let part = |name: &str, kind: &str, value: String| Part {
+            name: name.to_owned(),
+            kind: kind.to_owned(),
+            value,
+        };
+        let (firmware, wiring) = match self {
+            Design::Board(firmware, wiring) => (firmware, wiring),
+            Design::Circuit(circuit) => {
+                let parts = circuit.parts().iter();
+                return parts.map(|one| part(&one.name, &one.kind, one.value.clone())).collect();
+            }
+        };
+        let wired = panel.items.iter().zip(links).filter_map(|(item, link)| {
+            let value = match *link {
+                Link::Button { index, .. } => format!("on {}", wiring.buttons[index].pin),
+                Link::Knob { pin, .. } => format!("on {pin}"),
+                Link::Led(index) => format!("on {}", wiring.leds[index].pin),
+                Link::Digit(index) => {
+                    let pins = wiring.digits[index].segments.map(|pin| pin.to_string());
+                    format!("on {}", pins.join(" "))
+                }
+                _ => {
+                    let display = wiring.display.filter(|_| item.kind == Kind::Display)?;
+                    match display.bus {
+                        DisplayBus::I2c { address } => {
+                            format!("{} HD44780, PCF8574 backpack at {address:#04x}", display.size)
+                        }
+                        DisplayBus::Pins { .. } => format!("{} HD44780", display.size),
+                    }
+                }
+            };
+            Some(part(&item.name, item.kind.name(), value))
+        });
+        let board = part("board", "Arduino Uno", format!("{} bytes of firmware", firmware.size()));
+        [board].into_iter().chain(wired).collect()
+    }
+}
+
+#[derive(Clone)]
+pub enum Works {
+    Circuit(Box<Simulation>),
+    Board(Box<Board>),
+}
+
+impl Works {
+    pub fn set(&mut self, link: &Link, position: f64) {
+        match (self, link) {
+            (Works::Circuit(circuit), Link::Control(control)) => circuit.set(control, position),
+            (Works::Board(board), &Link::Button { index, .. }) => {
+                board.set_button(index, position > 0.0);
+            }
+            (Works::Board(board), &Link::Knob { pin, .. }) => {
+                board.set_voltage(pin, Some(position * BOARD_VOLTS));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn advance(&mut self, now: Duration, span: Duration) -> Result<()> {
+        // Rounding the ends, not the span, makes a board blind to how its time is sliced.
+        let cycle = |time: Duration| time.as_nanos() * u128::from(CLOCK_HZ) / 1_000_000_000;
+        match self {
+            Works::Circuit(circuit) => circuit.advance(span.as_secs_f64())?,
+            Works::Board(board) => board.advance_cycles((cycle(now + span) - cycle(now)) as u64)?,
+        }
+        Ok(())
+    }
+
+    pub fn read(&self, link: &Link) -> f64 {
+        match (self, link) {
+            (Works::Circuit(circuit), Link::Indicator(shown) | Link::Segments(shown, _)) => {
+                circuit.read(shown)
+            }
+            (Works::Board(board), &Link::Led(index)) => board.led(index),
+            (Works::Board(board), &Link::Digit(index)) => {
+                let digit = segments_to_char(board.digit(index)).and_then(|c| c.to_digit(10));
+                digit.map_or(-1.0, f64::from)
+            }
+            _ => 0.0,
+        }
+    }
+
+    pub fn segments(&self, link: &Link) -> u8 {
+        match (self, link) {
+            (Works::Circuit(circuit), Link::Segments(_, segments)) => {
+                let lit = segments.iter().map(|segment| u8::from(circuit.read(segment) > NOTICED));
+                lit.enumerate().map(|(bit, lit)| lit << bit).sum()
+            }
+            (Works::Board(board), &Link::Digit(index)) => board.digit(index),
+            _ => 0,
+        }
+    }
+}
