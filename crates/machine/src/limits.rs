@@ -11,3 +11,5 @@ pub const NESTING: usize = 20;
 pub const LINE_BYTES: usize = 4096;
 /// The serial text that a session keeps of one round.
 pub const ROUND_SERIAL_BYTES: usize = 4 << 20;
+/// The values that a round keeps of one reading. Past this, each new one replaces the last.
+pub const ROUND_VALUES: usize = 100_000;

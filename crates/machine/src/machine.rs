@@ -154,17 +154,22 @@ impl Machine {
         }
     }
 
+    /// For the board's own instruments, such as its recording of pins.
+    pub fn board_mut(&mut self) -> Option<&mut Board> {
+        match &mut self.works {
+            Works::Board(board) => Some(board),
+            Works::Circuit(_) => None,
+        }
+    }
+
     /// What a board has printed since the last call.
     pub fn take_serial(&mut self) -> Vec<u8> {
-        match &mut self.works {
-            Works::Board(board) => board.take_serial(),
-            Works::Circuit(_) => vec![],
-        }
+        self.board_mut().map(Board::take_serial).unwrap_or_default()
     }
 
     /// Types a line on a board's serial port.
     pub fn type_line(&mut self, line: &str) {
-        if let Works::Board(board) = &mut self.works {
+        if let Some(board) = self.board_mut() {
             board.send_serial(format!("{line}\n").as_bytes());
         }
     }

@@ -136,6 +136,11 @@ impl Session {
         &self.serial
     }
 
+    /// As [`Session::serial`], but the session forgets the text.
+    pub fn take_serial(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.serial)
+    }
+
     /// The round up to now, with its payments.
     pub fn end_round(&self) -> Round {
         let winnings = self.machine.winnings().into_iter().zip(&self.before.winnings);
@@ -246,8 +251,13 @@ impl Session {
         Ok(())
     }
 
+    /// The seconds that the person takes, this once, for something meant to take `time`.
+    pub fn draw_time(&mut self, time: Time) -> f64 {
+        self.person.take(time, &mut self.luck)
+    }
+
     fn wait_about(&mut self, time: Time) -> Result<()> {
-        let seconds = self.person.take(time, &mut self.luck);
+        let seconds = self.draw_time(time);
         self.wait(seconds)
     }
 
@@ -374,8 +384,11 @@ impl Session {
                 let line = String::from_utf8_lossy(&self.line);
                 let readings = self.machine.blueprint().readings();
                 for (reading, values) in readings.iter().zip(&mut self.round.values) {
-                    if let Origin::Serial(pattern, words) = &reading.from {
-                        values.extend(pattern.find(&line, words));
+                    if let Origin::Serial(pattern, words) = &reading.from
+                        && let Some(value) = pattern.find(&line, words)
+                    {
+                        values.truncate(limits::ROUND_VALUES - 1);
+                        values.push(value);
                     }
                 }
                 self.line.clear();

@@ -77,15 +77,19 @@ pub enum Condition {
 }
 
 impl Step {
-    /// Whether `test` holds for this step, or for one inside it.
-    pub fn any(&self, test: &impl Fn(&Step) -> bool) -> bool {
-        test(self)
-            || match self {
-                Step::If(_, steps) => steps.iter().any(|step| step.any(test)),
+    /// These steps and all those inside them, in the order in which they are written.
+    pub fn flatten(steps: &[Step]) -> Vec<&Step> {
+        let mut all = vec![];
+        for step in steps {
+            all.push(step);
+            match step {
+                Step::If(_, steps) => all.extend(Step::flatten(steps)),
                 Step::Choose(choices) => {
-                    choices.iter().flat_map(|choice| &choice.steps).any(|step| step.any(test))
+                    all.extend(choices.iter().flat_map(|choice| Step::flatten(&choice.steps)));
                 }
-                _ => false,
+                _ => {}
             }
+        }
+        all
     }
 }

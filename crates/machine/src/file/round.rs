@@ -56,7 +56,7 @@ pub fn read(root: &Node, vocabulary: Vocabulary) -> Result<(Vec<Step>, Vec<Step>
             Step::Read(readings) => readings.contains(&index),
             _ => reading.is_printed() && *step == awaited,
         };
-        match round.iter().any(|step| step.any(&takes_it)) {
+        match Step::flatten(&round).into_iter().any(takes_it) {
             true => {}
             // Printed draws are gathered as they come, while the outcome is awaited.
             false if reading.is_printed() && reading.is_draw && has_outcome => {}

@@ -15,9 +15,9 @@ use crate::output;
 
 /// An ELF file with debugging information is far larger than its program.
 const LARGEST_FILE: u64 = 64 << 20;
-const LONGEST_RUN: f64 = 1e7;
+pub const LONGEST_RUN: f64 = 1e7;
 /// JSON holds all the serial text at once.
-const MOST_JSON_SERIAL: usize = 64 << 20;
+pub const MOST_JSON_SERIAL: usize = 64 << 20;
 
 /// Cycles between collections of output: few enough that the board never has to drop any.
 const SLICE: u64 = CLOCK_HZ / 4;
@@ -175,7 +175,7 @@ impl Run {
 }
 
 /// Serial output need not be text, so it is passed on byte for byte.
-fn print_bytes(bytes: &[u8]) -> Outcome<bool> {
+pub fn print_bytes(bytes: &[u8]) -> Outcome<bool> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Ok(()) => Ok(true),

@@ -50,6 +50,10 @@ pub struct Line {
 }
 
 impl Bench {
+    pub fn is_given(&self) -> bool {
+        self.wiring() != Wiring::default() || !self.send.is_empty()
+    }
+
     /// Has one button for each pin that is pressed.
     pub fn wiring(&self) -> Wiring {
         let pressed = Pin::all().filter(|&pin| self.press.iter().any(|press| press.pin == pin));
