@@ -265,6 +265,8 @@ pub enum Fold {
     Max,
     /// How many different results there are.
     Distinct,
+    /// How often each result comes, whichever result it is.
+    Repeats,
     Set,
     /// The results in any order.
     Bag,

@@ -55,6 +55,8 @@ enum Demand {
 
 pub fn check(file: &ast::File) -> Result<Checked> {
     let mut checker = Checker::new(file)?;
+    let element = ast::Name { text: String::new(), span: Span::default() };
+    assert_eq!(checker.new_var(&element, Ty::NUMBER, Role::Let), tree::ELEMENT);
     checker.declare_names()?;
     checker.declare_strategies()?;
     checker.params()?;

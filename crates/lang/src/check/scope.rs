@@ -89,6 +89,7 @@ impl<'f> Checker<'f> {
             is_overwritten: false,
             is_deck: false,
             ascends: false,
+            holds_card: false,
         });
         self.out.vars.len() - 1
     }

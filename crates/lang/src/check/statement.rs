@@ -30,6 +30,7 @@ impl<'f> Checker<'f> {
                 let pattern = self.bind(pattern, value.ty, role)?;
                 if let Pattern::Var(var) = pattern {
                     self.out.vars[var].ascends = !changeable && value.ascends();
+                    self.out.vars[var].holds_card = self.out.holds_card(&value);
                 }
                 StatementKind::Let(pattern, value)
             }
@@ -105,7 +106,9 @@ impl<'f> Checker<'f> {
             Some(op) => self.operator(op, &sides, span)?,
             None => self.alike(&sides)?,
         };
+        let gets_card = op.is_none() && place.path.is_empty() && self.out.holds_card(&sides[1]);
         let var = &mut self.out.vars[place.var];
+        var.holds_card |= gets_card;
         match op {
             Some(Op::Add | Op::Subtract) if place.path.is_empty() => var.is_added_to = true,
             _ => var.is_overwritten = true,

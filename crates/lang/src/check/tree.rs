@@ -9,6 +9,9 @@ use crate::{Span, Value};
 pub type VarId = usize;
 pub type InstanceId = usize;
 
+/// The variable that the pool analysis uses for an element that the author has not named.
+pub const ELEMENT: VarId = 0;
+
 #[derive(Default)]
 pub struct Checked {
     pub types: Types,
@@ -25,6 +28,8 @@ pub struct Checked {
     pub choice: Option<Span>,
     pub secret: Option<Span>,
     pub given: Option<Span>,
+    /// Whether a single card is drawn anywhere.
+    pub draws_cards: bool,
 }
 
 #[derive(Clone)]
@@ -41,6 +46,8 @@ pub struct Var {
     pub is_deck: bool,
     /// Fixed, and sure to be a list in ascending order.
     pub ascends: bool,
+    /// Set to a single drawn card, or to something worked out from one.
+    pub holds_card: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -235,6 +242,16 @@ impl Expr {
 }
 
 impl Checked {
+    /// Whether a single drawn card may go into an expression.
+    pub fn holds_card(&self, expr: &Expr) -> bool {
+        expr.contains(&|part| match &part.kind {
+            ExprKind::Draw { count, .. } => count.is_none(),
+            ExprKind::Var(var) => self.vars[*var].holds_card,
+            ExprKind::Call(_, args) => args.iter().any(|arg| matches!(arg, Argument::Shared(_))),
+            _ => false,
+        })
+    }
+
     pub fn effects(&self, expr: &Expr) -> Effects {
         let own = match &expr.kind {
             ExprKind::Chance(..) | ExprKind::Explode(_) | ExprKind::Draw { .. } => Effects::CHANCE,

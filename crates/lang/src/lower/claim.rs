@@ -65,7 +65,8 @@ impl Lowerer<'_> {
         }
     }
 
-    fn fixed_value(&mut self, expr: &Expr) -> Option<Value> {
+    /// The value of an expression that reads no variable, unless it fails.
+    pub(super) fn fixed_value(&mut self, expr: &Expr) -> Option<Value> {
         self.checked.free_vars(expr).is_empty().then(|| self.evaluate(expr).ok())?
     }
 

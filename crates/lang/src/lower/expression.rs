@@ -162,12 +162,13 @@ impl Builder<'_, '_> {
         of: Type,
         into: Option<Slot>,
     ) -> Result<Operand> {
-        let pool = if matches!(kind, Chance::Roll | Chance::Reroll | Chance::Draw) {
-            self.pool(&of)?
-        } else {
-            None
+        let pool = match (kind, &of) {
+            (Chance::DrawOne, card) => self.pool(card)?,
+            (Chance::Roll | Chance::Reroll | Chance::Draw, Type::List(face)) => self.pool(face)?,
+            _ => None,
         };
         let to = into.unwrap_or_else(|| self.temporary(of));
+        self.note_chance();
         self.emit(Instr::Chance { to, kind, args, audience: self.audience, pool });
         Ok(Operand::Slot(to))
     }

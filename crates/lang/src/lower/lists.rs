@@ -4,8 +4,8 @@ use super::builder::Builder;
 use crate::check::effects::Effects;
 use crate::check::tree::{Clause, Expr, ExprKind, Pattern, Role};
 use crate::diagnostic::Result;
-use crate::pools::Need;
-use crate::program::{Fold, Instr, Op, Operand};
+use crate::pools::{Need, Needs};
+use crate::program::{Fold, Instr, Op, Operand, Slot};
 use crate::{Type, Value};
 
 /// Lowers the inside of a loop.
@@ -67,54 +67,55 @@ impl<'l, 'c> Builder<'l, 'c> {
         }
     }
 
-    /// A list that is filled by chance is state while it grows, so it keeps only what is needed of it.
     pub(super) fn comprehension(
         &mut self,
         expr: &Expr,
         item: &Expr,
         clauses: &[Clause],
     ) -> Result<Operand> {
-        let of = self.type_of(expr);
         let is_random = self.lowerer.checked.effects(expr).includes(Effects::CHANCE);
-        let needs = self.needs().filter(|_| is_random).map_or(&[][..], |needs| &needs.0);
-        let all = |wanted: &dyn Fn(&Need) -> bool| !needs.is_empty() && needs.iter().all(wanted);
-        if all(&|need| need.is_plain(Fold::Sum)) {
-            let total = self.running_sum(clauses, |builder| builder.value(item))?;
-            return Ok(self.apply(Op::List, vec![total], of, None));
-        }
-        let keep = match needs.first() {
-            Some(Need { keeps, .. })
-                if all(&|need| need.keeps.first() == keeps.first()) && !keeps.is_empty() =>
-            {
-                // A count that fails must do so where the author wrote it, so only known ones move.
-                let (op, count) = &keeps[0];
-                let is_fixed = self.lowerer.checked.free_vars(count).is_empty();
-                let count = is_fixed.then(|| self.lowerer.evaluate(count).ok()).flatten();
-                count.filter(|count| matches!(count, Value::Int(0..))).map(|count| (*op, count))
-            }
-            _ if all(&|need| need.is_plain(Fold::Max)) => Some((Op::Highest, Value::Int(1))),
-            _ if all(&|need| need.is_plain(Fold::Min)) => Some((Op::Lowest, Value::Int(1))),
-            _ => None,
-        };
-        let keep = keep.map(|(op, count)| (op, self.constant(count)));
-        let sorts = all(&|need| !need.minds_order());
         let empty = self.constant(Value::list(vec![]));
-        let list = self.copied(empty, of);
+        let list = self.copied(empty, self.type_of(expr));
         self.through(clauses, &mut |builder| {
             let value = builder.value(item)?;
             builder.emit(Instr::Push { list, value });
-            match keep {
-                Some((op, count)) => builder.update(list, op, count),
-                None if sorts => builder.emit(Instr::Apply {
-                    to: list,
-                    op: Op::Sort,
-                    args: vec![Operand::Slot(list)],
-                }),
-                None => {}
+            if is_random {
+                builder.condense(list);
             }
             Ok(())
         })?;
         Ok(Operand::Slot(list))
+    }
+
+    /// A list that is filled by chance is state while it grows, so it keeps only what is needed of it.
+    pub(super) fn condense(&mut self, list: Slot) {
+        let Some(Needs(needs)) = self.needs().filter(|needs| !needs.0.is_empty()) else { return };
+        let whole = Operand::Slot(list);
+        let all = |fold| needs.iter().all(|need| need.is_plain(fold));
+        if all(Fold::Sum) {
+            let total = self.apply(Op::Sum, vec![whole], Type::Number, None);
+            return self.emit(Instr::Apply { to: list, op: Op::List, args: vec![total] });
+        }
+        let keep = match needs[0].keeps.first() {
+            Some(first @ (op, count))
+                if needs.iter().all(|need| need.keeps.first() == Some(first)) =>
+            {
+                // A count that fails must do so where the author wrote it, so only known ones move.
+                let count = self.lowerer.fixed_value(count);
+                count.filter(|count| matches!(count, Value::Int(0..))).map(|count| (*op, count))
+            }
+            _ if all(Fold::Max) => Some((Op::Highest, Value::Int(1))),
+            _ if all(Fold::Min) => Some((Op::Lowest, Value::Int(1))),
+            _ => None,
+        };
+        if let Some((op, count)) = keep {
+            let count = self.constant(count);
+            self.update(list, op, count);
+        } else if !needs.iter().any(Need::minds_order) {
+            let is_set = |need: &Need| need.is_plain(Fold::Set) || need.is_plain(Fold::Distinct);
+            let op = if needs.iter().all(is_set) { Op::Unique } else { Op::Sort };
+            self.emit(Instr::Apply { to: list, op, args: vec![whole] });
+        }
     }
 
     /// Operations on a comprehension that can do without the list.

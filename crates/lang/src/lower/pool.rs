@@ -1,7 +1,7 @@
 //! Turns the needs of a roll or a draw into functions that a solver can try on each face.
 
 use super::builder::Builder;
-use crate::check::tree::VarId;
+use crate::check::tree::{Pattern, VarId};
 use crate::diagnostic::Result;
 use crate::pools::{Needs, Step};
 use crate::program::{Op, Operand, Pool, Summary};
@@ -13,12 +13,12 @@ impl<'c> Builder<'_, 'c> {
         self.lowerer.sites.get(&(self.instance, self.span))
     }
 
-    pub(super) fn pool(&mut self, of: &Type) -> Result<Option<Box<Pool>>> {
+    pub(super) fn pool(&mut self, face: &Type) -> Result<Option<Box<Pool>>> {
         // Where events are hidden, a player may learn from the very dice that the rules ignore.
         let needs = self
             .needs()
             .filter(|needs| !needs.is_every_element() && self.lowerer.program.secret.is_none());
-        let (Some(needs), Type::List(face)) = (needs, of) else { return Ok(None) };
+        let Some(needs) = needs else { return Ok(None) };
         let mut captured: Vec<VarId> =
             needs.0.iter().flat_map(|need| need.free_vars(self.lowerer.checked)).collect();
         captured.sort_unstable();
@@ -43,20 +43,15 @@ impl<'c> Builder<'_, 'c> {
         self.function.arguments += 1;
         let (mut value, mut of) = (Operand::Slot(self.slot(None, face.clone())), face.clone());
         let mut dropped = Vec::new();
-        for step in steps {
-            match step {
-                Step::Equals(wanted) => {
-                    let wanted = self.value(wanted)?;
-                    dropped.push(self.jump_unless_compared(value, Op::Equal, wanted));
-                }
-                Step::Each { pattern, conditions, item } => {
-                    self.bind(pattern, value);
-                    for condition in conditions {
-                        dropped.extend(self.require(condition)?);
-                    }
-                    (value, of) = (self.value(item)?, self.type_of(item));
-                }
+        for Step { pattern, conditions, item } in steps {
+            match pattern {
+                Pattern::Var(var) => _ = self.vars.insert(*var, value),
+                Pattern::Parts(..) => self.bind(pattern, value),
             }
+            for condition in conditions {
+                dropped.extend(self.require(condition)?);
+            }
+            (value, of) = (self.value(item)?, self.type_of(item));
         }
         let list = Type::List(Box::new(of));
         let kept = self.apply(Op::List, vec![value], list.clone(), None);

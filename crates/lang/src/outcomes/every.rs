@@ -2,6 +2,7 @@
 
 use dashu::integer::UBig;
 
+use super::group::Stock;
 use super::{Outcomes, Room, power_bits, totals};
 use crate::diagnostic::Result;
 use crate::{Event, Value};
@@ -18,57 +19,40 @@ pub fn list(event: Event, room: Room) -> Result<Outcomes> {
             (low..=high).map(|number| (Value::Int(number), UBig::ONE)).collect()
         }
         Event::Weighted(listed) => room.admit(listed.len(), 0, 0).map(|()| listed)?,
-        Event::Roll { dice: 0, .. } => vec![(Value::list(vec![]), UBig::ONE)],
-        Event::Roll { dice, faces } => {
-            let all: UBig = faces.iter().map(|(_, weight)| weight).sum();
-            let stock: Vec<_> = faces.iter().map(|(face, _)| (face.clone(), dice)).collect();
-            hands(&stock, dice, power_bits(&all, dice), room, |face, left, taken| {
-                &faces[face].1 * (left - taken)
-            })?
-        }
-        Event::Draw { count, cards } => {
-            let all: usize = cards.iter().map(|(_, copies)| copies).sum();
-            hands(&cards, count, all, room, |card, _, taken| (cards[card].1 - taken).into())?
-        }
+        Event::Roll { .. } | Event::Draw { .. } => match Stock::of(&event) {
+            Some(stock) => hands(&stock, room)?,
+            None => vec![(Value::list(vec![]), UBig::ONE)],
+        },
         Event::Shuffle(cards) => orders(&cards, room)?,
     }))
 }
 
-/// Every ascending list of `size` values from a stock, with its weight.
-///
-/// `ways(value, left, taken)` is the number of ways to add one more of a value to `taken` of them,
-/// when `left` places were open before the first.
-fn hands(
-    stock: &[(Value, usize)],
-    size: usize,
-    bits: usize,
-    room: Room,
-    ways: impl Fn(usize, usize, usize) -> UBig,
-) -> Result<Vec<(Value, UBig)>> {
-    let count = count_hands(stock, size, |count| room.admit(count, size, bits))?;
-    let mut beyond = vec![0; stock.len() + 1];
-    for (index, (_, copies)) in stock.iter().enumerate().rev() {
-        beyond[index] = beyond[index + 1] + copies;
+/// Every ascending list that can be rolled or drawn, with its weight.
+fn hands(stock: &Stock, room: Room) -> Result<Vec<(Value, UBig)>> {
+    let mut listed = Vec::with_capacity(count(stock, room)?);
+    let copies: Vec<usize> = stock.weights.iter().map(|weight| stock.most(weight)).collect();
+    let mut beyond = vec![0; copies.len() + 1];
+    for face in (0..copies.len()).rev() {
+        beyond[face] = beyond[face + 1] + copies[face];
     }
-    let mut listed = Vec::with_capacity(count);
-    // A hand so far, the first value that may follow, and its weight.
-    let mut open = vec![(Vec::new(), 0, UBig::ONE)];
-    while let Some((hand, first, weight)) = open.pop() {
-        let left = size - hand.len();
+    let mut hand = Vec::new();
+    // So many of a face, after the first so many dice of the hand, and the weight of all these.
+    let mut open = vec![(0, 0, 0, UBig::ONE)];
+    while let Some((before, face, taken, weight)) = open.pop() {
+        hand.truncate(before);
+        hand.resize(before + taken, stock.faces[face].clone());
+        let left = stock.size - hand.len();
         if left == 0 {
-            listed.push((Value::list(hand), weight));
+            listed.push((Value::list(hand.clone()), weight));
             continue;
         }
-        for index in (first..stock.len()).rev().filter(|&index| beyond[index] >= left) {
-            let (value, copies) = &stock[index];
+        let later = face + taken.min(1)..copies.len();
+        for face in later.rev().filter(|&face| beyond[face] >= left) {
             let mut weight = weight.clone();
-            for taken in 1..=left.min(*copies) {
-                weight = weight * ways(index, left, taken - 1) / taken;
-                if beyond[index + 1] >= left - taken {
-                    let mut longer = Vec::with_capacity(hand.len() + taken);
-                    longer.extend_from_slice(&hand);
-                    longer.resize(hand.len() + taken, value.clone());
-                    open.push((longer, index + 1, weight.clone()));
+            for taken in 1..=left.min(copies[face]) {
+                weight = stock.one_more(&weight, &stock.weights[face], left, taken - 1);
+                if beyond[face + 1] >= left - taken {
+                    open.push((hand.len(), face, taken, weight.clone()));
                 }
             }
         }
@@ -76,16 +60,14 @@ fn hands(
     Ok(listed)
 }
 
-/// How many different hands there are. `admit` is asked about lower bounds on the way.
-fn count_hands(
-    stock: &[(Value, usize)],
-    size: usize,
-    admit: impl Fn(usize) -> Result<()>,
-) -> Result<usize> {
-    let mut unseen: usize = stock.iter().map(|(_, copies)| copies).sum();
+/// How many different lists can be rolled or drawn, if there is room for them.
+pub fn count(stock: &Stock, room: Room) -> Result<usize> {
+    let (size, bits) = (stock.size, stock.bits());
+    let copies = stock.weights.iter().map(|weight| stock.most(weight));
+    let mut unseen: usize = copies.clone().sum();
     let mut counts = vec![0u128; size + 1];
     counts[0] = 1;
-    for (_, copies) in stock {
+    for copies in copies {
         unseen -= copies;
         for held in 1..=size {
             counts[held] += counts[held - 1];
@@ -93,9 +75,9 @@ fn count_hands(
         for held in (copies + 1..=size).rev() {
             counts[held] -= counts[held - copies - 1];
         }
-        // Hands that can no longer be filled don't count.
+        // Each hand that can still be filled is the start of at least one.
         counts[..size.saturating_sub(unseen)].fill(0);
-        admit(counts.iter().sum::<u128>().try_into().unwrap_or(usize::MAX))?;
+        room.admit(counts.iter().sum::<u128>().try_into().unwrap_or(usize::MAX), size, bits)?;
     }
     Ok(counts[size] as usize)
 }

@@ -1,11 +1,13 @@
-//! What the rest of a round needs to know about a list.
+//! What the rest of a round needs to know about a list. A single card counts as a list of one.
 
-use crate::check::tree::{Checked, Clause, Expr, ExprKind, Pattern, VarId};
+use crate::Value;
+use crate::check::tree::{Checked, Clause, ELEMENT, Expr, ExprKind, Pattern, VarId};
+use crate::check::types::Ty;
 use crate::program::{Fold, Op};
 
 /// More needs than this cost more to track than listing the dice does.
 const MOST_NEEDS: usize = 32;
-/// How many `let`s an expression may be moved ahead of.
+/// How many `let`s an expression may be moved ahead of, and how many steps a need may have.
 const MOST_MOVES: usize = 16;
 
 /// Keep some elements, pass each through the steps, and fold the results.
@@ -17,12 +19,12 @@ pub struct Need {
     moves: usize,
 }
 
+/// One turn of `[item for pattern in … if condition]`.
 #[derive(Clone, PartialEq)]
-pub enum Step {
-    /// One turn of `[item for pattern in … if condition]`.
-    Each { pattern: Pattern, conditions: Vec<Expr>, item: Expr },
-    /// Only elements equal to this go on.
-    Equals(Expr),
+pub struct Step {
+    pub pattern: Pattern,
+    pub conditions: Vec<Expr>,
+    pub item: Expr,
 }
 
 /// Lists that agree on each of these needs lead to the same future.
@@ -34,12 +36,8 @@ impl Need {
         Need { keeps: vec![], steps, fold, moves: 0 }
     }
 
-    pub fn with_fold(self, fold: Fold) -> Need {
-        Need { fold, ..self }
-    }
-
     pub fn is_plain(&self, fold: Fold) -> bool {
-        *self == Need::new(vec![], fold)
+        self.fold == fold && self.keeps.is_empty() && self.steps.is_empty()
     }
 
     pub fn minds_order(&self) -> bool {
@@ -52,6 +50,55 @@ impl Need {
         keeps.chain(self.steps.iter().flat_map(|step| step.free_vars(checked))).collect()
     }
 
+    /// What this need of `highest(xs, count)` or `lowest(xs, count)` needs of `xs`.
+    pub fn before_keep(mut self, op: Op, count: &Expr) -> Need {
+        if self.fold == Fold::Remainder {
+            self = Need::new(vec![], Fold::Bag);
+        }
+        self.keeps.insert(0, (op, count.clone()));
+        self
+    }
+
+    /// What this need of two joined lists needs of each of them.
+    pub fn of_part(mut self) -> Need {
+        if !self.keeps.is_empty() {
+            self.keeps.truncate(1);
+            self.steps.clear();
+            self.fold = Fold::Bag;
+        }
+        match self.fold {
+            Fold::Distinct => Need { fold: Fold::Set, ..self },
+            Fold::Repeats => Need { fold: Fold::Bag, ..self },
+            _ => self,
+        }
+    }
+
+    /// What this need of a list needs of one of its elements.
+    pub fn of_element(self) -> Need {
+        match self.fold {
+            _ if !self.keeps.is_empty() => Need::new(vec![], Fold::Bag),
+            Fold::Count => self,
+            _ => Need { fold: Fold::Bag, ..self },
+        }
+    }
+
+    /// What this need of some cards needs of a deck that they are drawn from, or left in.
+    pub fn of_deck(mut self) -> Need {
+        if self.is_plain(Fold::Count) {
+            return self;
+        }
+        // Which cards are highest, or come first, depends on the very cards.
+        if !self.keeps.is_empty() || self.fold == Fold::Sequence {
+            return Need::new(vec![], Fold::Sequence);
+        }
+        if self.fold == Fold::Count {
+            let span = self.steps[0].item.span;
+            let blank = Expr { kind: ExprKind::Literal(Value::ZERO), ty: Ty::NUMBER, span };
+            self.steps.push(Step::giving(blank));
+        }
+        Need { fold: Fold::Remainder, ..self }
+    }
+
     /// Stops before the first stage that reads an unwanted variable, and needs all that gets there.
     fn cut(mut self, checked: &Checked, unwanted: &impl Fn(&VarId) -> bool) -> Need {
         let keep =
@@ -60,19 +107,18 @@ impl Need {
         if keep.is_none() && step.is_none() {
             return self;
         }
-        self.fold =
-            if keep.is_none() && self.fold == Fold::Sequence { Fold::Sequence } else { Fold::Bag };
+        if keep.is_some() || !matches!(self.fold, Fold::Sequence | Fold::Remainder) {
+            self.fold = Fold::Bag;
+        }
         self.keeps.truncate(keep.unwrap_or(usize::MAX));
         self.steps.truncate(keep.map_or(step.unwrap_or(0), |_| 0));
         self
     }
 
-    fn expressions(&mut self) -> Vec<&mut Expr> {
-        let steps = self.steps.iter_mut().flat_map(|step| match step {
-            Step::Each { conditions, item, .. } => conditions.iter_mut().chain([item]).collect(),
-            Step::Equals(value) => vec![value],
-        });
-        self.keeps.iter_mut().map(|(_, count)| count).chain(steps).collect()
+    fn expressions(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let steps = self.steps.iter_mut();
+        let steps = steps.flat_map(|step| step.conditions.iter_mut().chain([&mut step.item]));
+        self.keeps.iter_mut().map(|(_, count)| count).chain(steps)
     }
 }
 
@@ -85,23 +131,30 @@ impl Step {
             Clause::For(..) => None,
         };
         let conditions = rest.iter().map(condition).collect::<Option<_>>()?;
-        Some((Step::Each { pattern: pattern.clone(), conditions, item: item.clone() }, list))
+        Some((Step { pattern: pattern.clone(), conditions, item: item.clone() }, list))
     }
 
-    pub fn expressions(&self) -> Vec<&Expr> {
-        match self {
-            Step::Each { conditions, item, .. } => conditions.iter().chain([item]).collect(),
-            Step::Equals(value) => vec![value],
-        }
+    /// Turns each element into `item`, which knows it as [`ELEMENT`].
+    pub fn giving(item: Expr) -> Step {
+        Step { pattern: Pattern::Var(ELEMENT), conditions: vec![], item }
+    }
+
+    /// Lets through the elements for which `element op other` holds.
+    pub fn filter(element: Ty, op: Op, other: &Expr) -> Step {
+        let span = other.span;
+        let element = Expr { kind: ExprKind::Var(ELEMENT), ty: element, span };
+        let kind = ExprKind::Apply(op, vec![element.clone(), other.clone()]);
+        Step { conditions: vec![Expr { kind, ty: Ty::BOOL, span }], ..Step::giving(element) }
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.conditions.iter().chain([&self.item])
     }
 
     fn free_vars(&self, checked: &Checked) -> Vec<VarId> {
-        let mut free: Vec<_> =
-            self.expressions().iter().flat_map(|expr| checked.free_vars(expr)).collect();
-        if let Step::Each { pattern, .. } = self {
-            free.retain(|var| !pattern.vars().contains(var));
-        }
-        free
+        let bound = self.pattern.vars();
+        let read = self.expressions().flat_map(|expr| checked.free_vars(expr));
+        read.filter(|var| !bound.contains(var)).collect()
     }
 }
 
@@ -111,7 +164,11 @@ impl Needs {
     }
 
     pub fn only(fold: Fold) -> Needs {
-        Needs(vec![Need::new(vec![], fold)])
+        Needs::of(vec![], fold)
+    }
+
+    pub fn of(steps: Vec<Step>, fold: Fold) -> Needs {
+        Needs(vec![Need::new(steps, fold)])
     }
 
     /// Whether a list that is known to ascend is needed in full.
@@ -120,14 +177,18 @@ impl Needs {
         self.0.iter().any(|need| folds.iter().any(|&fold| need.is_plain(fold)))
     }
 
+    pub fn mind_order(&self) -> bool {
+        self.0.iter().any(Need::minds_order)
+    }
+
     pub fn add(&mut self, more: Needs) {
         for need in more.0 {
             if !self.0.contains(&need) {
                 self.0.push(need);
             }
         }
-        if self.0.len() > MOST_NEEDS || self.0.iter().any(|need| need.is_plain(Fold::Sequence)) {
-            *self = Needs::whole();
+        if self.0.len() > MOST_NEEDS || self.is_every_element() {
+            *self = Needs::only(if self.mind_order() { Fold::Sequence } else { Fold::Bag });
         }
     }
 
@@ -170,7 +231,9 @@ impl Needs {
         // Even an unused result can fail for some element.
         let needs = if self.0.is_empty() { Needs::only(Fold::Count) } else { self };
         needs.map(|mut need| {
-            if !need.keeps.is_empty() || need.steps.len() >= MOST_MOVES {
+            if need.steps.len() >= MOST_MOVES && need.minds_order() {
+                need = Need::new(vec![], Fold::Sequence);
+            } else if need.steps.len() >= MOST_MOVES || !need.keeps.is_empty() {
                 need = Need::new(vec![], Fold::Bag);
             }
             need.steps.insert(0, step.clone());

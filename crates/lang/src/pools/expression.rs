@@ -1,0 +1,169 @@
+//! Carries needs from an expression to its parts.
+
+use super::{Analysis, Need, Needs, Step};
+use crate::Value;
+use crate::check::tree::*;
+use crate::check::types::{Form, Ty};
+use crate::program::{Chance, Fold, Op};
+
+impl Analysis<'_> {
+    pub(super) fn whole(&mut self, expr: &Expr) {
+        self.expression(expr, Needs::whole());
+    }
+
+    pub(super) fn expression(&mut self, expr: &Expr, needs: Needs) {
+        if let Some((step, card)) = self.step_on_card(expr) {
+            return self.expression(card, needs.before_step(&step));
+        }
+        match &expr.kind {
+            ExprKind::Var(var) => self.want(*var, needs),
+            ExprKind::Apply(Op::List, items) => {
+                let needs = if self.chooses(expr) { Needs::whole() } else { needs };
+                items.iter().rev().for_each(|item| self.element(item, needs.clone()));
+            }
+            ExprKind::Apply(Op::Add, sides) if self.is_list(expr.ty) => {
+                self.joined(&sides[0], &sides[1], needs);
+            }
+            ExprKind::Apply(op, args) => self.operation(*op, args, needs),
+            ExprKind::If(parts) => {
+                self.expression(&parts[2], needs.clone());
+                self.expression(&parts[1], needs);
+                self.whole(&parts[0]);
+            }
+            ExprKind::Seen { value, by } => {
+                self.expression(value, needs);
+                by.iter().rev().for_each(|player| self.whole(player));
+            }
+            ExprKind::Comprehension { item, clauses } => {
+                self.comprehension(expr, item, clauses, needs);
+            }
+            ExprKind::Draw { deck, count } => self.draw(expr, deck, count.as_deref(), needs),
+            ExprKind::Call(instance, args) => self.call(*instance, args, needs),
+            ExprKind::With { var, value, body } => {
+                self.expression(body, needs);
+                self.unbind(&Pattern::Var(*var));
+                self.whole(value);
+            }
+            kind => {
+                match kind {
+                    ExprKind::Chance(Chance::Roll | Chance::Reroll, _) => {
+                        self.record(expr.span, needs);
+                    }
+                    ExprKind::Choose(_) => self.choice(),
+                    _ => {}
+                }
+                expr.children().iter().rev().for_each(|child| self.whole(child));
+            }
+        }
+    }
+
+    /// An element of a list that has these needs.
+    fn element(&mut self, item: &Expr, needs: Needs) {
+        let needs =
+            if self.is_list(item.ty) { Needs::whole() } else { needs.map(Need::of_element) };
+        self.expression(item, needs);
+    }
+
+    pub(super) fn joined(&mut self, first: &Expr, second: &Expr, needs: Needs) {
+        let of_each = needs.map(Need::of_part);
+        self.expression(second, of_each.clone());
+        let of_first = if self.chooses(second) { Needs::whole() } else { of_each };
+        self.expression(first, of_first);
+    }
+
+    fn operation(&mut self, op: Op, args: &[Expr], needs: Needs) {
+        let equal_to =
+            |value: &Expr, fold| Needs::of(vec![Step::filter(value.ty, Op::Equal, value)], fold);
+        let (list, needs) = match (op, args) {
+            (Op::Len, _) => (0, Needs::only(Fold::Count)),
+            (Op::Sum, _) => (0, Needs::only(Fold::Sum)),
+            (Op::Min | Op::All, [_]) => (0, Needs::only(Fold::Min)),
+            (Op::Max | Op::Any, [_]) => (0, Needs::only(Fold::Max)),
+            (Op::Count, _) if self.is_counted(args) => return,
+            (Op::Count, [_, value]) if self.is_movable(value) => (0, equal_to(value, Fold::Count)),
+            (Op::In, [value, _]) if self.is_movable(value) => (1, equal_to(value, Fold::Max)),
+            (Op::Unique, _) if needs.0.iter().all(|need| need.is_plain(Fold::Count)) => {
+                (0, Needs::only(Fold::Distinct))
+            }
+            (Op::Unique, _) => (0, Needs::only(Fold::Set)),
+            (Op::Sort, _) if needs.mind_order() => (0, Needs::only(Fold::Bag)),
+            (Op::Sort, _) => (0, needs),
+            (Op::Highest | Op::Lowest, [_, count]) if self.is_movable(count) => {
+                (0, needs.map(|need| need.before_keep(op, count)))
+            }
+            (Op::Index, [list, index]) if self.ascends(list) && self.is_movable(index) => {
+                (0, self.ranked(index))
+            }
+            _ => (0, Needs::whole()),
+        };
+        for (position, arg) in args.iter().enumerate().rev() {
+            if position == list { self.expression(arg, needs.clone()) } else { self.whole(arg) }
+        }
+    }
+
+    /// Whether a list is sure to be in ascending order.
+    fn ascends(&self, list: &Expr) -> bool {
+        match &list.kind {
+            ExprKind::Var(var) => self.checked.vars[*var].ascends,
+            _ => list.ascends(),
+        }
+    }
+
+    /// Element `i` of an ascending list is the highest of its `i + 1` lowest, if it has so many.
+    fn ranked(&self, index: &Expr) -> Needs {
+        if *self.checked.types.form(index.ty) != Form::Number {
+            return Needs::whole();
+        }
+        let number = |kind| Expr { kind, ty: Ty::NUMBER, span: index.span };
+        let one = number(ExprKind::Literal(Value::Int(1)));
+        let up_to = number(ExprKind::Apply(Op::Add, vec![index.clone(), one.clone()]));
+        let element = Need::new(vec![], Fold::Max).before_keep(Op::Lowest, &up_to);
+        Needs(vec![element, Need::new(vec![], Fold::Count)])
+    }
+
+    fn comprehension(&mut self, expr: &Expr, item: &Expr, clauses: &[Clause], needs: Needs) {
+        self.record(expr.span, needs.clone());
+        let step = Step::of(item, clauses)
+            .filter(|(step, _)| step.expressions().all(|expr| self.is_movable(expr)));
+        let repeats = step.as_ref().filter(|_| !needs.mind_order());
+        let repeats = repeats.and_then(|(step, list)| self.repeats(step, list));
+        let outer = self.frame.counted.len();
+        self.frame.counted.extend(repeats.as_ref().map(|repeats| (repeats.list, repeats.value)));
+        let parts = expr.children();
+        let of_items = if self.chooses(expr) { Needs::whole() } else { needs.clone() };
+        self.repeated(|analysis| {
+            analysis.element(item, of_items.clone());
+            parts[1..parts.len() - 1].iter().rev().for_each(|part| analysis.whole(part));
+            for clause in clauses {
+                if let Clause::For(pattern, _) = clause {
+                    analysis.unbind(pattern);
+                }
+            }
+        });
+        self.frame.counted.truncate(outer);
+        match (repeats, step) {
+            (Some(repeats), _) => {
+                self.want(repeats.list, repeats.needs);
+                repeats.among.into_iter().for_each(|among| self.whole(among));
+            }
+            (None, Some((step, list))) => self.expression(list, needs.before_step(&step)),
+            (None, None) => self.whole(parts[0]),
+        }
+    }
+
+    /// Cards are alike if no need can tell them apart, in this hand or in any later one.
+    fn draw(&mut self, expr: &Expr, deck: &Place, count: Option<&Expr>, needs: Needs) {
+        let rest = self.change(deck);
+        let mut needs = match count {
+            Some(_) => needs,
+            None if self.is_list(expr.ty) => Needs::whole(),
+            None => needs.map(Need::of_element),
+        };
+        needs.add(rest.map(Need::of_deck));
+        self.record(expr.span, needs.clone());
+        let before = if deck.path.is_empty() { needs.map(Need::of_deck) } else { Needs::whole() };
+        self.want(deck.var, before);
+        self.want(deck.var, Needs::only(Fold::Count));
+        count.into_iter().chain(deck.indices().rev()).for_each(|part| self.whole(part));
+    }
+}

@@ -1,0 +1,4 @@
+mod pools;
+#[path = "../../../solve/tests/solve/random_programs.rs"]
+mod random_programs;
+mod rounds;
