@@ -272,7 +272,8 @@ pub enum Fold {
     Bag,
     /// The results in the order of the dice.
     Sequence,
-    /// The rest of the deck is used later, and cards with different results must be told apart there.
+    /// How many cards there are of each kind, where cards are of one kind if every summary with this
+    /// fold gives them the same result. That is all that later draws need of the rest of a deck.
     Remainder,
 }
 

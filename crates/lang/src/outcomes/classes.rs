@@ -67,12 +67,13 @@ pub fn list(
         let layer: Vec<_> = counter.next[..horizon].iter_mut().map(std::mem::take).collect();
         for (placed, states) in layer.iter().enumerate().filter(|(_, states)| !states.is_empty()) {
             let moves = counter.moves(group, placed, &rest);
-            let cost = (states.len() * moves.len() + stock.size - placed) * (1 + bits / 1024);
+            let cost = (states.len() * moves.len() + stock.size - placed)
+                * (1 + bits / 1024 + gauges.len() / 4);
             effort = effort.checked_sub(cost).ok_or_else(|| room.refusal())?;
             for (taken, ways) in &moves {
                 counter.advance(states, group, placed, *taken, ways);
                 // A state takes more memory than a short outcome does.
-                room.admit(4 * counter.links.len().saturating_sub(1024), 0, 0)?;
+                room.admit(8 * counter.links.len().saturating_sub(1024), 0, 0)?;
             }
             room.admit(counter.next[horizon].len(), stock.size, bits)?;
         }

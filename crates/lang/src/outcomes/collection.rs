@@ -41,7 +41,7 @@ impl Collections {
     /// The reading after `times` dice of the present group. `is_last` says that no more will count.
     pub fn after(&mut self, reading: i64, times: usize, is_last: bool) -> i64 {
         let times = if self.mark == 0 { 0 } else { times as u32 };
-        if times == 0 && !matches!(self.rule, Rule::Distinct | Rule::Repeats) {
+        if times == 0 && !self.rule.forgets() {
             return reading;
         }
         let question = (reading as u32, times, is_last);
@@ -52,7 +52,7 @@ impl Collections {
         if times > 0 {
             self.add(&mut runs, times);
         }
-        if matches!(self.rule, Rule::Distinct | Rule::Repeats) {
+        if self.rule.forgets() {
             self.close(&mut runs, is_last);
         }
         let answer = self.known.insert_full(runs).0 as u32;

@@ -20,7 +20,7 @@ pub struct Gauge {
     pub marks: Vec<i64>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Rule {
     /// How many different marks there are.
     Distinct,
@@ -31,6 +31,13 @@ pub enum Rule {
     Sequence,
     Sum,
     Max,
+}
+
+impl Rule {
+    /// Whether it no longer matters which mark is which, once they cannot come again.
+    pub fn forgets(self) -> bool {
+        matches!(self, Rule::Distinct | Rule::Repeats)
+    }
 }
 
 /// What a summary's probe makes of a face.

@@ -2,14 +2,18 @@
 //!
 //! `every` lists them one by one. For a pool, `gauge` works out what each face does to each summary,
 //! `group` merges the faces that do the same, and `classes` counts the rolls for each combination of
-//! summaries. A lone sum is quicker as a polynomial's power, in `totals`.
+//! summaries. A lone sum is quicker as a polynomial's power, in `totals`, and
+//! `repeats` has closed forms for how often faces repeat.
 
 mod classes;
 mod collection;
 mod every;
 mod gauge;
 mod group;
+mod repeats;
 mod totals;
+
+use std::cmp::Reverse;
 
 use dashu::base::BitTest;
 use dashu::integer::UBig;
@@ -71,14 +75,19 @@ impl Machine<'_> {
         event: &Event,
         room: Room,
     ) -> Result<Option<Vec<(Value, UBig)>>> {
-        const STEPS_PER_OUTCOME: usize = 4;
+        const STEPS_PER_OUTCOME: usize = 2;
         const FEW_STEPS: usize = 1 << 21;
         let Some(stock) = Stock::of(event) else { return Ok(None) };
         let Some(mut gauges) = gauge::of_pool(self, pool, &stock.faces, stock.size) else {
             return Ok(None);
         };
         // Groups are sorted by the first gauges, and those that can forget a mark gain most by it.
-        gauges.sort_by_key(|gauge| gauge.rule);
+        gauges.sort_by_key(|gauge| {
+            (!gauge.rule.forgets(), Reverse(gauge.marks.iter().max().copied()))
+        });
+        if let Some(listed) = repeats::list(&stock, &gauges, room)? {
+            return Ok(Some(listed));
+        }
         if let Some(sums) = totals::Sums::of(&stock, &gauges) {
             let is_sum = |Summary { keeps, probe, fold }: &Summary| {
                 keeps.is_empty() && probe.is_none() && *fold == Fold::Sum

@@ -24,6 +24,11 @@ impl Analysis<'_> {
             ExprKind::Apply(Op::Add, sides) if self.is_list(expr.ty) => {
                 self.joined(&sides[0], &sides[1], needs);
             }
+            ExprKind::Apply(Op::Without, sides)
+                if sides.iter().all(|side| self.is_movable(side)) =>
+            {
+                self.without(&sides[0], &sides[1], needs);
+            }
             ExprKind::Apply(op, args) => self.operation(*op, args, needs),
             ExprKind::If(parts) => {
                 self.expression(&parts[2], needs.clone());
@@ -69,6 +74,21 @@ impl Analysis<'_> {
         self.expression(second, of_each.clone());
         let of_first = if self.chooses(second) { Needs::whole() } else { of_each };
         self.expression(first, of_first);
+    }
+
+    /// Each side matters only where it meets the other, and the rest of the first goes on.
+    fn without(&mut self, list: &Expr, removed: &Expr, needs: Needs) {
+        let Form::List(element) = *self.checked.types.form(list.ty) else {
+            unreachable!("the checker saw a list")
+        };
+        let shared_with = |other| Needs::of(vec![Step::filter(element, Op::In, other)], Fold::Bag);
+        let mut rest = Step::filter(element, Op::In, removed);
+        let kind = ExprKind::Apply(Op::Not, vec![rest.conditions[0].clone()]);
+        rest.conditions[0].kind = kind;
+        let mut of_list = needs.map(Need::of_part).before_step(&rest);
+        of_list.add(if of_list.mind_order() { Needs::whole() } else { shared_with(removed) });
+        self.expression(removed, shared_with(list));
+        self.expression(list, of_list);
     }
 
     fn operation(&mut self, op: Op, args: &[Expr], needs: Needs) {
@@ -133,10 +153,12 @@ impl Analysis<'_> {
         let of_items = if self.chooses(expr) { Needs::whole() } else { needs.clone() };
         self.repeated(|analysis| {
             analysis.element(item, of_items.clone());
-            parts[1..parts.len() - 1].iter().rev().for_each(|part| analysis.whole(part));
-            for clause in clauses {
-                if let Clause::For(pattern, _) = clause {
-                    analysis.unbind(pattern);
+            for (position, clause) in clauses.iter().enumerate().rev() {
+                if let Clause::For(pattern, list) = clause {
+                    analysis.leave_loop(pattern, list);
+                }
+                if position > 0 {
+                    analysis.whole(parts[position]);
                 }
             }
         });

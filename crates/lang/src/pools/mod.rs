@@ -107,7 +107,7 @@ impl Analysis<'_> {
             StatementKind::For { pattern, list, body } => {
                 self.repeated(|analysis| {
                     analysis.block(body);
-                    analysis.unbind(pattern);
+                    analysis.leave_loop(pattern, list);
                 });
                 let needs = self.summing_loop(pattern, body).unwrap_or_else(Needs::whole);
                 self.expression(list, needs);
@@ -216,6 +216,16 @@ impl Analysis<'_> {
             return Needs::whole();
         }
         self.needs_of(place.var)
+    }
+
+    fn leave_loop(&mut self, pattern: &Pattern, list: &Expr) {
+        if let Pattern::Var(var) = *pattern
+            && self.is_movable(list)
+        {
+            let checked = self.checked;
+            self.change_pending(|needs| needs.before_loop(checked, var, list));
+        }
+        self.unbind(pattern);
     }
 
     fn unbind(&mut self, pattern: &Pattern) {

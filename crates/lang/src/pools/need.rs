@@ -92,27 +92,35 @@ impl Need {
             return Need::new(vec![], Fold::Sequence);
         }
         if self.fold == Fold::Count {
-            let span = self.steps[0].item.span;
-            let blank = Expr { kind: ExprKind::Literal(Value::ZERO), ty: Ty::NUMBER, span };
-            self.steps.push(Step::giving(blank));
+            self.steps.push(Step::giving(self.steps[0].blank()));
         }
         Need { fold: Fold::Remainder, ..self }
     }
 
     /// Stops before the first stage that reads an unwanted variable, and needs all that gets there.
-    fn cut(mut self, checked: &Checked, unwanted: &impl Fn(&VarId) -> bool) -> Need {
-        let keep =
-            self.keeps.iter().position(|(_, count)| checked.free_vars(count).iter().any(unwanted));
-        let step = self.steps.iter().position(|step| step.free_vars(checked).iter().any(unwanted));
-        if keep.is_none() && step.is_none() {
-            return self;
+    fn cut(mut self, checked: &Checked, unwanted: &dyn Fn(&VarId) -> bool) -> Vec<Need> {
+        let reads = |vars: Vec<VarId>| vars.iter().any(unwanted);
+        if let Some(keep) = self.keeps.iter().position(|(_, count)| reads(checked.free_vars(count)))
+        {
+            self.keeps.truncate(keep);
+            return vec![Need { steps: vec![], fold: Fold::Bag, ..self }];
         }
-        if keep.is_some() || !matches!(self.fold, Fold::Sequence | Fold::Remainder) {
-            self.fold = Fold::Bag;
+        let Some(stop) = self.steps.iter().position(|step| reads(step.free_vars(checked))) else {
+            return vec![self];
+        };
+        let is_only_counted = self.fold == Fold::Count && stop + 1 == self.steps.len();
+        let step = self.steps.split_off(stop).swap_remove(0);
+        if self.fold == Fold::Sequence {
+            return vec![self];
         }
-        self.keeps.truncate(keep.unwrap_or(usize::MAX));
-        self.steps.truncate(keep.map_or(step.unwrap_or(0), |_| 0));
-        self
+        match step.parts(checked, unwanted, is_only_counted).filter(|_| self.keeps.is_empty()) {
+            Some(parts) => {
+                let steps = |part| [&self.steps[..], &[part]].concat();
+                parts.into_iter().map(|part| Need::new(steps(part), Fold::Remainder)).collect()
+            }
+            None if self.fold == Fold::Remainder => vec![self],
+            None => vec![Need { fold: Fold::Bag, ..self }],
+        }
     }
 
     fn expressions(&mut self) -> impl Iterator<Item = &mut Expr> {
@@ -151,10 +159,51 @@ impl Step {
         self.conditions.iter().chain([&self.item])
     }
 
+    /// An item that tells no elements apart.
+    fn blank(&self) -> Expr {
+        Expr { kind: ExprKind::Literal(Value::ZERO), ty: Ty::NUMBER, span: self.item.span }
+    }
+
+    /// Steps without unwanted variables that together tell all that this one looks at: `card % 4` for
+    /// `card % 4 == trump`. `None` if that is the whole element.
+    fn parts(
+        &self,
+        checked: &Checked,
+        unwanted: &dyn Fn(&VarId) -> bool,
+        is_only_counted: bool,
+    ) -> Option<Vec<Step>> {
+        let (bound, outside) = (self.pattern.vars(), self.free_vars(checked));
+        let is_known = |var: &VarId| bound.contains(var) || outside.contains(var) && !unwanted(var);
+        let mut open: Vec<&Expr> = self.expressions().collect();
+        if is_only_counted && matches!(self.item.kind, ExprKind::Var(_)) {
+            open.pop();
+        }
+        let mut parts = vec![self.blank()];
+        while let Some(expr) = open.pop() {
+            let read = checked.free_vars(expr);
+            match expr.kind {
+                _ if !read.iter().any(|var| bound.contains(var)) => {}
+                ExprKind::Var(var) if self.pattern == Pattern::Var(var) => return None,
+                _ if read.iter().all(is_known) => parts.push(expr.clone()),
+                _ => open.extend(expr.children()),
+            }
+        }
+        let step = |item| Step { pattern: self.pattern.clone(), conditions: vec![], item };
+        Some(parts.into_iter().map(step).collect())
+    }
+
     fn free_vars(&self, checked: &Checked) -> Vec<VarId> {
         let bound = self.pattern.vars();
         let read = self.expressions().flat_map(|expr| checked.free_vars(expr));
         read.filter(|var| !bound.contains(var)).collect()
+    }
+}
+
+impl FromIterator<Need> for Needs {
+    fn from_iter<All: IntoIterator<Item = Need>>(all: All) -> Needs {
+        let mut needs = Needs::default();
+        needs.add(Needs(all.into_iter().collect()));
+        needs
     }
 }
 
@@ -193,23 +242,18 @@ impl Needs {
     }
 
     pub fn map(self, change: impl FnMut(Need) -> Need) -> Needs {
-        let mut changed = Needs::default();
-        changed.add(Needs(self.0.into_iter().map(change).collect()));
-        changed
+        self.0.into_iter().map(change).collect()
     }
 
     /// The needs that do not depend on certain variables, and are at least as fine as these.
     pub fn avoiding(self, checked: &Checked, unwanted: impl Fn(&VarId) -> bool) -> Needs {
-        self.map(|need| need.cut(checked, &unwanted))
+        self.0.into_iter().flat_map(|need| need.cut(checked, &unwanted)).collect()
     }
 
     /// The same needs, ahead of the `let` that gives `var` its value.
     pub fn before_let(self, checked: &Checked, var: VarId, value: &Expr) -> Needs {
         self.map(|mut need| {
-            if need.moves >= MOST_MOVES {
-                return need.cut(checked, &|&other| other == var);
-            }
-            if !need.free_vars(checked).contains(&var) {
+            if need.moves >= MOST_MOVES || !need.free_vars(checked).contains(&var) {
                 return need;
             }
             need.moves += 1;
@@ -221,6 +265,23 @@ impl Needs {
                         body: Box::new(expr.clone()),
                     };
                 }
+            }
+            need
+        })
+        .avoiding(checked, |&other| other == var)
+    }
+
+    /// The same needs, ahead of a loop in which `var` goes through `list`. To ask for each of its
+    /// values in turn is to ask which of them there are.
+    pub fn before_loop(self, checked: &Checked, var: VarId, list: &Expr) -> Needs {
+        self.map(|mut need| {
+            let Some((last, earlier)) = need.steps.split_last_mut() else { return need };
+            let asks_for_var = matches!(&last.conditions[..], [Expr { kind: ExprKind::Apply(Op::Equal, sides), .. }]
+                if sides[0].kind == ExprKind::Var(ELEMENT) && sides[1].kind == ExprKind::Var(var));
+            let is_first_use = earlier.iter().all(|step| !step.free_vars(checked).contains(&var));
+            if asks_for_var && is_first_use && matches!(need.fold, Fold::Count | Fold::Max) {
+                *last = Step::filter(last.item.ty, Op::In, list);
+                need.fold = if need.fold == Fold::Max { Fold::Set } else { Fold::Bag };
             }
             need
         })

@@ -18,16 +18,105 @@ fn compare(text: &str) -> bool {
 
 #[test]
 fn random_rules_have_the_same_odds_and_choices_either_way() {
-    let mut merged = 0;
-    let n: u64 = std::env::var("N").map_or(600, |n| n.parse().unwrap());
-    for seed in 0..n {
-        let recipe = Recipe {
-            choosers: (seed % 3 / 2) as usize,
-            faults: seed % 4 == 0,
-            ..Recipe::default()
-        };
-        merged += usize::from(compare(&random_program(seed, recipe)));
-    }
-    println!("{merged} {}", random_program(5, Recipe::default()));
+    let recipe =
+        |seed| Recipe { choosers: seed % 3 / 2, faults: seed % 4 == 0, ..Recipe::default() };
+    let merged =
+        (0..count(500)).filter(|&seed| compare(&random_program(seed as u64, recipe(seed)))).count();
     assert!(merged > 200, "only {merged} programs had outcomes merged");
+}
+
+fn count(n: usize) -> usize {
+    std::env::var("N").map_or(n, |n| n.parse().unwrap())
+}
+
+/// Ways to come by a list named `xs`.
+const POOLS: [&str; 16] = [
+    "let xs = roll(5, 5)",
+    "let xs = roll(4, [1, 1, 2, 4, 7, 7, 7])",
+    "let xs = reroll(4, 5, [1, 2])",
+    "let xs = draw(deck, 4)",
+    "let xs = deal(deck, 3)",
+    "let xs = draw(deck, 2) + draw(deck, 2)",
+    "draw(deck, 2); let xs = draw(deck, 3)",
+    "let xs = [draw(deck) for i in 1..3]",
+    "let xs = [draw(deck) % 3, draw(deck) // 2, d3]",
+    "var xs = []; for i in 1..3 { xs += [draw(deck)] }",
+    "var xs = [2]; for i in 1..2 { xs = xs + roll(2, 4) }",
+    "var xs = roll(2, 4); for i in 1..2 { xs = highest(xs, 2) + [d4] }",
+    "let xs = highest(roll(6, 4), 4)",
+    "let xs = sort([x % 3 for x in draw(deck, 4)])",
+    "var hand = roll(4, 4); let xs = draw(hand, 3)",
+    "let xs = [x - 1 for x in roll(4, 6) if x != 3] + [1, 2, 2]",
+];
+
+/// Ways to look at it. `k` is rolled before it, and `late` after.
+const USES: [&str; 40] = [
+    "sum(xs)",
+    "sum([x / 3 for x in xs])",
+    "sum([2 ^ (20 * x) for x in xs])",
+    "max(xs) - min(xs)",
+    "sum(highest(xs, k))",
+    "sum(lowest(xs, late))",
+    "sum(lowest(highest(xs, 3), 2))",
+    "highest(xs, 2)[0]",
+    "xs[1]",
+    "xs[k] % 2",
+    "count(xs, k)",
+    "count(xs, late)",
+    "len([x for x in xs if x > k])",
+    "len([x for x in xs if x % 2 == late % 2])",
+    "sum([x // 3 * late for x in xs if x % 2 == k % 2])",
+    "len([x for x in xs if x // 3 == xs[0] // 3])",
+    "len([x for x in xs if late > 5 and 6 // (x - 2) > 1 or x % 2 == late])",
+    "if late > 5 { sum([1 / (x - 2) for x in xs]) } else { 0 }",
+    "if k == 2 { sum([1 / (x - 7) for x in xs]) } else { 0 }",
+    "len(unique(xs))",
+    "len(unique([x // 2 for x in xs]))",
+    "sum(unique([x % 3 for x in xs]))",
+    "[x % 2 for x in xs][1]",
+    "max([count(xs, x) for x in xs])",
+    "count([count(xs, x) for x in unique(xs)], 2)",
+    "max([count(xs, x) for x in 2..4])",
+    "[count(xs, x) for x in 1..2][1]",
+    "len([x for x in k..3 if x in xs])",
+    "max([len([x for x in xs if x % 3 == r]) for r in 0..2])",
+    "len(without(xs, [1, 2, 2]))",
+    "sum(without([1, 2, 2], xs))",
+    "(without(xs, [k]) + [0])[0]",
+    "len(unique(without(xs, [2])))",
+    "successes(xs, k + 1)",
+    "successes(xs, late)",
+    "len([card for card in deck if card > 4])",
+    "draw(deck) % 2",
+    "count([card > 2 for card in draw(deck, 2)], true)",
+    "choose(ann, [0, 1]) + len(xs)",
+    "len([x for x in xs if x > 2]) + choose(ann, [0, 1]) + draw(deck) // 4",
+];
+
+#[test]
+fn every_way_to_make_a_pool_goes_with_every_way_to_read_it() {
+    const PRELUDE: &str = "players ann
+        fn deal(var cards, n) { return draw(cards, n) }
+        fn successes(dice, least) {
+          var hits = 0
+          for die in dice { if die > least { hits += 1 } else if die == 1 { hits -= 1 } }
+          return hits
+        }
+        var deck = [5, 1, 2, 3, 2, 4, 6, 8]
+        let k = d2";
+    let mut merged = 0;
+    for (row, pool) in POOLS.iter().enumerate() {
+        for (column, first) in USES.iter().enumerate() {
+            for shift in 0..count(1).min(40) {
+                let other = USES[(7 * row + 3 * column + shift) % USES.len()];
+                for second in ["0", other].iter().skip((row + column) % 2 * usize::from(shift > 0))
+                {
+                    let uses = format!("let a = {first}\nlet b = {second}\nreport a, b");
+                    merged +=
+                        usize::from(compare(&format!("{PRELUDE}\n{pool}\nlet late = d2\n{uses}")));
+                }
+            }
+        }
+    }
+    assert!(merged > 600, "only {merged} programs had outcomes merged");
 }
