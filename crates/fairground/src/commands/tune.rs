@@ -1,11 +1,58 @@
-//! `tune`, which is not built yet.
+//! `tune`: the settings that meet a target.
 
-use crate::failure::{Failure, Outcome};
+use fairground_solve::{Detail, Number};
 
-/// Not built yet
+use super::sweep::formula;
+use super::sweep::grid::Grid;
+use crate::failure::{Failure, Outcome, Status};
+use crate::views::sweep::Tuning;
+use crate::{output, rules};
+
+/// Find the settings of a game that meet a target
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  fairground tune hot-slot --vary slots=2..20 --until 'mean(first) == 0'
+  fairground tune tin-can-alley --vary cells=2..40 --until 'mean(shots) == 20' --closest
+  fairground tune slots.fair --vary jackpot=50..500:10 --until 'mean(returned) == 0.95 within 0.01'")]
+pub struct Args {
+    #[command(flatten)]
+    grid: Grid,
+    /// The target, written as a claim is after `expect`
+    #[arg(long, value_name = "CONDITION", allow_hyphen_values = true)]
+    until: String,
+    /// If no setting meets the target, give those that come nearest
+    #[arg(long)]
+    closest: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> Outcome {
-    Err(Failure::bad_input("this command is not built yet"))
+pub fn run(args: Args) -> Outcome {
+    let program = rules::compile(&args.grid.rules.source()?)?;
+    let aimed = rules::compile(&program.source.clone().claim("--until", &args.until))?;
+    let statistics = aimed.claims.iter().last().into_iter().flat_map(|target| &target.statistics);
+    let columns = statistics.map(|(_, span)| aimed.source.quote(*span)).chain(["off by".into()]);
+
+    let claims = ("--until", std::slice::from_ref(&args.until));
+    let (sweep, failures) =
+        args.grid.solve(&program, claims, Detail::Claims, columns.collect(), |program, odds| {
+            let (target, verdict) = (&program.claims[0], &odds.claims[0]);
+            let miss = formula::miss(&target.shape, &verdict.statistics);
+            (verdict.statistics.iter().cloned().chain([miss]).collect(), verdict.holds)
+        })?;
+    let tuning = Tuning { sweep: &sweep, target: &args.until, closest: args.closest };
+    let is_found = !tuning.found().is_empty();
+    let has_distance =
+        sweep.points.iter().any(|point| point.values.last() != Some(&Number::Undefined));
+    if args.closest && !is_found && !has_distance {
+        return Err(Failure::bad_input("`--closest` cannot tell how near a setting comes to this target")
+            .hint("compare two numbers with ==, <, <=, > or >=, and join such comparisons with `and` or `or`"));
+    }
+    if args.json {
+        output::print_json(&tuning.json())?;
+    } else {
+        output::print(&tuning.text())?;
+    }
+    failures.map(|_| if is_found { Status::Done } else { Status::Refuted })
 }

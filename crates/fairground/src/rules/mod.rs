@@ -2,6 +2,8 @@
 
 mod strategies;
 
+use dashu::integer::UBig;
+use dashu::rational::RBig;
 use fairground_lang::{Diagnostic, Program, Source, limits};
 use fairground_solve::{Game, Options, Play, Precision, Progress};
 
@@ -165,6 +167,18 @@ pub fn count(text: &str) -> Result<u64, String> {
     };
     let count = plain.parse().ok().or_else(scientific).filter(|&count| grouped && count > 0);
     count.ok_or_else(|| "expected a whole number of at least 1, such as 5000 or 1e6".into())
+}
+
+/// Reads a flag's exact number, such as `-3`, `0.25` or `1/3`.
+pub fn fraction(text: &str) -> Option<RBig> {
+    let decimal = |text: &str| {
+        let (whole, decimals) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
+        let digits = format!("{whole}{decimals}").parse().ok();
+        let digits = digits.filter(|_| decimals.bytes().all(|byte| byte.is_ascii_digit()))?;
+        Some(RBig::from_parts(digits, UBig::from(10u8).pow(decimals.len())))
+    };
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    Some(decimal(above)? / decimal(below).filter(|below| !below.is_zero())?)
 }
 
 /// Reads a flag's small positive number.

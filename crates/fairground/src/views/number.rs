@@ -13,7 +13,8 @@ const MOST_DIGITS: usize = 12;
 /// A fraction with more characters than this is shortened.
 const LONGEST_FRACTION: usize = 40;
 
-/// `{"exact": "17/2", "approx": 8.5, "error": 0}`
+/// `{"exact": "17/2", "approx": 8.5, "error": 0}`. A number beyond the range of floats also has its
+/// digits as text, in `decimal`.
 pub fn json(number: &Number) -> Json {
     let exact = match number {
         Number::Exact(exact) => Some(exact.to_string()),
@@ -22,7 +23,13 @@ pub fn json(number: &Number) -> Json {
     };
     let error = if exact.is_some() { json!(0) } else { json!(number.error()) };
     // Infinities and NaN become `null`.
-    json!({"exact": exact, "approx": number.to_f64(), "error": error})
+    let approx = number.to_f64();
+    let mut json =
+        Json::from_iter([("exact", exact.into()), ("approx", json!(approx)), ("error", error)]);
+    if number.exact().is_some_and(|exact| !exact.is_zero() && !approx.is_normal()) {
+        json["decimal"] = decimal(number).into();
+    }
+    json
 }
 
 /// All that is known: `7`, `17/2 = 8.5`, `1/3 ≈ 0.33333` or `0.530592725 ± 2e-9`.

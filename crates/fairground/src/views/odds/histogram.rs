@@ -29,6 +29,20 @@ pub fn percentiles(program: &Program, distribution: &Distribution) -> String {
     format!("{}  ({})", at(50), others.join(", "))
 }
 
+/// Whether the wins of one player are as likely as the losses of the other, value for value.
+pub fn mirror(one: &Distribution, other: &Distribution) -> bool {
+    let agree = |a: &Number, b: &Number| match (a, b) {
+        (Number::Bounded { value: a, .. }, Number::Bounded { value: b, .. }) => {
+            (a - b).abs() <= 1e-9 * a
+        }
+        _ => a == b,
+    };
+    let mut pairs = one.listed.iter().zip(other.listed.iter().rev());
+    one.listed.len() == other.listed.len()
+        && one.listed.len() > 1
+        && pairs.all(|(a, b)| a.0.plus(&b.0) == Value::ZERO && agree(&a.1, &b.1))
+}
+
 pub fn text(program: &Program, distribution: &Distribution, every_value: bool) -> String {
     let Distribution { listed, unlisted, .. } = distribution;
     let is_ordered = listed.iter().all(|(value, _)| value.is_number());
@@ -40,7 +54,8 @@ pub fn text(program: &Program, distribution: &Distribution, every_value: bool) -
     let has_fractions = rows.iter().all(|(_, p)| p.exact().is_some_and(|p| !number::is_long(p)))
         && rows.iter().all(|(_, p)| p.exact().is_some_and(|p| p.to_string().len() <= 20));
     let ordered_rows = rows.len();
-    if !unlisted.is_zero() {
+    let is_lost_in_a_tail = rows.len() < listed.len() && unlisted.to_f64() < NEGLIGIBLE;
+    if !unlisted.is_zero() && !is_lost_in_a_tail {
         rows.push(("other".into(), unlisted.clone()));
     }
     let mut at_least = vec![Number::ZERO; rows.len() + 1];

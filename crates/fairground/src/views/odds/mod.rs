@@ -136,8 +136,13 @@ pub fn title(program: &Program) -> &str {
 
 /// The first line of the rules, then the parameters and how the players choose.
 pub fn heading(program: &Program, play: Option<&str>) -> String {
+    heading_with(program, &parameters(program), play)
+}
+
+/// As [`heading`], naming only these parameters.
+pub fn heading_with(program: &Program, parameters: &[String], play: Option<&str>) -> String {
     let mut terms = vec![];
-    terms.extend((!program.params.is_empty()).then(|| parameters(program).join(", ")));
+    terms.extend((!parameters.is_empty()).then(|| parameters.join(", ")));
     terms.extend(play.map(str::to_owned));
     let terms =
         if terms.is_empty() { String::new() } else { format!("With {}.", terms.join(" and ")) };
@@ -202,8 +207,12 @@ fn csv_number(number: &Number) -> [String; 4] {
     let (numerator, denominator) = (number.exact())
         .map(|exact| (exact.numerator().to_string(), exact.denominator().to_string()))
         .unwrap_or_default();
-    let error = number.error().map(|error| number::float(error, 15)).unwrap_or_default();
-    [plain(number), numerator, denominator, error]
+    [plain(number), numerator, denominator, plain_error(number)]
+}
+
+/// Empty where no bound is proven.
+pub fn plain_error(number: &Number) -> String {
+    number.error().map(|error| number::float(error, 15)).unwrap_or_default()
 }
 
 /// A decimal with all the digits that a spreadsheet keeps.

@@ -1,8 +1,8 @@
 //! The odds for a terminal: each report in turn, then who gains and whether the claims hold.
 
 use dashu::rational::RBig;
-use fairground_lang::{Type, Value};
-use fairground_solve::{Distribution, Number, ReportOdds};
+use fairground_lang::Type;
+use fairground_solve::{Number, ReportOdds};
 
 use super::{View, claims, heading, histogram};
 use crate::views::number;
@@ -80,13 +80,9 @@ impl View<'_> {
         let is_player = |report: &ReportOdds| self.program.players.contains(&report.name);
         let own =
             report.distribution.as_ref().filter(|_| is_player(report) && !self.every_value)?;
-        let mirrors = |other: &Distribution| {
-            let negated = other.listed.iter().rev().map(|(v, p)| (Value::ZERO.minus(v), p));
-            other.unlisted.is_zero() && negated.eq(own.listed.iter().map(|(v, p)| (v.clone(), p)))
-        };
         let mut earlier = self.distributions().take_while(|(other, _)| other.name != report.name);
         earlier
-            .find(|&(other, all)| is_player(other) && mirrors(all))
+            .find(|&(other, all)| is_player(other) && histogram::mirror(all, own))
             .map(|(other, _)| &*other.name)
     }
 

@@ -1,0 +1,107 @@
+//! Solves a game at every setting of some parameters, in parallel.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use fairground_lang::{Program, Source};
+use fairground_solve::{Detail, Number, Odds, Questions};
+use rayon::prelude::*;
+
+use super::vary;
+use crate::failure::{Failure, Outcome, Status};
+use crate::progress;
+use crate::rules::{self, Rules};
+use crate::views::number;
+use crate::views::sweep::{Point, Sweep};
+
+#[derive(clap::Args)]
+pub struct Grid {
+    #[command(flatten)]
+    pub rules: Rules,
+    /// A parameter and its values: a range (n=2..20), one with a step (p=0..1:0.05) or a list
+    /// (n=1,2,5) (repeatable)
+    #[arg(long, value_name = "NAME=VALUES", required = true)]
+    pub vary: Vec<String>,
+}
+
+/// The number in each column, and whether the setting meets a target.
+type Measures = (Vec<Number>, Option<bool>);
+
+impl Grid {
+    /// `claims` take the place of the rules' own, under the name of their flag. Settings that cannot
+    /// be solved are left out, and the second result is then the failure of the first.
+    pub fn solve<'a>(
+        &self,
+        program: &'a Program,
+        (flag, claims): (&str, &[String]),
+        detail: Detail,
+        columns: Vec<String>,
+        measure: impl Fn(&Program, &Odds) -> Measures + Sync,
+    ) -> Outcome<(Sweep<'a>, Outcome)> {
+        let (parameters, play) =
+            (vary::parameters(&self.vary, program)?, self.rules.flags.manner_of_play(program));
+        let mut sweep =
+            Sweep { program, play, parameters, columns, points: vec![], warnings: vec![] };
+        let source =
+            claims.iter().fold(program.source.clone(), |all, claim| all.claim(flag, claim));
+        rules::compile(&source)?;
+
+        let (count, done) = (sweep.settings(), AtomicU64::new(0));
+        let solved: Vec<_> = progress::showing(Some(count as u64), |progress| {
+            let tick = |more| progress("settings", done.fetch_add(more, Ordering::Relaxed) + more);
+            let solve = |index| {
+                let setting = sweep.setting(index);
+                let mut rules = self.rules.clone();
+                rules.flags.set.extend(sweep.assignments(&setting));
+                let source =
+                    sweep.assignments(&setting).fold(source.clone(), |all, one| all.set(&one));
+                let solved = odds(&rules, &source, claims.len(), detail, &|| tick(0));
+                tick(1);
+                let (program, odds) = solved?;
+                let (values, meets) = measure(&program, &odds);
+                let value = |name: &String| {
+                    let (_, value) = program.params.iter().find(|(known, _)| known == name)?;
+                    Some(value.clone())
+                };
+                let taken =
+                    sweep.parameters.iter().filter_map(|varied| value(&varied.name)).collect();
+                Ok((Point { setting, taken, values, meets }, odds.warnings))
+            };
+            (0..count).into_par_iter().map(solve).collect::<Vec<Outcome<_>>>()
+        });
+
+        let mut failures: Vec<(usize, Failure)> = vec![];
+        for (index, solved) in solved.into_iter().enumerate() {
+            match solved {
+                Ok((point, warnings)) => sweep.add(point, warnings),
+                Err(failure) => failures.push((index, failure)),
+            }
+        }
+        let others = number::counted(failures.len().saturating_sub(1) as u64, "other setting");
+        let others =
+            if failures.len() > 1 { format!("; {others} failed too") } else { String::new() };
+        let first = failures.into_iter().next().map(|(index, failure)| {
+            failure.note(format!("this is with {}{others}", sweep.describe(&sweep.setting(index))))
+        });
+        match first {
+            Some(failure) if sweep.points.is_empty() => Err(failure),
+            first => Ok((sweep, first.map_or(Ok(Status::Done), Err))),
+        }
+    }
+}
+
+/// Only the last `claims` claims are kept.
+fn odds(
+    rules: &Rules,
+    source: &Source,
+    claims: usize,
+    detail: Detail,
+    tick: &(dyn Fn() -> bool + Sync),
+) -> Outcome<(Program, Odds)> {
+    let mut program = rules::compile(source)?;
+    program.claims.drain(..program.claims.len() - claims);
+    let mut questions = Questions::default();
+    questions.detail = detail;
+    let odds =
+        rules.playing(&program, &|_, _| tick(), |play, options| play.odds(&questions, options))?;
+    Ok((program, odds))
+}

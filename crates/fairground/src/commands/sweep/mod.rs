@@ -1,0 +1,88 @@
+//! `sweep`: how the results move with the parameters. `tune` is built on the same parts.
+
+pub mod formula;
+pub mod grid;
+mod vary;
+
+use std::path::PathBuf;
+
+use fairground_solve::Detail;
+
+use crate::failure::{Failure, Outcome};
+use crate::files::{self, Existing};
+use crate::output;
+use grid::Grid;
+
+/// Show how the results of a game move with its parameters
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fairground sweep hot-slot --vary slots=2..20
+  fairground sweep tin-can-alley --vary cells=10..80:10 --show 'prob(shots <= 100)' --plot shots.svg
+  fairground sweep duel.fair --vary attack=1..6 --vary defence=1,2,4 --csv")]
+pub struct Args {
+    #[command(flatten)]
+    grid: Grid,
+    /// Show this, and not the mean of every report: a report's name, or a formula of mean(r),
+    /// variance(r) and prob(condition) (repeatable)
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    show: Vec<String>,
+    /// Print one JSON object, with every fraction whole
+    #[arg(long, conflicts_with = "csv")]
+    json: bool,
+    /// Print a table for a spreadsheet
+    #[arg(long)]
+    csv: bool,
+    /// Also draw the results
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Outcome {
+    if let Some(path) = &args.plot {
+        files::check_ending(path, "svg")?;
+        if args.grid.vary.len() > 2 {
+            return Err(Failure::bad_input("`--plot` can draw only one or two parameters")
+                .hint("fix the others with `--set`"));
+        }
+    }
+    let program = args.grid.rules.load()?;
+    let as_formula = |shown: &String| match shown.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        true => format!("mean({shown})"),
+        false => shown.clone(),
+    };
+    let mut columns: Vec<String> = args.show.iter().map(as_formula).collect();
+    let claims: Vec<_> = columns.iter().map(|shown| formula::as_claim(shown)).collect();
+    let with_means = formula::reports_with_means(&program);
+    if args.show.is_empty() {
+        columns =
+            with_means.iter().map(|&i| format!("mean({})", program.reports[i].name)).collect();
+    }
+    if columns.is_empty() {
+        return Err(Failure::bad_input("no report of these rules has a mean")
+            .hint("say what to show, as in `--show 'prob(colour == red)'`"));
+    }
+
+    let detail = if args.show.is_empty() { Detail::Means } else { Detail::Claims };
+    let (sweep, failures) =
+        args.grid.solve(&program, ("--show", &claims), detail, columns, |program, odds| {
+            let values = match detail {
+                Detail::Means => {
+                    with_means.iter().filter_map(|&i| odds.reports[i].mean.clone()).collect()
+                }
+                _ => program.claims.iter().zip(&odds.claims).map(formula::value).collect(),
+            };
+            (values, None)
+        })?;
+    if let Some(path) = &args.plot {
+        files::write(path, sweep.svg().as_bytes(), Existing::Replace)?;
+    }
+    if args.json {
+        output::print_json(&sweep.json())?;
+    } else if args.csv {
+        output::print(&sweep.csv())?;
+        sweep.warnings.iter().for_each(|warning| output::tell(warning));
+    } else {
+        output::print(&sweep.text())?;
+    }
+    failures
+}

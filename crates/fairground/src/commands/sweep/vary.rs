@@ -1,0 +1,104 @@
+//! Reads `--vary name=values`.
+
+use dashu::rational::RBig;
+use fairground_lang::{Diagnostic, Program, Value};
+use fairground_solve::Number;
+
+use crate::failure::{Failure, Outcome, Status};
+use crate::rules;
+use crate::views::number;
+use crate::views::sweep::Parameter;
+
+const MOST_SETTINGS: usize = 100_000;
+const FORMS: &str = "write a range (n=2..20), one with a step (p=0..1:0.05) or a list (n=1,2,5)";
+
+pub fn parameters(flags: &[String], program: &Program) -> Outcome<Vec<Parameter>> {
+    let mut parameters: Vec<Parameter> = vec![];
+    for flag in flags {
+        let next = parameter(flag, program)?;
+        if parameters.iter().any(|earlier| earlier.name == next.name) {
+            return Err(Failure::bad_input(format!("`{}` is varied twice", next.name))
+                .hint("join the values with commas, as in n=1..5,10,20"));
+        }
+        parameters.push(next);
+        if parameters.iter().map(|varied| varied.values.len()).product::<usize>() > MOST_SETTINGS {
+            return Err(too_many());
+        }
+    }
+    Ok(parameters)
+}
+
+fn parameter(flag: &str, program: &Program) -> Outcome<Parameter> {
+    let (name, values) = flag.split_once('=').ok_or_else(|| bad(flag, "has no `=`"))?;
+    let (name, mut values) = (name.trim(), values.trim());
+    let Some((_, default)) = program.params.iter().find(|(known, _)| known == name) else {
+        let names: Vec<_> = program.params.iter().map(|(name, _)| name.as_str()).collect();
+        let otherwise = match names.is_empty() {
+            true => format!("declare it in the rules, as in `param {name} = 1`"),
+            false => format!("the parameters are {}", names.join(", ")),
+        };
+        let error = Diagnostic::error(format!("there is no parameter named `{name}`"));
+        return Err(rules::failure(&error.suggest(name, names, otherwise), &program.source));
+    };
+    if !matches!(default, Value::List(_)) && items(values).len() == 1 {
+        values = values.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(values);
+    }
+    let mut all = vec![];
+    for item in items(values) {
+        match item.split_once("..").filter(|_| default.is_number() && !item.contains(['(', '['])) {
+            Some((first, rest)) => all.extend(range(flag, first, rest)?),
+            None => all.push(item.to_owned()),
+        }
+        if all.len() > MOST_SETTINGS {
+            return Err(too_many());
+        }
+    }
+    if all.is_empty() {
+        return Err(bad(flag, "has no values"));
+    }
+    Ok(Parameter { name: name.to_owned(), values: all })
+}
+
+/// Splits at the commas outside brackets.
+fn items(text: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let ends_item = |letter| {
+        depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
+        letter == ',' && depth == 0
+    };
+    text.split(ends_item).map(str::trim).filter(|item| !item.is_empty()).collect()
+}
+
+fn range(flag: &str, first: &str, rest: &str) -> Outcome<Vec<String>> {
+    let stepped = [":", " step ", " by ", ".."].iter().find_map(|word| rest.split_once(word));
+    let (last, step) = stepped.unwrap_or((rest, "1"));
+    let [Some(first), Some(last), Some(step)] = [first, last, step].map(rules::fraction) else {
+        return Err(bad(flag, "has a range that is not made of numbers"));
+    };
+    if stepped.is_none() && !(first.is_int() && last.is_int()) {
+        return Err(bad(flag, "has a range of fractions without a step"));
+    }
+    if step.is_zero() || (&last - &first) / &step < RBig::ZERO {
+        return Err(bad(flag, "has a range whose step does not lead to its end"));
+    }
+    let steps =
+        usize::try_from(((last - &first) / &step).floor()).ok().filter(|&n| n < MOST_SETTINGS);
+    let values = (0..=steps.ok_or_else(too_many)?).map(|index| &first + &step * RBig::from(index));
+    Ok(values.map(written).collect())
+}
+
+/// As a short decimal where that is exact.
+fn written(value: RBig) -> String {
+    let decimal = number::decimal(&Number::Exact(value.clone()));
+    if rules::fraction(&decimal).as_ref() == Some(&value) { decimal } else { value.to_string() }
+}
+
+fn bad(flag: &str, problem: &str) -> Failure {
+    Failure::bad_input(format!("`--vary {flag}` {problem}")).hint(FORMS)
+}
+
+fn too_many() -> Failure {
+    let limit = number::grouped(MOST_SETTINGS as u64);
+    Failure::new(Status::Limit, format!("`--vary` is past the limit of {limit} settings"))
+        .hint("take longer steps, as in n=0..1000:50, then look closer")
+}

@@ -1,0 +1,104 @@
+//! The settings of a sweep that meet a target, or come nearest to it.
+
+use fairground_solve::Number;
+use serde_json::{Value as Json, json};
+
+use super::{Point, Sweep};
+use crate::views::number;
+use crate::views::table::printable;
+
+/// Text shows at least this many of the nearest settings.
+const RUNNERS_UP: usize = 5;
+
+pub struct Tuning<'a> {
+    /// Its last column says by how much each setting misses the target.
+    pub sweep: &'a Sweep<'a>,
+    pub target: &'a str,
+    /// Whether the nearest settings will do when none meets the target.
+    pub closest: bool,
+}
+
+impl Tuning<'_> {
+    /// The settings that answer the question.
+    pub fn found(&self) -> Vec<&Point> {
+        let meeting = self.with_verdict(Some(true));
+        if !meeting.is_empty() || !self.closest {
+            return meeting;
+        }
+        let ranked = self.ranked();
+        let is_tied = |point: &&Point| match (miss(point), miss(ranked[0])) {
+            (Number::Exact(own), Number::Exact(best)) => own == best,
+            (own, best) => {
+                own.to_f64() - best.to_f64() <= own.error().into_iter().chain(best.error()).sum()
+            }
+        };
+        ranked.iter().copied().filter(is_tied).collect()
+    }
+
+    pub fn text(&self) -> String {
+        let (sweep, target) = (self.sweep, printable(self.target));
+        let (found, columns) = (self.found(), sweep.columns.len());
+        let tried = number::counted(sweep.points.len() as u64, "setting");
+        let table =
+            |points: &[&Point], columns| sweep.table(points.iter().copied(), columns).text("  ");
+        let mut blocks = vec![match found.first() {
+            Some(point) if point.meets == Some(true) => {
+                let verb = if found.len() == 1 { "meets" } else { "meet" };
+                format!(
+                    "{} of {tried} {verb} {target}\n{}",
+                    found.len(),
+                    table(&found, columns - 1)
+                )
+            }
+            Some(_) => {
+                let mut nearest = self.ranked();
+                nearest.truncate(found.len().max(RUNNERS_UP));
+                format!(
+                    "None of {tried} meets {target}. The nearest come first:\n{}",
+                    table(&nearest, columns)
+                )
+            }
+            None if self.closest => format!("None of {tried} comes near {target}.\n"),
+            None => format!("None of {tried} meets {target}. `--closest` shows the nearest.\n"),
+        }];
+        let undecided = self.with_verdict(None);
+        if !undecided.is_empty() {
+            let advice = "These are too close to call from a bound. Try --exact, or `within`:";
+            blocks.push(format!("{advice}\n{}", table(&undecided, columns)));
+        }
+        sweep.page(blocks)
+    }
+
+    pub fn json(&self) -> Json {
+        let (sweep, found) = (self.sweep, self.found());
+        let settings = |points: &[&Point]| {
+            Json::from_iter(points.iter().map(|point| sweep.setting_json(point)))
+        };
+        json!({
+            "settings": settings(&found),
+            "met": found.iter().any(|point| point.meets == Some(true)),
+            "undecided": settings(&self.with_verdict(None)),
+            "rows": Json::from_iter(found.iter().map(|point| sweep.point_json(point))),
+            "warnings": sweep.warnings,
+        })
+    }
+
+    fn with_verdict(&self, verdict: Option<bool>) -> Vec<&Point> {
+        self.sweep.points.iter().filter(|point| point.meets == verdict).collect()
+    }
+
+    /// The nearest first.
+    fn ranked(&self) -> Vec<&Point> {
+        let points = self.sweep.points.iter();
+        let mut ranked: Vec<_> = points.filter(|point| miss(point).to_f64().is_finite()).collect();
+        ranked.sort_by_cached_key(|point| match miss(point) {
+            Number::Exact(exact) => Some(exact.clone()),
+            other => other.to_f64().try_into().ok(),
+        });
+        ranked
+    }
+}
+
+fn miss(point: &Point) -> &Number {
+    point.values.last().expect("a tuning has a column of misses")
+}
