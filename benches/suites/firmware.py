@@ -17,7 +17,7 @@ WORK = [
     ("blink", "waiting in `delay()`", 20.5, "10×"),
     ("unseeded_die", "polling a button", 20.5, "10×"),
     ("spinner", "waiting in `_delay_ms()`", 20.5, "10×"),
-    ("sleeper", "asleep between 1 ms ticks", 600.5, "10×"),
+    ("sleeper", "asleep between 1 ms ticks", 60.5, "10×"),
 ]
 
 
@@ -48,12 +48,13 @@ def rows() -> Iterator[Row]:
 
     # simavr has no display, and reads 0 V on an open pin.
     play: Command = [fairground(), "run", TIN_CAN_ALLEY, "--seconds"]
-    bare = [*play, "3600", "--volts", "A0=0"]
-    yield beside("Tin Can Alley, no display, 1 hour", bare, [simavr, TIN_CAN_ALLEY, "3600"], "10×")
+    bare = [*play, "300", "--volts", "A0=0"]
+    work = "Tin Can Alley, no display, ten rounds, woken every 10 ms"
+    yield beside(work, bare, [simavr, TIN_CAN_ALLEY, "300"], "10×")
 
-    for hours in (1, 10):
+    for hours in (1, 5):
         seconds = hours * 3600
         presses = ",".join(f"D2@{at}" for at in range(200, seconds, 20))
-        played = measure([*play, str(seconds), "--lcd", "16x2", "--press", presses], repeats=3)
+        played = measure([*play, str(seconds), "--lcd", "16x2", "--press", presses], repeats=2)
         rounds = played.output.count("Round ")
         yield Row(f"Tin Can Alley, 16x2 display, {rounds:,} rounds", played, target="flat memory")

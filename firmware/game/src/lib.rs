@@ -23,6 +23,8 @@ pub trait Hardware {
     fn tick(&mut self);
     /// The button's contact as it is now, bounce and all.
     fn button_is_down(&mut self) -> bool;
+    /// May rest, with no ticks, for as long as the contact is open.
+    fn doze(&mut self) {}
     /// A reading of an open analog pin.
     fn noise(&mut self) -> u16;
     fn read_eeprom(&mut self, address: u8) -> u8;

@@ -66,6 +66,9 @@ impl<H: Hardware> Stall<H> {
         for down in [false, true] {
             let mut steady = 0;
             while steady < STEADY_TICKS {
+                if down && steady == 0 {
+                    self.hardware.doze();
+                }
                 self.hardware.tick();
                 steady = if self.hardware.button_is_down() == down { steady + 1 } else { 0 };
             }

@@ -57,6 +57,14 @@ impl Hardware for Uno {
         !PIND.has(BUTTON)
     }
 
+    fn doze(&mut self) {
+        TIMSK1.write(0);
+        EIMSK.write(INT0);
+        sleep();
+        TIFR1.write(OCF1A);
+        TIMSK1.write(OCIE1A);
+    }
+
     /// The converter runs faster than is accurate, which only adds noise.
     fn noise(&mut self) -> u16 {
         ADCSRA.write(ADEN | ADSC | ADC_CLOCK_BY_32);
@@ -130,6 +138,12 @@ pub fn halt() -> ! {
         // SAFETY: with interrupts off, this only waits.
         unsafe { asm!("cli", "sleep") };
     }
+}
+
+/// INT0, while the button holds D2 low. It only wakes the processor.
+#[unsafe(no_mangle)]
+extern "avr-interrupt" fn __vector_1() {
+    EIMSK.write(0);
 }
 
 /// TIMER1_COMPA

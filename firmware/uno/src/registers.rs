@@ -25,6 +25,8 @@ impl Register {
 pub const PORTC: Register = Register(0x28);
 pub const PIND: Register = Register(0x29);
 pub const PORTD: Register = Register(0x2B);
+pub const EIMSK: Register = Register(0x3D);
+pub const INT0: u8 = 1;
 pub const GPIOR0: Register = Register(0x3E);
 
 pub const EECR: Register = Register(0x3F);
@@ -37,6 +39,8 @@ pub const EEARH: Register = Register(0x42);
 pub const SMCR: Register = Register(0x53);
 pub const SE: u8 = 1;
 
+pub const TIFR1: Register = Register(0x36);
+pub const OCF1A: u8 = 1 << 1;
 pub const TIMSK1: Register = Register(0x6F);
 pub const OCIE1A: u8 = 1 << 1;
 pub const TCCR1B: Register = Register(0x81);
