@@ -2,6 +2,7 @@
 
 mod adc;
 mod eeprom;
+mod owner;
 mod pin_interrupts;
 mod ports;
 mod spi;
@@ -9,6 +10,7 @@ mod system;
 mod timer;
 mod twi;
 mod usart;
+mod vector;
 mod watchdog;
 
 pub use eeprom::EEPROM_BYTES;
@@ -21,6 +23,7 @@ use crate::problem::Log;
 use crate::{NEVER, Pin, WarningKind};
 use adc::Adc;
 use eeprom::Eeprom;
+use owner::{OWNERS, Owner};
 use pin_interrupts::PinInterrupts;
 use ports::Ports;
 use spi::Spi;
@@ -29,79 +32,6 @@ use timer::Timer;
 use twi::Twi;
 use usart::Usart;
 use watchdog::Watchdog;
-
-/// Interrupt vectors. A set of requests has bit n for vector n, and the lowest goes first.
-mod vector {
-    pub const INT0: u8 = 1;
-    pub const PCINT0: u8 = 3;
-    pub const PCINT2: u8 = 5;
-    pub const WDT: u8 = 6;
-    pub const TIMER2_COMPA: u8 = 7;
-    pub const TIMER2_OVF: u8 = 9;
-    pub const TIMER1_CAPT: u8 = 10;
-    pub const TIMER1_COMPA: u8 = 11;
-    pub const TIMER1_OVF: u8 = 13;
-    pub const TIMER0_COMPA: u8 = 14;
-    pub const TIMER0_OVF: u8 = 16;
-    pub const SPI_STC: u8 = 17;
-    pub const USART_RX: u8 = 18;
-    pub const USART_UDRE: u8 = 19;
-    pub const USART_TX: u8 = 20;
-    pub const ADC: u8 = 21;
-    pub const EE_READY: u8 = 22;
-    pub const TWI: u8 = 24;
-
-    pub fn request(vector: u8, condition: bool) -> u32 {
-        u32::from(condition) << vector
-    }
-}
-
-/// Who answers at an address.
-#[derive(Clone, Copy)]
-enum Owner {
-    Ports,
-    PinInterrupts,
-    Timer(usize, timer::Register),
-    Usart,
-    Twi,
-    Spi,
-    Adc,
-    Eeprom,
-    Watchdog,
-    System,
-    Nobody,
-}
-
-impl Owner {
-    const fn of(address: u8) -> Owner {
-        use pin_interrupts::{EICRA, EIMSK, PCICR, PCIFR, PCMSK0, PCMSK2};
-        match address {
-            ports::PINB..=ports::PORTD => Owner::Ports,
-            PCIFR..=EIMSK | PCICR | EICRA | PCMSK0..=PCMSK2 => Owner::PinInterrupts,
-            usart::UCSR0A..=usart::UCSR0C | usart::UBRR0L..=usart::UDR0 => Owner::Usart,
-            twi::TWBR..=twi::TWAMR => Owner::Twi,
-            spi::SPCR..=spi::SPDR => Owner::Spi,
-            adc::ADCL..=adc::ADMUX => Owner::Adc,
-            eeprom::EECR..=eeprom::EEARH => Owner::Eeprom,
-            watchdog::MCUSR | watchdog::WDTCSR => Owner::Watchdog,
-            _ if System::has(address) => Owner::System,
-            _ => match timer::Register::at(address) {
-                Some((number, register)) => Owner::Timer(number, register),
-                None => Owner::Nobody,
-            },
-        }
-    }
-}
-
-const OWNERS: [Owner; 256] = {
-    let mut owners = [Owner::Nobody; 256];
-    let mut address = 0;
-    while address < 256 {
-        owners[address] = Owner::of(address as u8);
-        address += 1;
-    }
-    owners
-};
 
 #[derive(Clone)]
 pub struct Peripherals {
