@@ -22,7 +22,7 @@ const LARGEST_SCRIPT: u64 = 64 << 20;
 const FEW_ROUNDS: u64 = 20;
 /// A machine that fails in this many rounds, from the first on, is given up.
 const HOPELESS_ROUNDS: u64 = 20;
-/// The time after a script for its last step to take effect.
+/// The time at the end for the last step to take effect.
 const SETTLE: Duration = Duration::from_millis(500);
 /// The time between two collections of a board's output.
 const SLICE: Duration = Duration::from_secs(1);
@@ -136,7 +136,10 @@ impl Run<'_> {
             }
         }
         match (self.args.play.rounds, end) {
-            (Some(rounds), _) => self.play_rounds(rounds, end, tally, copies),
+            (Some(rounds), _) => {
+                self.play_rounds(rounds, end, tally, copies)?;
+                self.wait(SETTLE, copies)
+            }
             (None, Some(end)) => self.wait(end - self.session.machine().time(), copies),
             (None, None) => self.wait(SETTLE, copies),
         }

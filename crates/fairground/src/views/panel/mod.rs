@@ -1,7 +1,8 @@
-//! Machines: what the panel shows, as text and JSON.
+//! Machines: what the panel shows, as text, as JSON, and live in a terminal.
 
 mod description;
 mod tally;
+pub mod terminal;
 
 use fairground_circuit::format_quantity;
 use fairground_machine::{Item, Kind, Machine, Probe, ProbeKind, Screen, Session, Value};
@@ -9,7 +10,7 @@ use serde_json::{Map, Value as Json, json};
 
 pub use self::description::Description;
 pub use self::tally::{Tally, round_line};
-use super::number::float;
+use super::number::{counted, float};
 use super::table::Table;
 
 /// The display in a frame, and a table of all else on the panel, the readings and the probes.
@@ -72,6 +73,26 @@ pub fn json(session: &Session, probes: &[Probe]) -> Json {
         state["lcd_codes"] = (0..screen.size().rows()).map(|row| screen.codes(row)).collect();
     }
     state
+}
+
+/// Who has won what and, where there is a pot, whose turn it is.
+pub fn standing(machine: &Machine) -> Option<String> {
+    let players = machine.blueprint().players();
+    let winnings = players.iter().zip(machine.winnings());
+    let mut parts: Vec<String> =
+        winnings.map(|(player, won)| format!("{player} {}", signed(won.into()))).collect();
+    if let Some(pot) = machine.pot() {
+        let coins = |count: i64| counted(count as u64, "coin");
+        parts.push(match pot.taken {
+            Some((winner, count)) => format!("{} takes {}!", players[winner], coins(count)),
+            None => format!("{} in the pot · {} to play", coins(pot.coins), players[pot.turn]),
+        });
+    }
+    (!parts.is_empty()).then(|| parts.join(" · "))
+}
+
+fn signed(amount: i128) -> String {
+    if amount == 0 { "0".to_owned() } else { format!("{amount:+}") }
 }
 
 /// The draws and outcomes that can be read at this moment.

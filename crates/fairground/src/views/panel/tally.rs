@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use fairground_machine::{Blueprint, Round, Value};
 use serde_json::{Map, Value as Json, json};
 
+use super::signed;
 use crate::views::number::{counted, float, grouped};
 use crate::views::table::Table;
 
@@ -66,10 +67,6 @@ fn count<T: Ord>(counts: &mut BTreeMap<T, u64>, key: T) {
     if counts.len() < MOST_KEPT || counts.contains_key(&key) {
         *counts.entry(key).or_default() += 1;
     }
-}
-
-fn signed(amount: i128) -> String {
-    if amount == 0 { "0".to_owned() } else { format!("{amount:+}") }
 }
 
 /// One round on one line.

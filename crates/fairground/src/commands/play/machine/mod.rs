@@ -1,0 +1,80 @@
+//! Playing a machine in real time: the terminal, and the clock.
+
+mod console;
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, IsTerminal, Write, stdin, stdout};
+use std::time::{Duration, Instant};
+
+use fairground_machine::{Blueprint, Session};
+use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
+use ratatui::crossterm::execute;
+
+use self::console::{Console, SPEEDS};
+use crate::failure::{Failure, Outcome, Status};
+use crate::views::panel::{self, terminal};
+use crate::{machines, output};
+
+const FRAME: Duration = Duration::from_millis(33);
+/// After a longer stall, such as a suspended process, the machine does not catch up.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
+
+pub fn speed(text: &str) -> Result<f64, String> {
+    let speed = text.trim_end_matches('x').parse().ok().filter(|speed| SPEEDS.contains(speed));
+    speed.ok_or_else(|| format!("expected a number from {} to {}", SPEEDS.start(), SPEEDS.end()))
+}
+
+pub fn run(blueprint: &Blueprint, seed: Option<u64>, speed: f64) -> Outcome {
+    if !stdin().is_terminal() || !stdout().is_terminal() {
+        return Err(Failure::bad_input("a machine is played in real time, which needs a terminal")
+            .hint("`fairground run` plays one from a script, and `--game` plays the rules alone"));
+    }
+    let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(0));
+    let mut console = Console::new(Session::at_power_on(blueprint, seed)?, speed);
+    let played = ratatui::try_init().and_then(|mut terminal| {
+        execute!(stdout(), EnableMouseCapture)?;
+        let played = play(&mut terminal, &mut console);
+        execute!(stdout(), DisableMouseCapture).and(played)
+    });
+    ratatui::restore();
+    let ending =
+        played.map_err(|error| Failure::bad_input(format!("the terminal failed: {error}")))?;
+    machines::warn(&console.session.machine().warnings());
+    ending?;
+    if let Some(standing) = panel::standing(console.session.machine()) {
+        output::print(&format!("{standing}\n"))?;
+    }
+    Ok(Status::Done)
+}
+
+/// Returns when the player leaves, or the machine crashes.
+fn play(terminal: &mut DefaultTerminal, console: &mut Console) -> io::Result<Outcome<()>> {
+    let (mut places, mut last) = (vec![], Instant::now());
+    let mut was_sounding = false;
+    while !console.is_done {
+        terminal.draw(|frame| places = terminal::draw(frame, &console.scene()))?;
+        let is_sounding = console.is_sounding();
+        if is_sounding && !was_sounding {
+            stdout().write_all(b"\x07")?;
+        }
+        was_sounding = is_sounding;
+        let has_event = event::poll(FRAME.saturating_sub(last.elapsed()))?;
+        // Time passes first, so that a press lands at the moment when it was made.
+        let elapsed = std::mem::replace(&mut last, Instant::now()).elapsed().min(LONGEST_FRAME);
+        let mut outcome = console.pass(elapsed, 2 * FRAME);
+        if has_event {
+            loop {
+                let event = event::read()?;
+                outcome = outcome.and_then(|()| console.handle(&event, &places));
+                if !event::poll(Duration::ZERO)? {
+                    break;
+                }
+            }
+        }
+        if let Err(error) = outcome {
+            return Ok(Err(error.into()));
+        }
+    }
+    Ok(Ok(()))
+}
