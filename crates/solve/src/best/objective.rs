@@ -1,0 +1,137 @@
+//! What the players who choose are playing for.
+
+use std::cmp::Ordering;
+
+use fairground_lang::{Diagnostic, Value};
+
+use crate::arithmetic::Fraction;
+use crate::explore::States;
+use crate::graph::{Edge, Effect, Graph, Kind, Node};
+
+/// A lone chooser's winnings, or the first of two choosers' less the second's.
+pub struct Objective {
+    /// For each effect.
+    pub(super) rewards: Vec<Fraction>,
+    pub minimiser: Option<usize>,
+}
+
+impl Objective {
+    pub fn new(states: &States, first: usize, second: Option<usize>) -> Self {
+        let rewards = states.effects.iter().map(|effect| {
+            let rival = second.map_or(Value::ZERO, |second| effect.gain(second));
+            Fraction::from(&effect.gain(first).minus(&rival))
+        });
+        Objective { rewards: rewards.collect(), minimiser: second }
+    }
+
+    /// No edge pays, and everybody maximises.
+    pub(super) fn reaching_open(graph: &Graph) -> Self {
+        let effects = 1 + graph.edges.iter().map(|edge| edge.effect).max().unwrap_or(0);
+        Objective { rewards: vec![Fraction::default(); effects as usize], minimiser: None }
+    }
+
+    pub fn reward(&self, edge: &Edge) -> &Fraction {
+        &self.rewards[edge.effect as usize]
+    }
+
+    /// How a better value compares with a worse one for whoever moves here. `Equal` is for chance.
+    #[inline]
+    pub(super) fn preference(&self, kind: Kind) -> Ordering {
+        match kind {
+            Kind::Choice(player) if self.minimiser == Some(player.into()) => Ordering::Less,
+            Kind::Choice(_) => Ordering::Greater,
+            _ => Ordering::Equal,
+        }
+    }
+}
+
+/// What two players still win between them from each node that leads to an ending. It must not
+/// depend on the way taken.
+#[derive(Default)]
+pub struct Remaining {
+    /// An index into `amounts`, or [`UNKNOWN`].
+    indices: Vec<u32>,
+    amounts: Vec<Value>,
+}
+
+const UNKNOWN: u32 = u32::MAX;
+
+impl Remaining {
+    pub fn from(&self, node: Node) -> Value {
+        let index = self.indices.get(node as usize).map_or(UNKNOWN, |&index| index);
+        self.amounts.get(index as usize).cloned().unwrap_or(Value::ZERO)
+    }
+}
+
+/// Checks that two players' winnings add up to the same total at every ending.
+pub fn constant_sum(
+    states: &States,
+    graph: &Graph,
+    players: [usize; 2],
+) -> Result<Remaining, Diagnostic> {
+    let sum = |effect: &Effect| effect.gain(players[0]).plus(&effect.gain(players[1]));
+    let sums: Vec<Value> = states.effects.iter().map(sum).collect();
+    let mut remaining = Remaining { indices: vec![], amounts: vec![Value::ZERO] };
+    if sums.iter().all(|sum| *sum == Value::ZERO) {
+        return Ok(remaining);
+    }
+    let mut only_at_end = graph.edges.iter().filter_map(|edge| {
+        let (sum, kind) = (&sums[edge.effect as usize], graph.kind(edge.target));
+        (kind == Kind::End || *sum != Value::ZERO).then_some((sum, kind))
+    });
+    if let Some(first @ (total, Kind::End)) = only_at_end.next()
+        && only_at_end.all(|other| other == first)
+    {
+        remaining.amounts.push(total.clone());
+        remaining.indices = graph.kinds.iter().map(|&kind| u32::from(kind != Kind::End)).collect();
+        return Ok(remaining);
+    }
+
+    remaining.indices = vec![UNKNOWN; graph.len()];
+    let components = graph.components();
+    let mut settled = false;
+    // Successors come first, so only the edges that close cycles need another pass.
+    while !std::mem::replace(&mut settled, true) {
+        for &node in &components.order {
+            if graph.kind(node) == Kind::End {
+                remaining.indices[node as usize] = 0;
+            }
+            for edge in graph.edges(node) {
+                let onward = remaining.indices[edge.target as usize];
+                if onward == UNKNOWN {
+                    continue;
+                }
+                let amount = remaining.amounts[onward as usize].plus(&sums[edge.effect as usize]);
+                let known = &mut remaining.indices[node as usize];
+                if *known == UNKNOWN {
+                    settled = false;
+                    *known = onward;
+                    if amount != remaining.amounts[onward as usize] {
+                        *known = remaining.amounts.len() as u32;
+                        remaining.amounts.push(amount);
+                    }
+                } else if remaining.amounts[*known as usize] != amount {
+                    let gap = remaining.amounts[*known as usize].minus(&amount);
+                    return Err(not_constant(states, players, &gap));
+                }
+            }
+        }
+    }
+    Ok(remaining)
+}
+
+fn not_constant(states: &States, players: [usize; 2], gap: &Value) -> Diagnostic {
+    let program = states.program;
+    let [first, second] = players.map(|player| &program.players[player]);
+    let gap = program.show(&gap.clone().max(Value::ZERO.minus(gap)));
+    let error = Diagnostic::error(format!(
+        "the winnings of {first} and {second} do not add up to the same total at every ending"
+    ));
+    let error = error
+        .note(format!("two endings differ by {gap}, so the game is not constant-sum"))
+        .hint(format!(
+            "let one pay the other, as in `pay 1 from {first} to {second}`, and share out a draw"
+        ))
+        .hint("or give one of them a strategy with `--strategy`");
+    program.choice.into_iter().fold(error, Diagnostic::at)
+}

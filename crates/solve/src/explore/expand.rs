@@ -1,0 +1,219 @@
+//! Tries each move from one state, and runs the rules on to the next event.
+
+use fairground_lang::{Diagnostic, Ledger, Machine, Pause, Program, Snapshot, Span, Value};
+
+use super::States;
+use super::keys::{Keys, Tag};
+use super::listing::{Listing, Listings};
+use super::queue::{Cost, LEAST_COST, Queue};
+use crate::graph::{CERTAIN, Edge, Effects, Graph, Kind, NOTHING, Node, Sight};
+
+/// Up to so many edges are compared pair by pair, in the search for parallel ones.
+const FEW: usize = 12;
+
+pub struct Expander<'p> {
+    pub states: States<'p>,
+    pub machine: Machine<'p>,
+    entered: Tag,
+    chooser: Option<usize>,
+    records_sights: bool,
+    limit: usize,
+    /// For each player, the first event that they do not see.
+    unseen: Vec<Option<Span>>,
+    listings: Listings,
+    snapshot: Snapshot,
+    ledger: Ledger,
+    sights: Vec<Sight>,
+    key: Vec<u8>,
+    edges: Vec<Edge>,
+}
+
+impl<'p> Expander<'p> {
+    pub fn new(program: &'p Program, records_sights: bool, limit: usize) -> Self {
+        let (mut graph, mut keys) = (Graph::default(), Keys::default());
+        keys.intern(&[Tag::Start as u8]);
+        graph.add(Kind::Open);
+        let effects = Effects::default();
+        Expander {
+            states: States {
+                program,
+                graph,
+                effects,
+                keys,
+                choosers: 0,
+                hidden: None,
+                is_cut: false,
+            },
+            machine: Machine::new(program),
+            entered: Tag::Start,
+            chooser: None,
+            records_sights,
+            limit,
+            unseen: vec![None; program.players.len()],
+            listings: Listings::default(),
+            snapshot: Snapshot::default(),
+            ledger: Ledger::default(),
+            sights: vec![],
+            key: vec![],
+            edges: vec![],
+        }
+    }
+
+    pub fn finish(mut self) -> States<'p> {
+        let chooses = |player: &usize| self.states.choosers >> player & 1 == 1;
+        let unseen = (0..self.unseen.len()).filter(chooses).filter_map(|p| self.unseen[p]);
+        self.states.hidden = unseen.min_by_key(|span| span.start);
+        self.states
+    }
+
+    /// Gives a node its edges, and queues the nodes that are new.
+    pub fn expand(&mut self, node: Node, cost: Cost, queue: &mut Queue) -> Result<(), Diagnostic> {
+        self.edges.clear();
+        let mut follow = |this: &mut Self, outcome: Option<&Value>, chance, step: Cost| {
+            let (target, effect, is_waiting) = this.step(outcome)?;
+            if is_waiting {
+                queue.push(target, cost.saturating_add(step));
+            }
+            this.edges.push(Edge { target, chance, effect });
+            Ok::<_, Diagnostic>(())
+        };
+        let mut kind = Kind::Chance;
+        match self.enter(node) {
+            Tag::Chance => {
+                let listing = self.listing()?;
+                for outcome in &listing.outcomes {
+                    follow(self, Some(&outcome.value), outcome.chance, outcome.cost)?;
+                    if self.states.keys.bytes() > 2 * self.limit * super::BYTES_PER_STATE {
+                        // The node stays open, and the limit on bytes now ends the search.
+                        return Ok(());
+                    }
+                }
+                self.merge_parallel_edges(&listing);
+            }
+            Tag::Choice => {
+                let (player, options) = self.machine.choice()?;
+                (kind, self.chooser) = (Kind::Choice(player as u8), Some(player));
+                self.states.choosers |= 1 << player;
+                for option in options.items() {
+                    follow(self, Some(option), CERTAIN, LEAST_COST)?;
+                }
+            }
+            _ => follow(self, None, CERTAIN, LEAST_COST)?,
+        }
+        self.states.graph.expand(node, kind, self.edges.iter().copied());
+        Ok(())
+    }
+
+    /// Puts the machine in a node's state.
+    pub fn enter(&mut self, node: Node) -> Tag {
+        let tag = self.states.keys.tag(node);
+        (self.entered, self.chooser) = (tag, None);
+        self.ledger.clear();
+        if tag == Tag::Start {
+            self.machine = Machine::new(self.states.program);
+            return tag;
+        }
+        self.machine.unpack(self.states.keys.contents(node));
+        self.machine.save(&mut self.snapshot);
+        if self.records_sights && tag != Tag::Circling {
+            let (audience, span) = (self.machine.audience(), self.machine.span());
+            for (player, unseen) in self.unseen.iter_mut().enumerate() {
+                if audience >> player & 1 == 0 {
+                    unseen.get_or_insert(span);
+                }
+            }
+        }
+        tag
+    }
+
+    pub fn listing(&mut self) -> Result<std::rc::Rc<Listing>, Diagnostic> {
+        self.listings.of(&self.machine, &mut self.states.graph, self.limit)
+    }
+
+    /// From the state last entered, gives the next node, the effect on the way, and whether that
+    /// node is new and has moves of its own. Only the start and circling states take no outcome.
+    #[inline]
+    pub fn step(&mut self, outcome: Option<&Value>) -> Result<(Node, u32, bool), Diagnostic> {
+        self.sights.clear();
+        let pause = match outcome {
+            Some(value) => {
+                self.machine.restore(&self.snapshot);
+                if self.records_sights {
+                    let (audience, pc) = (self.machine.audience(), self.machine.pc());
+                    self.sights.push(Sight {
+                        value: value.clone(),
+                        audience,
+                        pc,
+                        chooser: self.chooser,
+                    });
+                }
+                self.machine.resume(value.clone());
+                self.machine.next_event(&mut self.ledger)?
+            }
+            None if self.entered == Tag::Start => self.machine.next_event(&mut self.ledger)?,
+            None => self.machine.run(&mut self.ledger, 1).map(|_| Pause::Circling)?,
+        };
+        let (tag, kind) = match pause {
+            Pause::Chance => (Tag::Chance, Kind::Open),
+            Pause::Choice => (Tag::Choice, Kind::Open),
+            Pause::Circling => (Tag::Circling, Kind::Open),
+            Pause::Finished => (Tag::End, Kind::End),
+            Pause::Discarded => (Tag::Discard, Kind::Discard),
+        };
+        self.key.clear();
+        self.key.push(tag as u8);
+        match kind {
+            Kind::Open => self.machine.pack(&mut self.key),
+            Kind::End => self.machine.results().for_each(|value| value.pack(&mut self.key)),
+            _ => {}
+        }
+        let (target, is_new) = self.states.keys.intern(&self.key);
+        if is_new {
+            self.states.graph.add(kind);
+        }
+        Ok((target, self.effect(), is_new && kind == Kind::Open))
+    }
+
+    /// Empties the ledger.
+    #[inline]
+    fn effect(&mut self) -> u32 {
+        if self.ledger.gains.is_empty() && !self.records_sights {
+            self.ledger.clear();
+            return NOTHING;
+        }
+        if self.records_sights {
+            let shown = self.ledger.shown.drain(..).zip(&self.ledger.shown_at);
+            self.sights.extend(shown.map(|((value, audience), &pc)| Sight {
+                value,
+                audience,
+                pc,
+                chooser: None,
+            }));
+            self.sights.retain(|sight| sight.audience != 0);
+        }
+        self.ledger.compact();
+        let effect = self.states.effects.intern(&self.ledger.gains, &self.sights);
+        self.ledger.clear();
+        effect
+    }
+
+    fn merge_parallel_edges(&mut self, listing: &Listing) {
+        let way = |edge: &Edge| (edge.target, edge.effect);
+        let edges = &self.edges;
+        let repeats = |at: usize| edges[..at].iter().any(|other| way(other) == way(&edges[at]));
+        if edges.len() <= FEW && !(1..edges.len()).any(repeats) {
+            return;
+        }
+        let mut weighed: Vec<_> = self.edges.drain(..).zip(&listing.outcomes).collect();
+        weighed.sort_by_key(|(edge, _)| way(edge));
+        for run in weighed.chunk_by(|a, b| way(&a.0) == way(&b.0)) {
+            let mut edge = run[0].0;
+            if run.len() > 1 {
+                let weight = run.iter().map(|(_, outcome)| &outcome.weight).sum();
+                edge.chance =
+                    self.listings.chance(&weight, &listing.total, &mut self.states.graph).0;
+            }
+            self.edges.push(edge);
+        }
+    }
+}

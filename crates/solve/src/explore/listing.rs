@@ -1,0 +1,83 @@
+//! The outcomes of chance events, listed once for each different event.
+
+use std::rc::Rc;
+
+use dashu::integer::UBig;
+use fairground_lang::program::Instr;
+use fairground_lang::{Diagnostic, Machine, Value};
+use foldhash::HashMap;
+
+use super::queue::{Cost, cost_of};
+use crate::arithmetic::Fraction;
+use crate::graph::{CERTAIN, Graph};
+
+/// The caches start afresh at this size, so that events which never recur cost no memory.
+const MOST_CACHED: usize = 1 << 20;
+
+pub struct Listing {
+    pub total: UBig,
+    pub outcomes: Vec<Outcome>,
+}
+
+pub struct Outcome {
+    pub value: Value,
+    pub weight: UBig,
+    /// An index into the graph's chances.
+    pub chance: u32,
+    pub cost: Cost,
+}
+
+#[derive(Default)]
+pub struct Listings {
+    known: HashMap<Box<[u8]>, Rc<Listing>>,
+    size: usize,
+    chances: HashMap<(UBig, UBig), (u32, Cost)>,
+    key: Vec<u8>,
+}
+
+impl Listings {
+    /// The outcomes of the event that the machine waits at.
+    pub fn of(
+        &mut self,
+        machine: &Machine,
+        graph: &mut Graph,
+        limit: usize,
+    ) -> Result<Rc<Listing>, Diagnostic> {
+        let Instr::Chance { args, pool, .. } = machine.instruction() else {
+            unreachable!("the machine waits for chance")
+        };
+        self.key.clear();
+        self.key.extend(machine.pc().to_le_bytes());
+        for &operand in args.iter().chain(pool.iter().flat_map(|pool| &pool.captures)) {
+            machine.read(operand).pack(&mut self.key);
+        }
+        if let Some(listing) = self.known.get(&self.key[..]) {
+            return Ok(Rc::clone(listing));
+        }
+        let listed = machine.outcomes(limit)?;
+        if self.size > MOST_CACHED {
+            (self.size, self.known, self.chances) = Default::default();
+        }
+        self.size += 8 + listed.listed.len() + self.key.len() / 32;
+        let outcome = |(value, weight)| {
+            let (chance, cost) = self.chance(&weight, &listed.total, graph);
+            Outcome { value, weight, chance, cost }
+        };
+        let outcomes = listed.listed.into_iter().map(outcome).collect();
+        let listing = Rc::new(Listing { total: listed.total, outcomes });
+        self.known.insert(self.key[..].into(), Rc::clone(&listing));
+        Ok(listing)
+    }
+
+    /// Weights stay over their event's total, so that the fractions made from them add quickly.
+    pub fn chance(&mut self, weight: &UBig, total: &UBig, graph: &mut Graph) -> (u32, Cost) {
+        if weight == total {
+            return (CERTAIN, cost_of(&Fraction::ONE));
+        }
+        *self.chances.entry((weight.clone(), total.clone())).or_insert_with(|| {
+            let chance = Fraction::new(weight.clone().into(), total.clone());
+            let cost = cost_of(&chance);
+            (graph.add_chance(chance), cost)
+        })
+    }
+}

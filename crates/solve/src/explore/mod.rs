@@ -1,0 +1,133 @@
+//! Finds every state that a round can reach, the likeliest first.
+
+mod blame;
+mod expand;
+mod keys;
+mod listing;
+mod queue;
+mod tail;
+mod trace;
+
+pub use keys::Keys;
+
+use fairground_lang::{Diagnostic, Machine, Program, Span, Value};
+use fairground_linear::Stop;
+
+use crate::graph::{Effects, Graph, Node, ROOT};
+use crate::options::{Options, stopped};
+use expand::Expander;
+use queue::Queue;
+use tail::Tail;
+
+/// For each state that is allowed, so many transitions and so many bytes of variables are.
+const EDGES_PER_STATE: usize = 12;
+const BYTES_PER_STATE: usize = 64;
+/// Nodes and edges are counted in 32 bits.
+const MOST_STATES: usize = 300_000_000;
+
+/// The states of a round, and the moves between them.
+pub struct States<'p> {
+    pub program: &'p Program,
+    pub graph: Graph,
+    pub effects: Effects,
+    pub keys: Keys,
+    /// The players who choose, as a mask.
+    pub choosers: i64,
+    /// The first event that one of them does not see.
+    pub hidden: Option<Span>,
+    /// Whether some states were left unexplored.
+    pub is_cut: bool,
+}
+
+impl<'p> States<'p> {
+    /// With `sights`, each edge records what is seen along it.
+    pub fn explore(
+        program: &'p Program,
+        sights: bool,
+        options: &Options,
+    ) -> Result<Self, Diagnostic> {
+        let limit = options.max_states.min(MOST_STATES);
+        let mut expander = Expander::new(program, sights, limit);
+        let (mut queue, mut tail) = (Queue::starting_at(ROOT), Tail::default());
+        let mut expanded = 0u64;
+        while let Some((node, cost)) = queue.pop() {
+            if let Err(fault) = expander.expand(node, cost, &mut queue) {
+                let fault = trace::explain(fault, node, &mut expander);
+                return match fault.is_limit {
+                    true => tail::cut_at_fault(expander.finish(), fault, options),
+                    false => Err(fault),
+                };
+            }
+            let States { graph, keys, .. } = &expander.states;
+            if !queue.is_empty()
+                && let Some(message) = passed_limit(graph, keys, limit)
+            {
+                return tail::cut_at_limit(expander.finish(), message, options);
+            }
+            expanded += 1;
+            if expanded.is_multiple_of(256) && !queue.is_empty() {
+                if !(options.progress)("exploring states", graph.len() as u64) {
+                    return Err(stopped(Stop::Cancelled));
+                }
+                if let Some(mass) = tail.negligible(&expander.states, node, cost, options)? {
+                    return tail::cut(expander.finish(), mass, options);
+                }
+            }
+        }
+        let states = expander.finish();
+        states.check_bounded()?;
+        Ok(states)
+    }
+
+    /// The machine as it waits in a state that is neither the root nor an ending.
+    pub fn machine(&self, node: Node) -> Machine<'p> {
+        let mut machine = Machine::new(self.program);
+        machine.unpack(self.keys.contents(node));
+        machine
+    }
+
+    /// The final reports at an ending.
+    pub fn results(&self, node: Node) -> Vec<Value> {
+        let mut bytes = self.keys.contents(node);
+        std::iter::from_fn(|| (!bytes.is_empty()).then(|| Value::unpack(&mut bytes))).collect()
+    }
+
+    /// The options at a choice, in the order of its edges.
+    pub fn options(&self, node: Node) -> Vec<Value> {
+        let (_, options) = self.machine(node).choice().expect("this choice was explored");
+        options.items().to_vec()
+    }
+
+    /// Refuses a hidden game in which a round can come back to a state.
+    fn check_bounded(&self) -> Result<(), Diagnostic> {
+        let Some(hidden) = self.hidden else { return Ok(()) };
+        let Some(span) = self.cycle() else { return Ok(()) };
+        Err(self.unbounded(hidden).at(span).note("a round can come back here any number of times"))
+    }
+
+    /// A place that a round can come back to in the same state.
+    pub fn cycle(&self) -> Option<Span> {
+        let components = self.graph.components();
+        let members = components.iter().find(|members| self.graph.has_cycle_in(members))?;
+        Some(self.machine(members[members.len() - 1]).span())
+    }
+
+    fn unbounded(&self, hidden: Span) -> Diagnostic {
+        Diagnostic::error("a round with hidden events must end within a bounded number of steps")
+            .related(hidden, "a player who chooses does not see this")
+            .hint("limit the repeats, as in `for attempt in 1..10`, or let everyone see everything")
+    }
+}
+
+fn passed_limit(graph: &Graph, keys: &Keys, limit: usize) -> Option<String> {
+    let (edges, bytes) = (limit * EDGES_PER_STATE, limit * BYTES_PER_STATE);
+    if graph.len() > limit {
+        Some(format!("the game has more states than the limit of {limit}"))
+    } else if graph.edges.len() > edges {
+        Some(format!("the game has more moves between its states than the limit of {edges}"))
+    } else if keys.bytes() > bytes {
+        Some(format!("the game's states take more than the limit of {bytes} bytes"))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,135 @@
+//! Games in which a player who chooses does not see everything.
+//!
+//! A state is not enough there: what counts is also what each player has seen. So the graph is
+//! unfolded into one whose nodes are a state and a history for each chooser.
+
+mod history;
+mod tree;
+
+pub use history::{Histories, History, Step};
+pub use tree::build_tree;
+
+use fairground_lang::{Diagnostic, Value};
+use fairground_linear::Stop;
+use foldhash::HashMap;
+use indexmap::IndexSet;
+
+use crate::explore::States;
+use crate::graph::{Edge, Graph, Kind, Node, ROOT};
+use crate::options::{Options, stopped};
+
+/// A situation: one chooser's history, up to the options that they are offered.
+pub struct Offer {
+    pub player: usize,
+    pub history: History,
+    /// In the order of the edges of every node in this situation.
+    pub options: Vec<Value>,
+    /// Of all its states, the one whose `choose` comes first in the file.
+    pub state: Node,
+}
+
+pub struct Unfolded {
+    pub graph: Graph,
+    /// For each node, its state.
+    pub origins: Vec<Node>,
+    /// For each choice, its situation.
+    pub situations: HashMap<Node, u32>,
+    pub offers: Vec<Offer>,
+    pub offer_numbers: HashMap<History, u32>,
+    pub histories: Histories,
+}
+
+impl Unfolded {
+    /// The states must record sights, and have no cycle.
+    pub fn new(states: &States, choosers: &[usize], options: &Options) -> Result<Self, Diagnostic> {
+        let source = &states.graph;
+        let is_choice = |node| matches!(source.kind(node), Kind::Choice(_));
+        let matters = source.leads_to(&source.components(), is_choice);
+        let mut unfolded = Unfolded {
+            graph: Graph::default(),
+            origins: vec![ROOT],
+            situations: HashMap::default(),
+            offers: vec![],
+            offer_numbers: HashMap::default(),
+            histories: Histories::new(choosers.len()),
+        };
+        let mut offered: HashMap<Node, (Vec<Value>, u32, u32)> = HashMap::default();
+        // A node's key is its state, and then the histories for as long as anyone has a choice left.
+        let mut keys: IndexSet<Box<[u32]>, foldhash::fast::RandomState> = IndexSet::default();
+        keys.insert([ROOT].into_iter().chain(0..choosers.len() as History).collect());
+        unfolded.graph.chances.clone_from(&source.chances);
+        unfolded.graph.add(Kind::Open);
+        let mut key = Vec::new();
+        for node in 0.. {
+            let Some(mut own) = keys.get_index(node as usize).map(|key| key.to_vec()) else {
+                break;
+            };
+            let state = own[0];
+            let mut edges = source.edges(state).to_vec();
+            if let Kind::Choice(player) = source.kind(state) {
+                let seat =
+                    1 + choosers.iter().position(|&p| p == player.into()).expect("they choose");
+                let (options, set, place) = offered.entry(state).or_insert_with(|| {
+                    let options = states.options(state);
+                    let set = unfolded.histories.intern(&history::as_set(&options));
+                    (options, set, states.machine(state).span().start)
+                });
+                own[seat] = unfolded.histories.extend(own[seat], Step::Offered(*set), None);
+                let number = unfolded.offer(player.into(), own[seat], options, state);
+                let offer = &mut unfolded.offers[number as usize];
+                if offer.options != *options {
+                    let index =
+                        |option| options.iter().position(|o| o == option).expect("it is one set");
+                    edges = offer.options.iter().map(|option| edges[index(option)]).collect();
+                }
+                let place = *place;
+                if offered.get(&offer.state).is_some_and(|first| place < first.2) {
+                    offer.state = state;
+                }
+                unfolded.situations.insert(node, number);
+            }
+            for Edge { target, effect, .. } in &mut edges {
+                key.clear();
+                key.push(*target);
+                if matters[*target as usize] {
+                    let sights = &states.effects.get(*effect).sights;
+                    let after =
+                        |(&history, &player)| unfolded.histories.after(history, player, sights);
+                    key.extend(own[1..].iter().zip(choosers).map(after));
+                }
+                *target = keys.get_index_of(&key[..]).unwrap_or_else(|| {
+                    unfolded.origins.push(*target);
+                    unfolded.graph.add(Kind::Open);
+                    keys.insert_full(key[..].into()).0
+                }) as Node;
+            }
+            unfolded.graph.expand(node, source.kind(state), edges);
+            if keys.len() > options.max_states
+                || unfolded.graph.edges.len() / 12 > options.max_states
+            {
+                return Err(too_large(states, options.max_states));
+            }
+            if node % 4096 == 0 && !(options.progress)("unfolding histories", node.into()) {
+                return Err(stopped(Stop::Cancelled));
+            }
+        }
+        Ok(unfolded)
+    }
+
+    fn offer(&mut self, player: usize, history: History, options: &[Value], state: Node) -> u32 {
+        *self.offer_numbers.entry(history).or_insert_with(|| {
+            self.offers.push(Offer { player, history, options: options.to_vec(), state });
+            self.offers.len() as u32 - 1
+        })
+    }
+}
+
+fn too_large(states: &States, limit: usize) -> Diagnostic {
+    let error = Diagnostic::limit(format!(
+        "what the players have seen makes more states than the limit of {limit}"
+    ));
+    let error = error
+        .note("players remember everything that they see, so each history is a state of its own")
+        .hint("hide what does not matter with `seen by nobody`, or raise the limit with `--max-states`");
+    states.hidden.into_iter().fold(error, Diagnostic::at)
+}

@@ -1,0 +1,171 @@
+//! Where rounds come to rest, and the means and variances that follow from that.
+
+use std::collections::BTreeMap;
+
+use dashu::base::Sign;
+use fairground_lang::program::{Reading, Report};
+use fairground_lang::{Type, Value};
+use fairground_linear::{Stop, Work};
+
+use super::chain::{Chain, Drift};
+use super::flow::{Course, Flow};
+use super::load::{Carrier, Channels};
+use crate::Number;
+use crate::arithmetic::{Fraction, Quantity, Scalar};
+use crate::graph::{Kind, Node, ROOT};
+use crate::markov::Amount;
+
+/// The rounds that come to rest at one node.
+pub struct Arrival {
+    pub node: Node,
+    pub results: Vec<Value>,
+    pub load: Vec<Quantity>,
+}
+
+impl Arrival {
+    pub fn new(chain: &Chain, node: Node, load: Vec<Quantity>) -> Self {
+        Arrival { node, results: chain.results(node), load }
+    }
+
+    pub fn chance(&self) -> &Quantity {
+        &self.load[0]
+    }
+
+    /// In a round that never ends a number counts as 0 and a boolean as false. Others have no value.
+    pub fn value(&self, index: usize, of: &Type) -> Option<Value> {
+        self.results.get(index).cloned().or(match of {
+            Type::Number => Some(Value::ZERO),
+            Type::Bool => Some(Value::Bool(false)),
+            _ => None,
+        })
+    }
+}
+
+pub struct Endings {
+    pub channels: Channels,
+    /// Those that end or go on for ever, and so count.
+    pub arrivals: Vec<Arrival>,
+    /// A bound on the probability that was not explored.
+    pub open: f64,
+    /// The probability of the rounds that count, explored or not.
+    pub kept: Quantity,
+    pub is_exact: bool,
+}
+
+impl<N: Amount> Course<N> for Vec<(Node, Vec<Quantity>)> {
+    const IS_REPEATED: bool = false;
+
+    fn follows(&self, _: usize) -> bool {
+        true
+    }
+
+    fn aside(&mut self, _: usize, _: Node) -> Option<&mut [N]> {
+        None
+    }
+
+    fn arrive(&mut self, node: Node, load: &[N]) {
+        self.push((node, load.iter().cloned().map(N::into).collect()));
+    }
+}
+
+impl Endings {
+    pub fn new<N: Amount>(
+        chain: &Chain,
+        channels: &Channels,
+        work: &mut Work,
+    ) -> Result<Self, Stop> {
+        let mut flow =
+            Flow::new(&chain.graph, &chain.components, Carrier::<N>::new(chain, channels));
+        flow.load(ROOT)[0] = N::of(&Fraction::ONE);
+        let mut at_rest: Vec<(Node, Vec<Quantity>)> = Vec::new();
+        flow.drain(&mut at_rest, work)?;
+
+        let (mut arrivals, mut open, mut discards) = (vec![], Quantity::default(), false);
+        for (node, load) in at_rest {
+            match chain.graph.kind(node) {
+                Kind::Open => _ = open.add(&load[0]),
+                Kind::Discard => discards = true,
+                _ => arrivals.push(Arrival::new(chain, node, load)),
+            }
+        }
+        let open = open.ball().high().min(1.0);
+        let kept = if discards { chance_of(&arrivals).or_more(open) } else { Quantity::ONE };
+        Ok(Endings { channels: channels.clone(), arrivals, open, kept, is_exact: N::IS_EXACT })
+    }
+
+    /// The probability of something among the rounds that count, from its explored share of all.
+    pub fn share(&self, chance: &Quantity) -> Quantity {
+        chance.or_more(self.open).over(&self.kept)
+    }
+}
+
+pub fn chance_of<'a>(arrivals: impl IntoIterator<Item = &'a Arrival>) -> Quantity {
+    Quantity::sum(arrivals.into_iter().map(Arrival::chance))
+}
+
+/// The arrivals by their value of a final report.
+pub fn by_value<'a>(
+    arrivals: impl IntoIterator<Item = &'a Arrival>,
+    index: usize,
+    of: &Type,
+) -> BTreeMap<Value, Vec<&'a Arrival>> {
+    let mut groups: BTreeMap<Value, Vec<&Arrival>> = BTreeMap::new();
+    for arrival in arrivals {
+        if let Some(value) = arrival.value(index, of) {
+            groups.entry(value).or_default().push(arrival);
+        }
+    }
+    groups
+}
+
+/// A mean or variance, or what stands in for it where it is not finite.
+pub type Moment = Result<Quantity, Number>;
+
+/// Some rounds, with their probability together.
+pub struct Rounds<'a> {
+    pub chain: &'a Chain<'a>,
+    pub channels: &'a Channels,
+    pub arrivals: Vec<&'a Arrival>,
+    pub chance: Quantity,
+}
+
+impl Rounds<'_> {
+    pub fn mean(&self, report: &Report) -> Moment {
+        self.mean_of_power(report, 1)
+    }
+
+    pub fn variance(&self, report: &Report) -> Moment {
+        let infinite = Number::Infinite(Sign::Positive);
+        let mean = self
+            .mean(report)
+            .map_err(|mean| if mean == Number::Undefined { mean } else { infinite })?;
+        Ok(self.mean_of_power(report, 2)?.minus(&mean.times(&mean)))
+    }
+
+    fn mean_of_power(&self, report: &Report, power: usize) -> Moment {
+        let mut sum = Quantity::default();
+        match report.reading {
+            Reading::Final(index) => {
+                for arrival in &self.arrivals {
+                    let value = Fraction::from(arrival.results.get(index).unwrap_or(&Value::ZERO));
+                    let value = if power == 2 { value.times(&value) } else { value };
+                    sum.add_product(arrival.chance(), &value.into());
+                }
+            }
+            Reading::Tally(tally) => {
+                let drifts =
+                    |drift| self.arrivals.iter().any(|a| self.chain.drift(a.node, tally) == drift);
+                match (drifts(Drift::Up), drifts(Drift::Down), drifts(Drift::Swings)) {
+                    (false, false, false) => {}
+                    (true, false, false) => return Err(Number::Infinite(Sign::Positive)),
+                    (false, true, false) => return Err(Number::Infinite(Sign::Negative)),
+                    _ => return Err(Number::Undefined),
+                }
+                if let Some(channel) = self.channels.find(tally, power) {
+                    sum = Quantity::sum(self.arrivals.iter().map(|arrival| &arrival.load[channel]));
+                }
+            }
+        }
+        Ok(sum.over(&self.chance))
+    }
+}

@@ -1,0 +1,317 @@
+//! The odds of a game in which nobody has a choice left.
+
+mod chain;
+mod claims;
+mod endings;
+mod flow;
+mod levels;
+mod load;
+mod result;
+mod spread;
+mod table;
+mod totals;
+
+pub use chain::Chain;
+pub use result::{Detail, Distribution, Odds, Questions, ReportOdds, Row, Verdict};
+
+use fairground_lang::program::{Claim, Reading, Report, Statistic};
+use fairground_lang::{Diagnostic, Program, Type, Value};
+
+use crate::Number;
+use crate::arithmetic::{Ball, Fraction, Quantity};
+use crate::graph::Kind;
+use crate::options::{Options, afforded, stopped};
+use endings::{Endings, Moment, Rounds, chance_of};
+use load::Channels;
+use spread::{Depth, Lister, Spread, TAIL, within_bounds};
+
+/// A mean that moves by more than this share, when twice as many states are explored, is growing.
+const STEADY: f64 = 1e-6;
+
+/// Everything that the odds are worked out from.
+pub struct Inquiry<'a> {
+    pub chain: Chain<'a>,
+    /// Where states were left unexplored, the chain that half as much exploring gives.
+    pub shallow: Option<Chain<'a>>,
+    /// Where play is only nearly best, each chooser and how far their mean may be from the best.
+    pub margins: Vec<(usize, f64)>,
+    pub warnings: Vec<String>,
+}
+
+/// A mean or variance. If it is an estimate, `doubt` is how much the later exploring moved it.
+#[derive(Clone)]
+struct Figure {
+    number: Number,
+    doubt: f64,
+}
+
+fn has_mean(report: &Report) -> bool {
+    matches!(report.of, Type::Number | Type::Bool)
+}
+
+impl<'a> Inquiry<'a> {
+    fn program(&self) -> &'a Program {
+        self.chain.states.program
+    }
+
+    fn may_be_exact(&self) -> bool {
+        self.margins.is_empty() && !self.chain.comes_to(Kind::Open)
+    }
+
+    pub fn odds(&self, questions: &Questions, options: &Options) -> Result<Odds, Diagnostic> {
+        let odds = self.attempt(questions, options)?;
+        let moments = odds.reports.iter().flat_map(|report| [&report.mean, &report.variance]);
+        let is_too_rough = (moments.flatten().chain([&odds.never_ends]))
+            .any(|number| *number != Number::Undefined && options.rejects(number.error()));
+        match is_too_rough && self.may_be_exact() {
+            true => self.attempt(questions, &options.exactly()),
+            false => Ok(odds),
+        }
+    }
+
+    pub fn joint(&self, reports: &[usize], options: &Options) -> Result<Distribution, Diagnostic> {
+        let endings = self.endings(&Channels::default(), options)?;
+        table::joint(&self.lister(&endings, options), reports).map_err(stopped)
+    }
+
+    /// The mean of one report, and nothing else.
+    pub fn mean(&self, report: usize, options: &Options) -> Result<Number, Diagnostic> {
+        let channels = self.channels([report], false);
+        let endings = self.endings(&channels, options)?;
+        Ok(self.figure(&endings, None, report, Rounds::mean).number)
+    }
+
+    fn attempt(&self, questions: &Questions, options: &Options) -> Result<Odds, Diagnostic> {
+        let program = self.program();
+        let statistics = || program.claims.iter().flat_map(|claim| &claim.statistics).map(|s| &s.0);
+        let wants_mean = |report: usize| {
+            let is_claimed = |s: &Statistic| matches!(s, Statistic::Mean(of) | Statistic::Variance(of) if *of == report);
+            has_mean(&program.reports[report])
+                && (questions.detail != Detail::Claims
+                    || questions.by.is_some()
+                    || statistics().any(is_claimed))
+        };
+        let wants_variance = |report: usize| {
+            wants_mean(report) && matches!(questions.detail, Detail::Moments | Detail::Everything)
+                || statistics().any(|s| matches!(s, Statistic::Variance(of) if *of == report))
+        };
+        let all = 0..program.reports.len();
+        let channels =
+            self.channels(all.clone().filter(|&r| wants_mean(r)), all.clone().any(wants_variance));
+        let endings = self.endings(&channels, options)?;
+        let shallow = match &self.shallow {
+            Some(chain) if endings.open > 0.0 => Some((
+                chain,
+                Endings::new::<Ball>(chain, &channels, &mut options.unlimited())
+                    .map_err(stopped)?,
+            )),
+            _ => None,
+        };
+        let lister = self.lister(&endings, options);
+
+        let mut warnings = self.warnings.clone();
+        if endings.open > 0.0 {
+            warnings.push(format!(
+                "The states of this game seem to have no end. Rounds with a probability of at most \
+                 {:.1e} in all were left unexplored, and each mean and variance covers the others only.",
+                endings.open * 1.05
+            ));
+        }
+        let mut findings = Vec::new();
+        for (index, report) in program.reports.iter().enumerate() {
+            let shallow = shallow.as_ref().map(|(chain, endings)| (*chain, endings));
+            let mean =
+                wants_mean(index).then(|| self.figure(&endings, shallow, index, Rounds::mean));
+            let variance = wants_variance(index)
+                .then(|| self.figure(&endings, shallow, index, Rounds::variance));
+            let horizons = statistics().filter_map(|statistic| match statistic {
+                Statistic::Probability { report, horizon, .. } if *report == index => Some(horizon),
+                _ => None,
+            });
+            let spread = depth(questions.detail, horizons.collect())
+                .map(|depth| lister.spread(report, &depth))
+                .transpose()
+                .map_err(stopped)?;
+            let finding = Finding { mean, variance, spread };
+            warnings.extend(finding.warning(&report.name, questions.detail));
+            findings.push(finding);
+        }
+
+        let verdict = |claim| judge(program, claim, &findings, &endings);
+        let claims = program.claims.iter().map(verdict).collect::<Result<_, _>>()?;
+        let by = questions.by.map(|by| table::rows(&lister, by)).transpose().map_err(stopped)?;
+        let is_shown = questions.detail != Detail::Claims;
+        let report_odds = |(report, finding): (&Report, Finding)| ReportOdds {
+            name: report.name.clone(),
+            mean: finding.mean.filter(|_| is_shown).map(|mean| mean.number),
+            variance: (finding.variance.map(|variance| variance.number))
+                .filter(|_| is_shown && questions.detail != Detail::Means),
+            distribution: (finding.spread.filter(|_| questions.detail == Detail::Everything))
+                .map(|spread| spread.finished(&endings)),
+        };
+        let is_endless =
+            |arrival: &&endings::Arrival| self.chain.graph.kind(arrival.node) == Kind::Endless;
+        let never_ends = endings.share(&chance_of(endings.arrivals.iter().filter(is_endless)));
+        Ok(Odds {
+            reports: program.reports.iter().zip(findings).map(report_odds).collect(),
+            never_ends: within_bounds(never_ends.number()),
+            unexplored: endings.share(&Quantity::default()).ball().high().min(1.0),
+            kept: program.given.map(|_| within_bounds(endings.kept.number())),
+            claims,
+            by: by.unwrap_or_default(),
+            warnings,
+            states: self.chain.states.graph.len(),
+        })
+    }
+
+    /// Tracks those of the reports that are tallies and ever change.
+    fn channels(&self, reports: impl IntoIterator<Item = usize>, squares: bool) -> Channels {
+        let changes = |tally: &usize| {
+            self.chain.states.effects.iter().any(|effect| effect.gain(*tally) != Value::ZERO)
+        };
+        let tally = |report: usize| match self.program().reports[report].reading {
+            Reading::Tally(tally) => Some(tally),
+            Reading::Final(_) => None,
+        };
+        Channels {
+            tallies: reports.into_iter().filter_map(tally).filter(changes).collect(),
+            squares,
+        }
+    }
+
+    fn endings(&self, channels: &Channels, options: &Options) -> Result<Endings, Diagnostic> {
+        let chain = &self.chain;
+        if !(chain.comes_to(Kind::End) || chain.comes_to(Kind::Endless)) {
+            return Err(match self.program().given {
+                Some(span) if !chain.comes_to(Kind::Open) => {
+                    Diagnostic::error("`given` discards every round")
+                        .at(span)
+                        .hint("loosen the condition, so that some round can meet it")
+                }
+                _ => Diagnostic::limit("no round that counts was found among the states explored"),
+            });
+        }
+        let exact = || Endings::new::<Fraction>(chain, channels, &mut options.exact_work(1));
+        let found = if self.may_be_exact() { afforded(exact()) } else { Ok(None) };
+        match found.map_err(stopped)? {
+            Some(endings) => Ok(endings),
+            None => {
+                Endings::new::<Ball>(chain, channels, &mut options.unlimited()).map_err(stopped)
+            }
+        }
+    }
+
+    fn lister<'b>(&'b self, endings: &'b Endings, options: &'b Options) -> Lister<'b> {
+        Lister { chain: &self.chain, endings, options, may_be_exact: self.may_be_exact() }
+    }
+
+    fn figure<'b>(
+        &'b self,
+        endings: &'b Endings,
+        shallow: Option<(&'b Chain, &'b Endings)>,
+        report: usize,
+        moment: fn(&Rounds<'b>, &Report) -> Moment,
+    ) -> Figure {
+        let report = &self.program().reports[report];
+        let work_out = |chain: &'b Chain, endings: &'b Endings| {
+            let Endings { channels, arrivals, open, kept, .. } = endings;
+            let chance = if *open > 0.0 { chance_of(arrivals) } else { kept.clone() };
+            moment(&Rounds { chain, channels, arrivals: arrivals.iter().collect(), chance }, report)
+        };
+        let found = match work_out(&self.chain, endings) {
+            Ok(found) => found,
+            Err(number) => return Figure { number, doubt: 0.0 },
+        };
+        if endings.open > 0.0 {
+            let Ball { middle, radius } = found.ball();
+            let earlier = shallow.and_then(|(chain, endings)| work_out(chain, endings).ok());
+            let moved =
+                earlier.map_or(f64::INFINITY, |earlier| (earlier.ball().middle - middle).abs());
+            let number =
+                if middle.is_finite() { Number::Estimate(middle) } else { Number::Undefined };
+            return Figure {
+                number,
+                doubt: if moved.is_nan() { f64::INFINITY } else { moved + radius },
+            };
+        }
+        let margin = self.margins.iter().find(|margin| report.reading == Reading::Tally(margin.0));
+        let found = margin.map_or(found.clone(), |margin| found.ball().widened(margin.1).into());
+        Figure { number: found.number(), doubt: f64::INFINITY }
+    }
+}
+
+/// What has been worked out about one report.
+struct Finding {
+    mean: Option<Figure>,
+    variance: Option<Figure>,
+    spread: Option<Spread>,
+}
+
+impl Figure {
+    fn is_growing(&self) -> bool {
+        matches!(self.number, Number::Estimate(value) if self.doubt > STEADY * value.abs().max(1.0))
+    }
+}
+
+impl Finding {
+    fn warning(&self, name: &str, detail: Detail) -> Option<String> {
+        let grows = |figure: &Option<Figure>| figure.as_ref().is_some_and(Figure::is_growing);
+        if self.mean.as_ref().is_some_and(|mean| mean.number == Number::Undefined) {
+            Some(format!("`{name}` has no mean: in rounds that go on for ever it does not settle."))
+        } else if grows(&self.mean) || grows(&self.variance) {
+            let moment = if grows(&self.mean) { "mean" } else { "variance" };
+            Some(format!(
+                "The {moment} of `{name}` is still growing as more rounds are explored. It may be infinite."
+            ))
+        } else if detail == Detail::Everything && self.spread.as_ref().is_some_and(|s| !s.is_enough)
+        {
+            Some(format!(
+                "`{name}` takes too many values to list them all. The rest count as unlisted."
+            ))
+        } else {
+            None
+        }
+    }
+}
+
+/// How far to list a report's values, given the horizons of the claims about it.
+fn depth(detail: Detail, horizons: Vec<&Option<[Value; 2]>>) -> Option<Depth> {
+    if detail != Detail::Everything && horizons.is_empty() {
+        return None;
+    }
+    let ends =
+        || horizons.iter().copied().flatten().flatten().filter(|end| end.is_number()).cloned();
+    let needs_tail = detail == Detail::Everything || horizons.contains(&&None);
+    Some(Depth {
+        tail: if needs_tail { TAIL } else { f64::INFINITY },
+        horizon: ends().min().zip(ends().max()).map(Into::into),
+        channels: None,
+    })
+}
+
+fn judge(
+    program: &Program,
+    claim: &Claim,
+    findings: &[Finding],
+    endings: &Endings,
+) -> Result<Verdict, Diagnostic> {
+    const FOUND: &str = "what a claim needs is worked out";
+    let (mut statistics, mut doubts) = (vec![], vec![]);
+    for (statistic, _) in &claim.statistics {
+        let figure = match statistic {
+            Statistic::Mean(report) => findings[*report].mean.clone().expect(FOUND),
+            Statistic::Variance(report) => findings[*report].variance.clone().expect(FOUND),
+            Statistic::Probability { report, condition, horizon } => {
+                let spread = findings[*report].spread.as_ref().expect(FOUND);
+                let chance = claims::chance_that(program, spread, *condition, horizon)?;
+                Figure {
+                    number: within_bounds(endings.share(&chance).number()),
+                    doubt: f64::INFINITY,
+                }
+            }
+        };
+        doubts.push(if figure.is_growing() { f64::INFINITY } else { figure.doubt });
+        statistics.push(figure.number);
+    }
+    Ok(Verdict { holds: claims::judge(program, claim, &statistics, &doubts)?, statistics })
+}

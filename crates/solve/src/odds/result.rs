@@ -1,0 +1,116 @@
+//! The questions that can be asked about a game's odds, and the answers.
+
+use dashu::rational::RBig;
+#[cfg(doc)]
+use fairground_lang::Program;
+use fairground_lang::Value;
+
+use crate::Number;
+use crate::arithmetic::{Ball, Fraction, Quantity, Scalar};
+
+/// How much of the odds to work out. Whatever the claims need is worked out in any case.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Detail {
+    Claims,
+    Means,
+    /// Means and variances.
+    Moments,
+    #[default]
+    Everything,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Questions {
+    pub detail: Detail,
+    /// The report, by its index, for each of whose values the other reports' means are wanted.
+    pub by: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Odds {
+    /// In the order of [`Program::reports`].
+    pub reports: Vec<ReportOdds>,
+    pub never_ends: Number,
+    /// A bound on the probability of the rounds that were not explored. It is 0 if all were.
+    pub unexplored: f64,
+    /// The probability that `given` keeps a round, if the rules use it.
+    pub kept: Option<Number>,
+    /// In the order of [`Program::claims`].
+    pub claims: Vec<Verdict>,
+    /// One row for each listed value of [`Questions::by`], ascending.
+    pub by: Vec<Row>,
+    /// Whole sentences that a reader must see beside the numbers.
+    pub warnings: Vec<String>,
+    pub states: usize,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ReportOdds {
+    pub name: String,
+    /// Absent for names and players, and where it was not asked for. So is the variance.
+    pub mean: Option<Number>,
+    pub variance: Option<Number>,
+    pub distribution: Option<Distribution>,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Distribution {
+    /// Ascending.
+    pub listed: Vec<(Value, Number)>,
+    /// The probability of all other values together.
+    pub unlisted: Number,
+    /// The part of that which lies below the listed values.
+    pub(super) lower: Number,
+}
+
+impl Distribution {
+    /// What is not listed is taken to lie above the rest.
+    pub fn new(listed: Vec<(Value, Number)>, unlisted: Number) -> Self {
+        Distribution { listed, unlisted, lower: Number::ZERO }
+    }
+
+    /// The least value that is reached or undercut in at least `percent` of the rounds. There is
+    /// none if that is not a listed value.
+    pub fn percentile(&self, percent: u32) -> Option<&Value> {
+        let quantity = |number: &Number| match number.exact() {
+            Some(exact) => Quantity::Exact(exact.clone().into()),
+            None => Ball::point(number.to_f64()).into(),
+        };
+        let goal = Fraction::from(RBig::from(percent) / RBig::from(100));
+        let is_reached = |sum: &Quantity| match sum {
+            Quantity::Exact(sum) => sum.compare(&goal).is_ge(),
+            Quantity::Near(sum) => sum.middle >= goal.rough() - 1e-12,
+        };
+        let mut sum = quantity(&self.lower);
+        if !sum.is_zero() && is_reached(&sum) {
+            return None;
+        }
+        let found = self.listed.iter().find(|(_, probability)| {
+            sum.add(&quantity(probability));
+            is_reached(&sum)
+        });
+        found.map(|(value, _)| value)
+    }
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// `None` if the statistics are not known closely enough to tell.
+    pub holds: Option<bool>,
+    /// In the order of the claim's statistics.
+    pub statistics: Vec<Number>,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Row {
+    pub value: Value,
+    pub probability: Number,
+    /// For each report that has a mean, its mean in these rounds.
+    pub means: Vec<Option<Number>>,
+}

@@ -1,0 +1,228 @@
+//! A game together with what is played in it, and the questions that can then be asked.
+
+mod open;
+mod secret;
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use dashu::base::Sign;
+use fairground_lang::Diagnostic;
+use fairground_lang::program::Reading;
+
+use crate::arithmetic::Quantity;
+use crate::graph::{Graph, Kind};
+use crate::odds::{Chain, Inquiry};
+use crate::options::stopped;
+use crate::{Distribution, Game, Number, Odds, Options, Precision, Questions, Strategy};
+use open::OpenPlay;
+use secret::SecretPlay;
+
+enum Method {
+    /// Nobody has anything to choose.
+    Chance,
+    Open(Box<OpenPlay>),
+    Secret(Box<SecretPlay>),
+}
+
+/// A game together with what is played in each of its situations.
+pub struct Play<'g> {
+    game: &'g Game<'g>,
+    given: Strategy,
+    strategy: Strategy,
+    /// Those who were left to choose.
+    players: Vec<usize>,
+    method: Method,
+    precision: Precision,
+    warnings: Vec<String>,
+    reached: OnceLock<Vec<bool>>,
+}
+
+impl<'g> Play<'g> {
+    pub(crate) fn best(
+        game: &'g Game,
+        given: &Strategy,
+        options: &Options,
+    ) -> Result<Self, Diagnostic> {
+        let graph = game.fixed(Cow::Borrowed(game.graph()), given);
+        let (players, remaining) = game.rivals(&graph)?;
+        let mut strategy = given.clone();
+        let method = match &game.unfolded {
+            _ if game.choices.is_empty() => Method::Chance,
+            Some(_) => SecretPlay::new(game, &graph, &players, &remaining, &mut strategy, options)
+                .map(|play| Method::Secret(play.into()))?,
+            None => OpenPlay::new(game, &graph, &players, remaining, &mut strategy, options)
+                .map(|play| Method::Open(play.into()))?,
+        };
+        let (given, precision, reached) = (given.clone(), options.precision, OnceLock::new());
+        let mut play =
+            Play { game, given, strategy, players, method, precision, warnings: vec![], reached };
+        if game.states.is_cut && !play.players.is_empty() {
+            play.warnings.push(
+                "The states of this game seem to have no end. Best play was found among those explored, \
+                 with the others worth nothing, so it is not proven."
+                    .into(),
+            );
+        }
+        if play.may_stall() && play.inquiry(options)?.chain.comes_to(Kind::Endless) {
+            play.warnings.push("With this play, a round may go on for ever.".into());
+        }
+        Ok(play)
+    }
+
+    pub fn game(&self) -> &'g Game<'g> {
+        self.game
+    }
+
+    pub fn strategy(&self) -> &Strategy {
+        &self.strategy
+    }
+
+    /// The expected winnings of the first player.
+    pub fn value(&self) -> Number {
+        self.value_to(0)
+    }
+
+    pub fn value_to(&self, player: usize) -> Number {
+        let program = self.game.program();
+        if player >= program.players.len() {
+            return Number::ZERO;
+        }
+        let solved = match (&self.method, self.players.iter().position(|&p| p == player)) {
+            (Method::Open(open), Some(seat)) if !self.may_stall() => Some(open.value(seat)),
+            (Method::Secret(secret), Some(seat)) => Some(Ok(secret.value(seat))),
+            _ => None,
+        };
+        solved.map(|value| self.number(value)).unwrap_or_else(|| {
+            let options = Options { precision: self.precision, ..Options::default() };
+            let winnings = |report: &fairground_lang::program::Report| {
+                report.reading == Reading::Tally(player)
+            };
+            let report =
+                program.reports.iter().rposition(winnings).expect("each player has a report");
+            let mean = self.inquiry(&options).and_then(|inquiry| inquiry.mean(report, &options));
+            mean.unwrap_or(Number::Undefined)
+        })
+    }
+
+    /// What a player could gain by changing what was left open, averaged over the choosers.
+    pub fn exploitability(&self) -> Number {
+        self.number(Ok(match &self.method {
+            Method::Chance => return Number::ZERO,
+            Method::Open(open) => Quantity::default().or_more(open.margin()),
+            Method::Secret(secret) => secret.exploitability(),
+        }))
+    }
+
+    /// Whether this play ever comes to the situation.
+    pub fn reaches(&self, situation: usize) -> bool {
+        let find = || {
+            let components = self.played(Cow::Borrowed(self.game.graph())).components();
+            let mut reached = vec![false; self.game.situations()];
+            for &(node, situation) in &self.game.choices {
+                reached[situation as usize] |= components.reaches(node);
+            }
+            reached
+        };
+        self.reached.get_or_init(find)[situation]
+    }
+
+    /// For each option, what its chooser expects to win from here on if they take it. In a hidden
+    /// game it is what they expect from the whole round, and undefined where play never comes.
+    pub fn option_values(&self, situation: usize) -> Vec<Number> {
+        let values = match &self.method {
+            Method::Chance => Some(vec![]),
+            Method::Open(open) => open.option_values(self.game, situation, &self.players),
+            Method::Secret(secret) => secret.option_values(situation),
+        };
+        match values {
+            Some(values) => values.into_iter().map(|value| self.number(value)).collect(),
+            None => vec![Number::Undefined; self.game.situation(situation).options.len()],
+        }
+    }
+
+    /// Whether play comes to a situation where options tie for best.
+    pub fn has_ties(&self) -> bool {
+        match &self.method {
+            Method::Chance => false,
+            Method::Secret(secret) => secret.has_ties(),
+            Method::Open(open) => (0..self.game.situations()).any(|situation| {
+                !self.given.covers(situation)
+                    && self.reaches(situation)
+                    && open.ties(self.game, situation)
+            }),
+        }
+    }
+
+    /// Whole sentences that a reader must see beside the value.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub fn odds(&self, questions: &Questions, options: &Options) -> Result<Odds, Diagnostic> {
+        let mut inquiry = self.inquiry(options)?;
+        let others = self.game.program().reports.len() > self.players.len();
+        if others || matches!(questions.detail, crate::Detail::Moments | crate::Detail::Everything)
+        {
+            if !inquiry.margins.is_empty() {
+                inquiry.warnings.push(
+                    "Best play is known only within a bound. The means of those who choose allow for \
+                     that; the other figures are those of the strategy that was found."
+                        .into(),
+                );
+            } else if self.has_ties() {
+                inquiry.warnings.push(
+                    "Some options tie for best. Other best play would give those who choose the same \
+                     means, but the other figures could differ."
+                        .into(),
+                );
+            }
+        }
+        inquiry.odds(questions, options)
+    }
+
+    /// The joint distribution of some reports. Each listed value is a tuple.
+    pub fn joint(&self, reports: &[usize], options: &Options) -> Result<Distribution, Diagnostic> {
+        self.inquiry(options)?.joint(reports, options)
+    }
+
+    fn may_stall(&self) -> bool {
+        matches!(&self.method, Method::Open(open) if open.may_stall())
+    }
+
+    fn number(&self, value: Result<Quantity, Sign>) -> Number {
+        match value {
+            Ok(value) if self.game.states.is_cut => Number::Estimate(value.ball().middle),
+            Ok(value) => value.number(),
+            Err(sign) => Number::Infinite(sign),
+        }
+    }
+
+    fn played<'a>(&self, graph: Cow<'a, Graph>) -> Cow<'a, Graph> {
+        self.game.fixed(graph, &self.strategy)
+    }
+
+    fn inquiry(&self, options: &Options) -> Result<Inquiry<'g>, Diagnostic> {
+        let (states, graph) = (&self.game.states, self.game.graph());
+        let origins = self.game.unfolded.as_ref().map(|unfolded| &unfolded.origins[..]);
+        let chain = |graph| {
+            Chain::new(states, self.played(graph), origins, &mut options.unlimited())
+                .map_err(stopped)
+        };
+        let shallow =
+            states.is_cut.then(|| chain(Cow::Owned(graph.earlier(graph.edges.len() / 2))));
+        let margin = match &self.method {
+            _ if self.players.is_empty() => 0.0,
+            Method::Chance => 0.0,
+            Method::Open(open) => open.margin(),
+            Method::Secret(secret) => 2.0 * secret.exploitability().ball().high(),
+        };
+        let margins = self.players.iter().filter(|_| margin != 0.0).map(|&player| (player, margin));
+        Ok(Inquiry {
+            chain: chain(Cow::Borrowed(graph))?,
+            shallow: shallow.transpose()?,
+            margins: margins.collect(),
+            warnings: self.warnings.clone(),
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! What a player knows when they choose, in the author's words.
+
+use fairground_lang::program::{Instr, Operand, Pc};
+use fairground_lang::{Program, Span, Value};
+
+use crate::explore::States;
+use crate::graph::Node;
+use crate::hidden::{Step, Unfolded};
+
+/// What a player knows when they choose.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Situation {
+    pub player: usize,
+    /// The `choose`.
+    pub place: Span,
+    /// With nothing hidden, the live variables. Otherwise all that the player has seen and chosen,
+    /// in order, each under the name of the variable that took it. Names may repeat.
+    pub facts: Vec<Fact>,
+    pub options: Vec<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fact {
+    /// `None` for a value that the author gave no name.
+    pub name: Option<String>,
+    /// `None` for a fact that was shown, or that is a variable.
+    pub chosen_by: Option<usize>,
+    /// The event or `show` that gave it, or the instruction where its function waits.
+    pub place: Span,
+    pub value: Value,
+}
+
+impl Situation {
+    pub(crate) fn of_state(states: &States, node: Node) -> Self {
+        let machine = states.machine(node);
+        let (player, options) = machine.choice().expect("this choice was explored");
+        let Instr::Choose { player: chooser, options: offer, audience, .. } = machine.instruction()
+        else {
+            unreachable!("the machine waits for a choice")
+        };
+        // What was worked out only to be handed to `choose` is no news.
+        let facts = machine.variables().filter(|variable| {
+            let is_argument = [chooser, offer, audience].contains(&&Operand::Slot(variable.slot));
+            variable.name.is_some() || variable.pc != machine.pc() || !is_argument
+        });
+        let fact = |variable: fairground_lang::Variable| Fact {
+            name: variable.name.map(str::to_owned),
+            chosen_by: None,
+            place: states.program.spans[variable.pc as usize],
+            value: variable.value,
+        };
+        let facts = facts.map(fact).collect();
+        Situation { player, place: machine.span(), facts, options: options.items().to_vec() }
+    }
+
+    pub(crate) fn of_history(states: &States, unfolded: &Unfolded, number: usize) -> Self {
+        let (program, histories) = (states.program, &unfolded.histories);
+        let offer = &unfolded.offers[number];
+        let place = states.machine(offer.state).span();
+        let (mut facts, mut is_own) = (Vec::new(), false);
+        for entry in histories.entries(offer.history) {
+            match entry.step {
+                Step::Offered(set) if histories.offer_tells(entry.before) => {
+                    let (name, value) = (Some("offered".into()), histories.value(set).clone());
+                    facts.push(Fact { name, chosen_by: None, place, value });
+                }
+                Step::Offered(_) => {}
+                Step::Saw(value) => facts.push(Fact {
+                    name: name_at(program, entry.pc).map(str::to_owned),
+                    chosen_by: is_own.then_some(offer.player).or(entry.chooser),
+                    place: program.spans[entry.pc as usize],
+                    value: histories.value(value).clone(),
+                }),
+            }
+            is_own = matches!(entry.step, Step::Offered(_));
+        }
+        Situation { player: offer.player, place, facts, options: offer.options.clone() }
+    }
+}
+
+/// The variable that an instruction shows, or that its outcome goes straight into.
+fn name_at(program: &Program, pc: Pc) -> Option<&str> {
+    let name = |slot: u32| program.function_at(pc).slots[slot as usize].name.as_deref();
+    match &program.code[pc as usize..] {
+        [Instr::Show { value: Operand::Slot(slot), .. }, ..] => name(*slot),
+        [Instr::Chance { to, .. } | Instr::Choose { to, .. }, rest @ ..] => {
+            name(*to).or_else(|| {
+                let mut straight_on = rest.iter().take_while(|next| {
+                    matches!(
+                        next,
+                        Instr::Copy { .. }
+                            | Instr::Apply { .. }
+                            | Instr::Binary { .. }
+                            | Instr::Store { .. }
+                    )
+                });
+                straight_on.find_map(|next| match next {
+                    Instr::Copy { to: slot, value } | Instr::Store { list: slot, value, .. }
+                        if *value == Operand::Slot(*to) =>
+                    {
+                        name(*slot)
+                    }
+                    _ => None,
+                })
+            })
+        }
+        _ => None,
+    }
+}
