@@ -30,6 +30,7 @@ pub struct Program {
     pub live: Vec<Box<[Slot]>>,
     /// For each instruction, its function.
     pub(crate) owners: Vec<FunctionId>,
+    pub(crate) shortcuts: Vec<crate::run::Shortcut>,
     pub functions: Vec<Function>,
     pub main: FunctionId,
     /// The running totals, which are not state: the players' winnings, then the add-only variables.

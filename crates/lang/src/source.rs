@@ -24,6 +24,7 @@ pub(crate) enum Role {
     Rules,
     Library,
     Strategy,
+    FreePlayer,
     Query(Vec<(String, Type)>),
     Setting,
     Claim,
@@ -64,6 +65,11 @@ impl Source {
     /// `me`, and its result has the options' type. It is an error if there is no such `choose`.
     pub fn strategy(self, spec: &str) -> Self {
         self.with(Role::Strategy, "--strategy", spec)
+    }
+
+    /// Leaves a player's choices open, whatever strategies are given.
+    pub fn free(self, player: &str) -> Self {
+        self.with(Role::FreePlayer, "the player", player)
     }
 
     /// Adds an expression without chance to [`Program::queries`](crate::Program::queries). It sees

@@ -1,6 +1,7 @@
 //! The values that rules work with, and their types.
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use dashu::rational::RBig;
@@ -17,7 +18,7 @@ pub enum Type {
 }
 
 /// Equal values have equal forms: a number that fits `Int` is never `Big`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub enum Value {
     Int(i64),
     Bool(bool),
@@ -36,6 +37,7 @@ impl Value {
     }
 
     /// The elements of a list or tuple. Other values have none.
+    #[inline]
     pub fn items(&self) -> &[Value] {
         match self {
             Value::List(items) | Value::Tuple(items) => items,
@@ -43,6 +45,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn is_true(&self) -> bool {
         matches!(self, Value::Bool(true))
     }
@@ -72,12 +75,18 @@ impl Value {
     }
 
     /// How many plain values this holds, through nested lists; an empty list counts as one.
+    #[inline]
     pub fn elements(&self) -> usize {
-        match self.items() {
-            items @ [Value::List(_) | Value::Tuple(_), ..] => {
-                items.iter().map(Value::elements).sum()
+        #[inline(never)]
+        fn nested(items: &[Value]) -> usize {
+            items.iter().map(Value::elements).sum()
+        }
+        match self {
+            Value::List(items) if !matches!(items[..], [Value::List(_) | Value::Tuple(_), ..]) => {
+                items.len().max(1)
             }
-            items => items.len().max(1),
+            Value::List(items) | Value::Tuple(items) => nested(items),
+            _ => 1,
         }
     }
 
@@ -111,11 +120,56 @@ impl From<usize> for Value {
     }
 }
 
+impl PartialEq for Value {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Value::Int(a), Value::Int(b)) => a == b,
+            _ => self.eq_in_general(other),
+        }
+    }
+}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Value::Int(number) => number.hash(state),
+            Value::Bool(truth) => truth.hash(state),
+            Value::Name { position, .. } | Value::Player(position) => position.hash(state),
+            Value::Big(number) => number.hash(state),
+            Value::List(items) | Value::Tuple(items) => items.hash(state),
+        }
+    }
+}
+
 /// The order of the language. It is meant for values of one type.
 impl Ord for Value {
+    #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Value::Int(a), Value::Int(b)) => a.cmp(b),
+            _ => self.cmp_in_general(other),
+        }
+    }
+}
+
+/// Kept apart, so that the case of two small numbers can be inlined.
+impl Value {
+    fn eq_in_general(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Name { of, position }, Value::Name { of: theirs, position: other }) => {
+                (of, position) == (theirs, other)
+            }
+            (Value::Player(a), Value::Player(b)) => a == b,
+            (Value::Big(a), Value::Big(b)) => a == b,
+            (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => a == b,
+            _ => false,
+        }
+    }
+
+    fn cmp_in_general(&self, other: &Self) -> Ordering {
+        match (self, other) {
             (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
             (Value::Name { position: a, .. }, Value::Name { position: b, .. })
             | (Value::Player(a), Value::Player(b)) => a.cmp(b),
@@ -127,6 +181,7 @@ impl Ord for Value {
 }
 
 impl PartialOrd for Value {
+    #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

@@ -41,6 +41,7 @@ struct Checker<'f> {
     /// The statistics of the claim that is being checked.
     statistics: Vec<(VarId, tree::Statistic)>,
     strategies: Vec<strategy::Strategy<'f>>,
+    free_players: Vec<u32>,
     /// False for the functions that nothing calls.
     is_in_game: bool,
     depth: usize,
@@ -103,6 +104,7 @@ impl<'f> Checker<'f> {
             dice: vec![],
             statistics: vec![],
             strategies: vec![],
+            free_players: vec![],
             is_in_game: true,
             depth: 0,
         })

@@ -34,6 +34,8 @@ impl<'f> Checker<'f> {
             let function = self.strategy_function(name)?;
             self.strategies.push(Strategy { name, player, function, fits: false, misfit: None });
         }
+        let free = self.file.free_players.iter().map(|name| self.player_named(name));
+        self.free_players = free.collect::<Result<_>>()?;
         // The more particular a strategy is, the sooner it is tried.
         self.strategies.sort_by_key(|one| (one.player.is_none(), one.function.is_none()));
         Ok(())
@@ -96,16 +98,25 @@ impl<'f> Checker<'f> {
             self.out.choice.get_or_insert(span);
             node(ExprKind::Choose(offer.to_vec()), ty)
         });
-        for (player, decision) in followed.into_iter().rev() {
+        for (players, decision) in followed.into_iter().rev() {
+            for var in decision.iter().flat_map(|call| self.out.free_vars(call)).collect::<Vec<_>>()
+            {
+                self.out.vars[var].is_read = true;
+            }
             let decision = decision.map(Box::new);
             let follow = node(ExprKind::Follow { offer: Box::new(offer.clone()), decision }, ty);
-            rest = Some(match (player, rest) {
-                (Some(player), Some(rest)) => {
-                    let player = node(ExprKind::Literal(Value::Player(player)), Ty::PLAYER);
-                    let is_theirs = ExprKind::Apply(Op::Equal, vec![offer[0].clone(), player]);
-                    node(ExprKind::If(Box::new([node(is_theirs, Ty::BOOL), follow, rest])), ty)
+            let (op, theirs, of) = match players[..] {
+                [player] => (Op::Equal, Value::Player(player), Ty::PLAYER),
+                _ => {
+                    let players = Value::list(players.into_iter().map(Value::Player).collect());
+                    (Op::In, players, self.out.types.list(Ty::PLAYER))
                 }
-                _ => follow,
+            };
+            let sides = vec![offer[0].clone(), node(ExprKind::Literal(theirs), of)];
+            let is_theirs = node(ExprKind::Apply(op, sides), Ty::BOOL);
+            rest = Some(match rest {
+                Some(rest) => node(ExprKind::If(Box::new([is_theirs, follow, rest])), ty),
+                None => follow,
             });
         }
         let body = rest.expect("somebody chooses, or follows a strategy");
@@ -114,14 +125,14 @@ impl<'f> Checker<'f> {
         })
     }
 
-    /// The strategies that are followed here, each with its player and its call. Their players are
+    /// The strategies that are followed here, each with its players and its call. Those players are
     /// taken out of `choosers`.
     fn strategies_for(
         &mut self,
         choosers: &mut Vec<u32>,
         offer: &[Expr; 2],
         ty: Ty,
-    ) -> Vec<(Option<u32>, Option<Expr>)> {
+    ) -> Vec<(Vec<u32>, Option<Expr>)> {
         let (everyone, mut followed) = (choosers.clone(), Vec::new());
         // A function that nothing calls is no part of the game.
         let tried = if self.is_in_game { self.strategies.len() } else { 0 };
@@ -134,9 +145,10 @@ impl<'f> Checker<'f> {
             match function.map(|function| self.decision(function, offer, ty)).transpose() {
                 Ok(decision) => {
                     self.strategies[index].fits = true;
-                    if choosers.iter().any(is_for) {
-                        choosers.retain(|chooser| !is_for(chooser));
-                        followed.push((player, decision));
+                    let follows = |one: &mut u32| is_for(one) && !self.free_players.contains(one);
+                    let players: Vec<u32> = choosers.extract_if(.., follows).collect();
+                    if !players.is_empty() {
+                        followed.push((players, decision));
                     }
                 }
                 Err(error) => _ = self.strategies[index].misfit.get_or_insert(error),
@@ -165,11 +177,6 @@ impl<'f> Checker<'f> {
             Err(Diagnostic::error(message).at(name.span).hint("return one of the options"))
         });
         let instance = instance.map_err(|error| error.related(span, "for this choice"))?;
-        for arg in &args {
-            if let ExprKind::Var(var) = arg.kind {
-                self.out.vars[var].is_read = true;
-            }
-        }
         let args = args.into_iter().map(Argument::Value).collect();
         Ok(Expr { kind: ExprKind::Call(instance, args), ty: wanted, span })
     }

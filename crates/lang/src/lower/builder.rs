@@ -63,7 +63,7 @@ impl<'l, 'c> Builder<'l, 'c> {
     }
 
     pub(super) fn emit(&mut self, instr: Instr) {
-        self.code.push(Line { instr, span: self.span, live: Box::default() });
+        self.code.push(Line { instr, span: self.span, live: Box::default(), is_last_read: false });
     }
 
     pub(super) fn note_chance(&mut self) {

@@ -10,6 +10,8 @@ pub struct Line {
     pub instr: Instr,
     pub span: Span,
     pub live: Box<[Slot]>,
+    /// For a conditional jump, that nothing reads its condition again.
+    pub is_last_read: bool,
 }
 
 /// Fills in the live slots where a round can wait, and removes dead instructions.
@@ -49,6 +51,10 @@ pub fn prune(mut lines: Vec<Line>, slots: usize, constants: &[Value]) -> Result<
                 let mut live = sets.after(&line.instr, pc);
                 results.iter().for_each(|&slot| set(&mut live, slot, false));
                 live
+            }
+            Instr::JumpUnless { condition: Operand::Slot(slot), .. } => {
+                line.is_last_read = !has(&sets.after(&line.instr, pc), *slot);
+                continue;
             }
             Instr::Jump(target) => {
                 needed[pc] = *target as usize != pc + 1;

@@ -17,6 +17,7 @@ use crate::check::tree::{Checked, Expr, ExprKind, InstanceId, StatementKind, Var
 use crate::diagnostic::Result;
 use crate::pools::Sites;
 use crate::program::{Function, FunctionId, Instr, Op, Operand, Program, Reading, Report};
+use crate::run::Shortcut;
 use crate::{Machine, Source, Span, Type, Value};
 use builder::Builder;
 
@@ -45,6 +46,7 @@ pub fn lower(checked: &Checked, sites: &Sites, source: &Source) -> Result<Progra
         spans: vec![],
         live: vec![],
         owners: vec![],
+        shortcuts: vec![],
         functions: vec![],
         main: 0,
         tallies: checked.players.len(),
@@ -200,7 +202,9 @@ impl<'c> Lowerer<'c> {
         let (mut function, code) = builder.finish();
         let pruned = liveness::prune(code, function.slots.len(), &self.program.constants);
         function.entry = self.program.code.len() as u32;
-        for mut line in pruned.map_err(|error| error.at(span))? {
+        let pruned = pruned.map_err(|error| error.at(span))?;
+        let last_reads: Vec<_> = pruned.iter().skip(1).map(|line| line.is_last_read).collect();
+        for mut line in pruned {
             if let Instr::Jump(target) | Instr::Repeat(target) | Instr::JumpUnless { target, .. } =
                 &mut line.instr
             {
@@ -212,6 +216,9 @@ impl<'c> Lowerer<'c> {
             self.program.owners.push(id);
         }
         function.end = self.program.code.len() as u32;
+        for (pc, is_last_read) in (function.entry..).zip(last_reads.into_iter().chain([false])) {
+            self.program.shortcuts.push(Shortcut::new(&self.program, pc, is_last_read));
+        }
         self.program.functions[id as usize] = function;
         Ok(())
     }

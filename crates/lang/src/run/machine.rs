@@ -3,8 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::Event;
 use super::operation::{apply, fits, index};
+use super::plain::Plain;
+use super::quick::Sprint;
 use crate::diagnostic::Result;
 use crate::program::{FunctionId, Instr, Op, Operand, Pc, Program, Slot};
 use crate::{Diagnostic, Span, Value, limits};
@@ -77,10 +81,12 @@ impl<'p> Machine<'p> {
         self.program
     }
 
+    #[inline]
     pub fn pc(&self) -> Pc {
         self.pc
     }
 
+    #[inline]
     pub fn instruction(&self) -> &'p Instr {
         &self.program.code[self.pc as usize]
     }
@@ -149,12 +155,15 @@ impl<'p> Machine<'p> {
     }
 
     /// Gives the waiting event its outcome.
-    #[inline]
+    #[inline(always)]
     pub fn resume(&mut self, outcome: Value) {
         let (Instr::Chance { to, .. } | Instr::Choose { to, .. }) = self.instruction() else {
             panic!("the machine is not waiting for an outcome")
         };
-        *self.slot(*to) = outcome;
+        match Plain::of(&outcome) {
+            Some(plain) => plain.put(self.slot(*to)),
+            None => *self.slot(*to) = outcome,
+        }
         self.pc += 1;
         self.steps = 0;
     }
@@ -168,33 +177,20 @@ impl<'p> Machine<'p> {
     fn execute(&mut self, ledger: &mut Ledger, mut laps: u32) -> Result<Halt> {
         let code = &self.program.code[..];
         loop {
-            self.steps += 1;
-            let instruction = &code[self.pc as usize];
-            match instruction {
+            let Machine { pc, steps, step_limit, .. } = *self;
+            let mut sprint = Sprint { pc, steps, step_limit, laps };
+            sprint.run(self.program, &mut self.stack[self.base..]);
+            (self.pc, self.steps, laps) = (sprint.pc, sprint.steps + 1, sprint.laps);
+            match &code[self.pc as usize] {
                 Instr::Copy { to, value } => *self.slot(*to) = self.read(*value).clone(),
-                Instr::Binary { to, op, args } => {
-                    match quick(*op, self.read(args[0]), self.read(args[1])) {
-                        Some(result) => *self.slot(*to) = result,
-                        None => self.compute(*to, *op, args)?,
-                    }
-                }
+                Instr::Binary { to, op, args } => self.compute(*to, *op, args)?,
                 Instr::Apply { to, op, args } => self.compute(*to, *op, args)?,
                 Instr::Store { list, path, value } => self.store(*list, path, *value)?,
                 Instr::Push { list, value } => self.append(*list, &[self.read(*value).clone()])?,
-                Instr::JumpUnless { condition, .. } if self.read(*condition).is_true() => {}
-                Instr::Jump(target) | Instr::JumpUnless { target, .. } => {
-                    self.pc = *target;
-                    continue;
-                }
-                Instr::Repeat(_) | Instr::TailCall { .. }
-                    if laps == 0 || self.steps > self.step_limit =>
-                {
+                Instr::Jump(_) | Instr::JumpUnless { .. } => unreachable!("jumps are quick"),
+                Instr::Repeat(_) => return Ok(Halt::Lap),
+                Instr::TailCall { .. } if laps == 0 || self.steps > self.step_limit => {
                     return Ok(Halt::Lap);
-                }
-                Instr::Repeat(target) => {
-                    laps -= 1;
-                    self.pc = *target;
-                    continue;
                 }
                 Instr::TailCall { function, args } => {
                     laps -= 1;
@@ -237,7 +233,7 @@ impl<'p> Machine<'p> {
         let result = match *args {
             [a] => apply(op, &[self.read(a)]),
             [a, b] => apply(op, &[self.read(a), self.read(b)]),
-            _ => apply(op, &args.iter().map(|&arg| self.read(arg)).collect::<Vec<_>>()),
+            _ => apply(op, &args.iter().map(|&arg| self.read(arg)).collect::<SmallVec<[_; 8]>>()),
         }?;
         if !matches!(op, Op::Len | Op::Index | Op::Sized) {
             self.steps +=
@@ -247,6 +243,7 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
+    #[inline(never)]
     fn append(&mut self, list: Slot, tail: &[Value]) -> Result<()> {
         let Value::List(items) = self.slot(list) else { unreachable!("the slot holds a list") };
         let copied = if Arc::strong_count(items) > 1 { items.len() } else { 0 };
@@ -257,7 +254,17 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
+    #[inline(never)]
     fn store(&mut self, list: Slot, path: &[Operand], value: Operand) -> Result<()> {
+        if let (&[step], Some(plain)) = (path, Plain::of(self.read(value))) {
+            let index = index(self.read(step), self.read(Operand::Slot(list)).items().len())?;
+            if let Value::List(items) = self.slot(list)
+                && let Some(items) = Arc::get_mut(items)
+            {
+                plain.put(&mut items[index]);
+                return Ok(());
+            }
+        }
         let value = self.read(value).clone();
         let mut whole = std::mem::replace(self.slot(list), Value::ZERO);
         let mut copied = 0;
@@ -275,6 +282,7 @@ impl<'p> Machine<'p> {
         stored
     }
 
+    #[inline(never)]
     fn call(&mut self, function: FunctionId, args: &[Operand], tail: bool) -> Result<()> {
         let function = &self.program.functions[function as usize];
         if self.callers.len() >= limits::CALL_DEPTH {
@@ -305,6 +313,7 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
+    #[inline(never)]
     fn give_back(&mut self, values: &[Operand], (call, base): (Pc, usize)) {
         for (&slot, &value) in self.program.code[call as usize].writes().iter().zip(values) {
             self.stack[base + slot as usize] = self.read(value).clone();
@@ -312,38 +321,6 @@ impl<'p> Machine<'p> {
         self.stack.truncate(self.base);
         (self.pc, self.base) = (call, base);
     }
-}
-
-/// The cases that make up most of a game's steps. They agree with [`apply`].
-#[inline(always)]
-fn quick(op: Op, a: &Value, b: &Value) -> Option<Value> {
-    Some(match (a, b) {
-        (&Value::Int(a), &Value::Int(b)) => match op {
-            Op::Add => Value::Int(a.checked_add(b)?),
-            Op::Subtract => Value::Int(a.checked_sub(b)?),
-            Op::Multiply => Value::Int(a.checked_mul(b)?),
-            Op::Equal => Value::Bool(a == b),
-            Op::NotEqual => Value::Bool(a != b),
-            Op::Less => Value::Bool(a < b),
-            Op::LessOrEqual => Value::Bool(a <= b),
-            Op::Greater => Value::Bool(a > b),
-            Op::GreaterOrEqual => Value::Bool(a >= b),
-            _ => return None,
-        },
-        (Value::Name { position: a, .. }, Value::Name { position: b, .. })
-        | (Value::Player(a), Value::Player(b))
-            if op == Op::Equal =>
-        {
-            Value::Bool(a == b)
-        }
-        (Value::List(items), &Value::Int(index)) if op == Op::Index => {
-            items.get(index as usize)?.clone()
-        }
-        (Value::List(items), &Value::Player(index)) if op == Op::Index => {
-            items.get(index as usize)?.clone()
-        }
-        _ => return None,
-    })
 }
 
 /// Roughly how many steps it takes to work through a value.

@@ -3,6 +3,8 @@
 mod event;
 mod machine;
 mod operation;
+mod plain;
+mod quick;
 mod state;
 mod watch;
 
@@ -10,5 +12,6 @@ pub use event::Event;
 pub(crate) use machine::no_options;
 pub use machine::{Halt, Ledger, Machine};
 pub use operation::apply;
+pub(crate) use quick::Shortcut;
 pub use state::{Snapshot, Variable};
 pub use watch::Pause;

@@ -40,9 +40,7 @@ fn unary(op: Op, value: &Value) -> Result<Value> {
         (Op::Ceil, _) => RBig::from(value.to_ratio().ceil()).into(),
         (Op::Whole, _) => Value::Int(range_end(value)?),
         (Op::Len, _) => items.len().into(),
-        (Op::Sum, _) => {
-            items.iter().try_fold(Value::ZERO, |sum, item| within_size(sum.plus(item)))?
-        }
+        (Op::Sum, _) => sum(items)?,
         (Op::Any, _) => Value::Bool(items.iter().any(Value::is_true)),
         (Op::All, _) => Value::Bool(items.iter().all(Value::is_true)),
         (Op::Min, _) => extreme(items.iter().min(), "min")?,
@@ -98,6 +96,17 @@ fn binary(op: Op, a: &Value, b: &Value) -> Result<Value> {
     })
 }
 
+fn sum(items: &[Value]) -> Result<Value> {
+    let small = items.iter().try_fold(0i64, |sum, item| match item {
+        Value::Int(number) => sum.checked_add(*number),
+        _ => None,
+    });
+    match small {
+        Some(sum) => Ok(Value::Int(sum)),
+        None => items.iter().try_fold(Value::ZERO, |sum, item| within_size(sum.plus(item))),
+    }
+}
+
 fn position(value: &Value) -> u32 {
     match value {
         Value::Name { position, .. } | Value::Player(position) => *position,
@@ -109,8 +118,10 @@ pub(super) fn range_end(value: &Value) -> Result<i64> {
     whole(value, "the end of a range")
 }
 
+#[inline]
 pub(super) fn index(value: &Value, length: usize) -> Result<usize> {
     let index = match value {
+        Value::Int(index) => *index,
         Value::Big(number) if number.is_int() => -1,
         number if number.is_number() => whole(number, "an index")?,
         named => position(named).into(),
@@ -121,6 +132,7 @@ pub(super) fn index(value: &Value, length: usize) -> Result<usize> {
         .ok_or_else(|| out_of_range(value, length))
 }
 
+#[cold]
 fn out_of_range(index: &Value, length: usize) -> Diagnostic {
     let (index, size) = (index.to_ratio(), counted(length, "element"));
     let error = Diagnostic::error(format!("index {index} is out of range for a list of {size}"));
@@ -158,6 +170,14 @@ pub(super) fn tally(items: &[Value]) -> Vec<(Value, usize)> {
 }
 
 fn without(items: &[Value], removed: &[Value]) -> Value {
+    const FEW: usize = 8;
+    if removed.len() <= FEW {
+        let mut rest = items.to_vec();
+        for item in removed {
+            rest.iter().position(|other| other == item).map(|first| rest.remove(first));
+        }
+        return Value::list(rest);
+    }
     let mut owed = BTreeMap::from_iter(tally(removed));
     let stays = |item: &&Value| match owed.get_mut(*item) {
         Some(left @ 1..) => {

@@ -6,6 +6,7 @@ use dashu::integer::{IBig, UBig};
 use dashu::rational::RBig;
 
 use super::Machine;
+use super::plain::Plain;
 use crate::Value;
 use crate::program::{Pc, Slot};
 
@@ -32,6 +33,7 @@ pub struct Variable<'p> {
 
 impl<'p> Machine<'p> {
     /// Each frame's instruction and base, outermost first.
+    #[inline]
     fn frames(&self) -> impl Iterator<Item = (Pc, usize)> {
         self.callers.iter().copied().chain([(self.pc, self.base)])
     }
@@ -58,11 +60,18 @@ impl<'p> Machine<'p> {
     pub fn save(&self, snapshot: &mut Snapshot) {
         (snapshot.pc, snapshot.base, snapshot.height) = (self.pc, self.base, self.stack.len());
         snapshot.callers.clone_from(&self.callers);
-        snapshot.values.clear();
+        let mut saved = 0;
         for (pc, base) in self.frames() {
-            let live = self.program.live[pc as usize].iter().map(|&slot| base + slot as usize);
-            snapshot.values.extend(live.map(|index| (index, self.stack[index].clone())));
+            for index in self.program.live[pc as usize].iter().map(|&slot| base + slot as usize) {
+                if saved == snapshot.values.len() {
+                    snapshot.values.push((index, Value::ZERO));
+                }
+                snapshot.values[saved].0 = index;
+                snapshot.values[saved].1.assign(&self.stack[index]);
+                saved += 1;
+            }
         }
+        snapshot.values.truncate(saved);
     }
 
     #[inline]
@@ -75,11 +84,7 @@ impl<'p> Machine<'p> {
             self.stack.resize(snapshot.height, Value::ZERO);
         }
         for (index, value) in &snapshot.values {
-            match (&mut self.stack[*index], value) {
-                (Value::Int(current), Value::Int(saved)) => *current = *saved,
-                (Value::List(current), Value::List(saved)) if Arc::ptr_eq(current, saved) => {}
-                (current, _) => *current = value.clone(),
-            }
+            self.stack[*index].assign(value);
         }
     }
 
@@ -107,7 +112,9 @@ impl<'p> Machine<'p> {
         loop {
             self.pc = take_varint(&mut bytes) as Pc;
             let top = self.base + self.program.function_at(self.pc).slots.len();
-            self.stack.resize(top, Value::ZERO);
+            if self.stack.len() != top {
+                self.stack.resize(top, Value::ZERO);
+            }
             for &slot in &self.program.live[self.pc as usize] {
                 self.stack[self.base + slot as usize].unpack_over(&mut bytes);
             }
@@ -133,12 +140,40 @@ const TUPLE: u8 = 253;
 const BITS: u8 = 254;
 
 impl Value {
+    #[inline(always)]
+    fn assign(&mut self, other: &Value) {
+        match Plain::of(other) {
+            Some(plain) => plain.put(self),
+            None => self.assign_long(other),
+        }
+    }
+
+    /// A short list is copied into the memory of this one, so that a change to it need not allocate.
+    fn assign_long(&mut self, other: &Value) {
+        const SHORT: usize = 16;
+        if let (Value::List(old), Value::List(new)) = (&mut *self, other) {
+            if Arc::ptr_eq(old, new) {
+                return;
+            }
+            if new.len() <= SHORT && Arc::strong_count(old) == 1 {
+                if old[..] != new[..] {
+                    let old = Arc::make_mut(old);
+                    old.resize(new.len(), Value::ZERO);
+                    old.iter_mut().zip(new.iter()).for_each(|(old, new)| old.assign(new));
+                }
+                return;
+            }
+        }
+        *self = other.clone();
+    }
+
     /// Appends the value as bytes, which are equal only for equal values.
     #[inline(always)]
     pub fn pack(&self, bytes: &mut Vec<u8>) {
         match *self {
             Value::Int(small) if (0..INT.into()).contains(&small) => bytes.push(small as u8),
-            Value::Player(player) => bytes.extend([PLAYER, player as u8]),
+            Value::Player(player) => bytes.extend_from_slice(&[PLAYER, player as u8]),
+            Value::Bool(truth) => bytes.push(if truth { TRUE } else { FALSE }),
             _ => self.pack_long(bytes),
         }
     }
@@ -217,14 +252,25 @@ impl Value {
     }
 
     /// As [`Value::unpack`], reusing this list's memory where nothing else holds it.
-    #[inline]
+    #[inline(always)]
     fn unpack_over(&mut self, bytes: &mut &[u8]) {
+        match bytes[0] {
+            ..INT => Plain::Int(take(bytes, 1)[0].into()).put(self),
+            PLAYER => Plain::Player(take(bytes, 2)[1].into()).put(self),
+            _ => self.unpack_long_over(bytes),
+        }
+    }
+
+    fn unpack_long_over(&mut self, bytes: &mut &[u8]) {
         if let (LIST, Value::List(items)) = (bytes[0], &mut *self)
             && let Some(items) = Arc::get_mut(items)
         {
             take(bytes, 1);
-            items.resize(take_varint(bytes) as usize, Value::ZERO);
-            items.iter_mut().for_each(|item| *item = Value::unpack(bytes));
+            let length = take_varint(bytes) as usize;
+            if items.len() != length {
+                items.resize(length, Value::ZERO);
+            }
+            items.iter_mut().for_each(|item| item.unpack_over(bytes));
         } else {
             *self = Value::unpack(bytes);
         }

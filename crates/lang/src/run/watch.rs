@@ -110,6 +110,7 @@ fn size(value: &Value) -> usize {
     }
 }
 
+#[inline]
 fn rest(halt: Halt) -> Option<Pause> {
     match halt {
         Halt::Chance => Some(Pause::Chance),
@@ -121,6 +122,7 @@ fn rest(halt: Halt) -> Option<Pause> {
 }
 
 impl Ledger {
+    #[inline]
     pub fn clear(&mut self) {
         self.gains.clear();
         self.shown.clear();

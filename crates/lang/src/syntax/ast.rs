@@ -14,6 +14,7 @@ pub struct File {
     pub reports: Vec<Definition>,
     pub claims: Vec<Claim>,
     pub strategies: Vec<Strategy>,
+    pub free_players: Vec<Name>,
     pub queries: Vec<Query>,
 }
 

@@ -25,6 +25,7 @@ pub fn parse(source: &Source) -> Result<ast::File> {
             Role::Rules => parser.rules(&mut file)?,
             Role::Library => parser.library(&mut file)?,
             Role::Strategy => file.strategies.push(parser.whole(Parser::strategy)?),
+            Role::FreePlayer => file.free_players.push(parser.whole(Parser::name)?),
             Role::Query(variables) => {
                 let value = parser.whole(Parser::expression)?;
                 let named = |(text, of): (_, _)| (ast::Name { text, span: value.span }, of);

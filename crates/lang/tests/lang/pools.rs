@@ -21,12 +21,8 @@ fn random_rules_have_the_same_odds_and_choices_either_way() {
     let recipe =
         |seed| Recipe { choosers: seed % 3 / 2, faults: seed % 4 == 0, ..Recipe::default() };
     let merged =
-        (0..count(500)).filter(|&seed| compare(&random_program(seed as u64, recipe(seed)))).count();
+        (0..500).filter(|&seed| compare(&random_program(seed as u64, recipe(seed)))).count();
     assert!(merged > 200, "only {merged} programs had outcomes merged");
-}
-
-fn count(n: usize) -> usize {
-    std::env::var("N").map_or(n, |n| n.parse().unwrap())
 }
 
 /// Ways to come by a list named `xs`.
@@ -107,14 +103,10 @@ fn every_way_to_make_a_pool_goes_with_every_way_to_read_it() {
     let mut merged = 0;
     for (row, pool) in POOLS.iter().enumerate() {
         for (column, first) in USES.iter().enumerate() {
-            for shift in 0..count(1).min(40) {
-                let other = USES[(7 * row + 3 * column + shift) % USES.len()];
-                for second in ["0", other].iter().skip((row + column) % 2 * usize::from(shift > 0))
-                {
-                    let uses = format!("let a = {first}\nlet b = {second}\nreport a, b");
-                    merged +=
-                        usize::from(compare(&format!("{PRELUDE}\n{pool}\nlet late = d2\n{uses}")));
-                }
+            for second in ["0", USES[(7 * row + 3 * column) % USES.len()]] {
+                let uses = format!("let a = {first}\nlet b = {second}\nreport a, b");
+                let text = format!("{PRELUDE}\n{pool}\nlet late = d2\n{uses}");
+                merged += usize::from(compare(&text));
             }
         }
     }
