@@ -19,7 +19,7 @@ fn compare(text: &str) -> bool {
 #[test]
 fn random_rules_have_the_same_odds_and_choices_either_way() {
     let recipe =
-        |seed| Recipe { choosers: seed % 3 / 2, faults: seed % 4 == 0, ..Recipe::default() };
+        |seed: usize| Recipe { choosers: seed % 3 / 2, faults: seed % 4 == 0, ..Recipe::default() };
     let merged =
         (0..500).filter(|&seed| compare(&random_program(seed as u64, recipe(seed)))).count();
     assert!(merged > 200, "only {merged} programs had outcomes merged");
