@@ -68,7 +68,11 @@ pub fn run(args: Args) -> Outcome {
 
 /// The work is given up once `is_wanted` says no.
 fn answer(args: &Args, is_wanted: &(dyn Fn() -> bool + Sync)) -> Outcome {
-    let program = args.rules.load()?;
+    let mut program = args.rules.load()?;
+    if !args.rules.flags.strategy.is_empty() {
+        // They speak of the game as it is written. `check` tests them under a strategy.
+        program.claims.clear();
+    }
     let shown =
         args.report.iter().map(|name| report(&program, name)).collect::<Outcome<Vec<_>>>()?;
     let mut questions = Questions::default();
