@@ -225,14 +225,16 @@ impl Board {
         Ok(at_corner)
     }
 
-    /// Lets gates and armatures finish at once, and returns whether any was under way.
+    /// Lets the next gate or armature finish at once, and returns whether any was under way.
     pub fn hurry(&mut self, network: &Network) -> Result<bool> {
         let under_way = |&timer: &usize| {
             self.deadlines[timer] != NEVER && network.timers[timer].1 != Delay::Scheduled
         };
-        let timers: Vec<usize> = (0..network.timers.len()).filter(under_way).collect();
-        timers.iter().try_for_each(|&timer| self.ring(network, timer))?;
-        Ok(!timers.is_empty())
+        let timers = (0..network.timers.len()).filter(under_way);
+        let Some(next) = timers.min_by_key(|&timer| self.deadlines[timer]) else {
+            return Ok(false);
+        };
+        self.ring(network, next).map(|()| true)
     }
 
     fn ring(&mut self, network: &Network, timer: usize) -> Result<()> {

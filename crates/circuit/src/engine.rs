@@ -17,7 +17,7 @@ pub struct Engine {
     pub meters: Vec<f64>,
     /// What each meter was given at the start of the stride.
     inputs: Vec<f64>,
-    overloads: Overloads,
+    pub overloads: Overloads,
 }
 
 impl Engine {
@@ -64,9 +64,10 @@ impl Engine {
         }
     }
 
-    pub fn handle_event(&mut self, network: &Network, solver: &mut impl Solver) -> Result<()> {
+    /// Returns whether a supply has turned a corner.
+    pub fn handle_event(&mut self, network: &Network, solver: &mut impl Solver) -> Result<bool> {
         let at_corner = self.board.ring_due(network)?;
-        solver.settle(network, &mut self.board, at_corner)
+        solver.settle(network, &mut self.board, at_corner).map(|()| at_corner)
     }
 
     pub fn read(&self, network: &Network, solver: &impl Solver, probe: &Probe) -> f64 {

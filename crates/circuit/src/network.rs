@@ -3,7 +3,7 @@
 use crate::board::Behaviour;
 use crate::devices::Device;
 use crate::error::Place;
-use crate::waveform::{Tick, Waveform};
+use crate::waveform::{Sine, Tick, Waveform};
 
 /// The index of a net's voltage or a branch's current among the unknowns.
 pub type Unknown = usize;
@@ -270,6 +270,18 @@ impl Network {
         let branch = self.unknown(format!("the current in {name}"), quantity);
         self.flow(ends, &Sum::of(branch));
         branch
+    }
+
+    /// Makes the first steady sine, if there is one, mark the end of each cycle.
+    pub fn mark_cycles(&mut self) {
+        for supply in &mut self.supplies {
+            if let Waveform::Sine(sine @ Sine { delay: 0.0, damping: 0.0, .. }) =
+                &mut supply.waveform
+            {
+                sine.marks_cycles = true;
+                return;
+            }
+        }
     }
 
     /// The voltages that `.ic` gives, and zero elsewhere.

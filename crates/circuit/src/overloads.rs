@@ -22,27 +22,33 @@ struct Overload {
 
 /// The ratings that have ever been passed.
 #[derive(Clone, Default)]
-pub struct Overloads(Vec<Overload>);
+pub struct Overloads {
+    all: Vec<Overload>,
+    /// A rating is passed now, but not yet for long enough to count.
+    pub is_in_doubt: bool,
+}
 
 impl Overloads {
     /// Takes the readings as having held for `time`, in time constants.
     pub fn check(&mut self, network: &Network, time: f64, read: impl Fn(&Probe) -> f64) {
         let change = time.min(1.0);
-        self.0.iter_mut().for_each(|overload| overload.heat *= 1.0 - change);
+        self.is_in_doubt = false;
+        self.all.iter_mut().for_each(|overload| overload.heat *= 1.0 - change);
         for (index, rating) in network.ratings.iter().enumerate() {
             let value = read(&rating.probe);
             if rating.allowed.contains(&value) {
                 continue;
             }
-            let at = self.0.iter().position(|known| known.rating == index).unwrap_or_else(|| {
-                self.0.push(Overload { rating: index, worst: 0.0, heat: 0.0, is_harmful: false });
-                self.0.len() - 1
+            let at = self.all.iter().position(|known| known.rating == index).unwrap_or_else(|| {
+                self.all.push(Overload { rating: index, worst: 0.0, heat: 0.0, is_harmful: false });
+                self.all.len() - 1
             });
-            let overload = &mut self.0[at];
+            let overload = &mut self.all[at];
             overload.heat += change;
             if overload.heat > BEARABLE && value.abs() > overload.worst.abs() {
                 (overload.worst, overload.is_harmful) = (value, true);
             }
+            self.is_in_doubt |= !overload.is_harmful;
         }
     }
 
@@ -59,6 +65,6 @@ impl Overloads {
             );
             Warning::at(owner.place.clone(), message)
         };
-        self.0.iter().filter(|overload| overload.is_harmful).map(warning).collect()
+        self.all.iter().filter(|overload| overload.is_harmful).map(warning).collect()
     }
 }

@@ -166,21 +166,29 @@ impl Run {
             solver.settle(network, &mut self.engine.board, true)?;
             self.periodic.iter_mut().for_each(Periodic::forget);
         }
+        let is_paced = network.supplies.iter().any(|supply| supply.waveform.marks_cycles());
         while self.engine.board.now < end {
             let start = self.engine.board.now;
             let is_event = self.engine.stride(network, solver, end)?;
             self.strides += 1;
             let now = self.engine.board.now;
-            if self.strides.is_multiple_of(STRIDES_PER_RATING_CHECK) || now == end {
+            if self.strides.is_multiple_of(STRIDES_PER_RATING_CHECK)
+                || now == end
+                || self.engine.overloads.is_in_doubt
+                || self.periodic.as_ref().is_some_and(|periodic| periodic.is_anchored_at(start))
+            {
                 self.check_work(network)?;
                 let time = network.tick.seconds(now - start) / WARMING;
                 self.engine.check_ratings(network, solver, time);
             }
             if is_event {
-                self.engine.handle_event(network, solver)?;
-                if let Some(periodic) = &mut self.periodic {
-                    let Engine { board, meters, .. } = &mut self.engine;
-                    periodic.after_event(network, board, solver, meters, end)?;
+                let at_corner = self.engine.handle_event(network, solver)?;
+                let Engine { board, meters, overloads, .. } = &mut self.engine;
+                let may_skip = (at_corner || !is_paced) && !overloads.is_in_doubt;
+                match &mut self.periodic {
+                    Some(periodic) if !may_skip => periodic.watch(board, solver),
+                    Some(periodic) => periodic.after_event(network, board, solver, meters, end)?,
+                    None => {}
                 }
             }
         }

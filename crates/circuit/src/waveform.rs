@@ -43,6 +43,9 @@ pub struct Sine {
     pub delay: f64,
     pub damping: f64,
     pub phase: f64,
+    /// The end of each cycle counts as a corner, which gives an exact period to a circuit that is
+    /// stepped.
+    pub marks_cycles: bool,
 }
 
 impl Sine {
@@ -123,6 +126,10 @@ impl Waveform {
         }
     }
 
+    pub fn marks_cycles(&self) -> bool {
+        matches!(self, Waveform::Sine(sine) if sine.marks_cycles)
+    }
+
     /// Which piece holds now, and when it ends.
     pub fn next_corner(&self, now: Ticks, tick: Tick) -> (usize, Ticks) {
         let among = |starts: &[f64]| {
@@ -131,6 +138,10 @@ impl Waveform {
         };
         match self {
             Waveform::Steady(_) => (0, NEVER),
+            Waveform::Sine(sine) if sine.marks_cycles => {
+                let cycle = tick.count(1.0 / sine.frequency.abs()).max(1);
+                (0, (now / cycle + 1) * cycle)
+            }
             Waveform::Sine(sine) => among(&[sine.delay]),
             Waveform::Exponential { edges, .. } => among(&[edges[0].0, edges[1].0]),
             Waveform::Lines(lines) => {

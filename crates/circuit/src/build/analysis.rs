@@ -27,7 +27,7 @@ impl Span {
 }
 
 pub fn span(scope: &Scope) -> Result<Option<Span>> {
-    let mut cards = scope.block.commands.iter().filter(|card| card.head().lower() == ".tran");
+    let mut cards = scope.block.commands.iter().filter(|card| card.command() == "tran");
     let Some(card) = cards.next() else { return Ok(None) };
     if let Some(second) = cards.next() {
         return Err(Error::new("a second .tran is not supported").at(second.place()));
@@ -62,9 +62,9 @@ pub fn measures(
     notes: &mut Vec<Warning>,
 ) -> Result<Vec<Measure>> {
     let mut measures = vec![];
-    for card in scope.block.commands.iter().filter(|card| card.head().lower().starts_with(".meas"))
-    {
-        let measure = measure::read(card, scope, catalogue, &measures)
+    let is_from_rest = span.is_some_and(|span| !span.from_power_on);
+    for card in scope.block.commands.iter().filter(|card| card.command().starts_with("meas")) {
+        let measure = measure::read(card, scope, catalogue, &measures, is_from_rest)
             .map_err(|error| error.at(card.place()))?;
         if span.is_none() {
             return Err(Error::new("this .meas has no .tran to measure").at(card.place()));
@@ -82,8 +82,8 @@ pub fn measures(
 impl Builder<'_> {
     pub(super) fn command(&mut self, card: &Card, scope: &Scope) -> Result<()> {
         let (head, mut cursor) = (card.head(), card.cursor());
-        match head.lower() {
-            ".ic" | ".nodeset" => {
+        match card.command() {
+            "ic" | "nodeset" => {
                 while cursor.peek().is_some() {
                     let net = if cursor.eat("v") && cursor.eat("(") { cursor.take() } else { None };
                     let net = net
@@ -102,7 +102,7 @@ impl Builder<'_> {
             _ if scope.caller.is_some() => {
                 Err(head.error(format!("{} is not supported inside a .subckt", head.written())))
             }
-            ".temp" | ".options" | ".option" | ".opt" => self.options(card, scope),
+            "temp" | "options" | "option" | "opt" => self.options(card, scope),
             _ => Ok(()),
         }
     }

@@ -33,6 +33,8 @@ pub struct Wiring {
     touches: HashMap<Unknown, Vec<usize>>,
     /// Steady voltage sources.
     pub batteries: Vec<([Unknown; 2], f64)>,
+    /// The voltage sources that start at 0 V, and so may have an inductor across them.
+    pub idle_sources: HashSet<usize>,
     /// Nets that can deliver power, besides the ends of voltage sources.
     pub feeds: Vec<Unknown>,
     pub library_parts: HashSet<usize>,
@@ -151,9 +153,16 @@ impl Wiring {
     }
 
     fn source_loop(&self, network: &Network, kinds: &[Link], what: &str) -> Result<()> {
-        let links: Vec<_> = self.links.iter().filter(|(_, link, _)| kinds.contains(link)).collect();
+        let mut links: Vec<_> =
+            self.links.iter().filter(|(_, link, _)| kinds.contains(link)).collect();
+        let drives = |&&(_, link, owner): &&([Unknown; 2], Link, usize)| {
+            let is_idle = kinds.contains(&Link::Inductor) && self.idle_sources.contains(&owner);
+            link == Link::Voltage && !is_idle
+        };
+        links.sort_by_key(drives);
         let mut groups = Groups::new(network.unknowns.len());
-        let Some(closing) = links.iter().position(|(ends, ..)| !groups.join(*ends)) else {
+        let Some(closing) = links.iter().position(|link| !groups.join(link.0) && drives(link))
+        else {
             return Ok(());
         };
         let &([start, goal], _, last) = links[closing];

@@ -140,6 +140,9 @@ impl<'a> Builder<'a> {
             if let crate::waveform::Waveform::Steady(volts) = waveform {
                 self.wiring.batteries.push((ends, volts));
             }
+            if waveform.value(0, 0.0, self.network.tick) == 0.0 && steady.unwrap_or(0.0) == 0.0 {
+                self.wiring.idle_sources.insert(self.owner);
+            }
             [self.voltage_branch(ends), GROUND]
         } else {
             self.offer_current(Probe::Supply(self.network.supplies.len()));

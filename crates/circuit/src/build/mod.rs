@@ -100,11 +100,14 @@ pub fn build(netlist: &Netlist, overrides: &[(String, String)], clock: Clock) ->
         parts::fit(&mut builder, placed)?;
     }
     builder.apply_presets()?;
+    if clock == Clock::Live && !builder.network.devices.is_empty() {
+        builder.network.mark_cycles();
+    }
     let direct_current_fault =
         builder.wiring.check(&mut builder.network, &builder.catalogue, &mut builder.warnings)?;
     let measures = analysis::measures(&scope, &builder.catalogue, span, &mut builder.notes)?;
     let Builder { network, catalogue, warnings, notes, .. } = builder;
-    let wants_operating_point = top.commands.iter().any(|card| card.head().lower() == ".op");
+    let wants_operating_point = top.commands.iter().any(|card| card.command() == "op");
     Ok(Built {
         network,
         catalogue,

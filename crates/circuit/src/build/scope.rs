@@ -117,7 +117,6 @@ impl<'a> Scope<'a> {
         pairs.retain(|(name, _)| !LABELS.contains(&name.lower()));
         let mut settings = Settings::new(format!("the model {}", name.written()), &pairs, scope)?;
         settings.only("level", 1.0)?;
-        settings.only("tnom tref", 27.0)?;
         Ok((kind.lower(), settings))
     }
 }

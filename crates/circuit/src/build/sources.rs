@@ -80,7 +80,15 @@ fn or(value: f64, default: f64) -> f64 {
 fn sine(values: &[f64], (_, stop): (f64, f64)) -> Result<Waveform> {
     let [offset, amplitude, frequency, delay, damping, degrees] = padded(values, "SIN")?;
     let (frequency, phase) = (or(frequency, 1.0 / stop), degrees.to_radians());
-    Ok(Waveform::Sine(Sine { offset, amplitude, frequency, delay, damping, phase }))
+    Ok(Waveform::Sine(Sine {
+        offset,
+        amplitude,
+        frequency,
+        delay,
+        damping,
+        phase,
+        marks_cycles: false,
+    }))
 }
 
 fn pulse(values: &[f64], (step, stop): (f64, f64), tick: Tick) -> Result<Waveform> {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::junction::{Depletion, GMIN, Junction};
+use super::junction::{Depletion, GMIN, Junction, warming};
 use super::{Line, Memory, Model, Term, across, inverse, turned};
 use crate::build::{Builder, Settings};
 use crate::error::Result;
@@ -29,6 +29,8 @@ struct Bipolar {
     base_resistance: (f64, f64, f64),
     /// XTF, 1/(1.44 VTF) and ITF.
     transit_growth: (f64, f64, f64),
+    /// NKF: how sharply the gain falls past the knee current.
+    roll_off: f64,
     starts_off: bool,
 }
 
@@ -47,18 +49,19 @@ pub fn add(
     let b = if varies { builder.inner_net("base") } else { builder.behind(base, rb, "base") };
     let [be, bc, ce, bx] = [[b, e], [b, c], [c, e], [base, c]].map(|ends| turned(ends, is_pnp));
 
-    let saturation = model.positive("is", 1e-16)? * area;
+    let (ratio, warm) = warming(model)?;
+    let gain_growth = ratio.powf(model.or("xtb", 0.0));
+    let saturation = model.positive("is", 1e-16)? * area * warm;
     let knee = model.at_least_zero("fc", 0.5)?;
     let mut side = |ends, names: [&str; 10], gain: f64, leak_emission: f64| -> Result<Side> {
         let [n, is, ne, beta, early, ik, cj, vj, mj, transit] = names;
+        let leak_emission = model.positive(ne, leak_emission)?;
+        let leak = model.at_least_zero(is, 0.0)? * warm.powf(1.0 / leak_emission) / gain_growth;
         Ok(Side {
             ends,
             ideal: Junction::new(saturation, model.positive(n, 1.0)?),
-            leakage: Junction::new(
-                model.at_least_zero(is, 0.0)? * area,
-                model.positive(ne, leak_emission)?,
-            ),
-            inverse_gain: 1.0 / model.positive(beta, gain)?,
+            leakage: Junction::new(leak * area, leak_emission),
+            inverse_gain: 1.0 / (model.positive(beta, gain)? * gain_growth),
             inverse_early: inverse(model.at_least_zero(early, 0.0)?),
             inverse_knee: inverse(model.at_least_zero(ik, 0.0)? * area),
             depletion: Depletion {
@@ -96,11 +99,11 @@ pub fn add(
         ),
         emitter,
         collector,
+        roll_off: model.positive("nkf nk", 0.5)?,
         starts_off,
     };
     model.only("ptf", 0.0)?;
-    model.only("nkf nk", 0.5)?;
-    model.ignore("eg xti xtb kf af tre1 tre2 trb1 trb2 trc1 trc2 trm1 trm2");
+    model.ignore("kf af tre1 tre2 trb1 trb2 trc1 trc2 trm1 trm2");
 
     let mut terms = vec![
         Term::current(0, be, be),
@@ -169,12 +172,13 @@ impl Model for Bipolar {
         let early =
             1.0 / (1.0 - vbc * emitter.inverse_early - vbe * collector.inverse_early).max(1e-3);
         let injection = forward.0 * emitter.inverse_knee + reverse.0 * collector.inverse_knee;
-        let root = (1.0 + 4.0 * injection).max(1e-12).sqrt();
-        let qb = early * (1.0 + root) / 2.0;
+        let inside = (1.0 + 4.0 * injection).max(1e-12);
+        let root = if self.roll_off == 0.5 { inside.sqrt() } else { inside.powf(self.roll_off) };
+        let (qb, growth) = (early * (1.0 + root) / 2.0, 2.0 * self.roll_off * root / inside);
         let qb_be =
-            early * (qb * collector.inverse_early + emitter.inverse_knee * forward.1 / root);
+            early * (qb * collector.inverse_early + emitter.inverse_knee * forward.1 * growth);
         let qb_bc =
-            early * (qb * emitter.inverse_early + collector.inverse_knee * reverse.1 / root);
+            early * (qb * emitter.inverse_early + collector.inverse_knee * reverse.1 * growth);
         let transport = (forward.0 - reverse.0) / qb;
         lines[2] = Line::through(vbe, (transport, (forward.1 - transport * qb_be) / qb));
         lines[3] = Line::through(vbc, (0.0, (-reverse.1 - transport * qb_bc) / qb));

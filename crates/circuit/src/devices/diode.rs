@@ -1,6 +1,6 @@
 //! The junction diode: series resistance, recombination, high injection, breakdown and charge.
 
-use super::junction::{Depletion, GMIN, Junction, THERMAL_VOLTS};
+use super::junction::{Depletion, GMIN, Junction, THERMAL_VOLTS, warming};
 use super::{Line, Memory, Model, Term, across, inverse};
 use crate::build::{Builder, Settings};
 use crate::error::Result;
@@ -25,7 +25,9 @@ pub fn add(
     area: f64,
 ) -> Result<()> {
     let emission = model.positive("n", 1.0)?;
-    let saturation = model.at_least_zero("is js", 1e-14)?.max(1e-28) * area;
+    let (_, warm) = warming(model)?;
+    let saturation =
+        model.at_least_zero("is js", 1e-14)?.max(1e-28) * area * warm.powf(1.0 / emission);
     let breakdown = Junction::new(saturation, model.positive("nbv", emission)?);
     let knee_current = model.at_least_zero("ibv ib", 1e-3)?;
     let rated = model.get("bv").map(f64::abs);
@@ -51,7 +53,9 @@ pub fn add(
         },
         transit: model.at_least_zero("tt", 0.0)?,
     };
-    model.ignore("eg xti kf af trs trs1 trs2 tbv1 tbv2 tcv tm1 tm2 ttt1 ttt2 cta ctp tpb tphp");
+    model.ignore("kf af trs trs1 trs2 tbv1 tbv2 tcv tm1 tm2 ttt1 ttt2 cta ctp tpb tphp");
+    // The leakage below a zener's knee, which ngspice leaves out too.
+    model.ignore("ibvl nbvl");
     let mut terms = vec![Term::current(0, ends, ends)];
     if diode.depletion.capacitance > 0.0 || diode.transit > 0.0 {
         terms.push(Term::charge(1, ends, ends));

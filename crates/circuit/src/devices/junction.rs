@@ -2,10 +2,23 @@
 
 use std::f64::consts::{E, SQRT_2};
 
+use crate::build::Settings;
+use crate::error::Result;
+
+const KELVIN: f64 = 300.15;
 /// kT/q at 27 °C.
-pub const THERMAL_VOLTS: f64 = 1.380_648_52e-23 * 300.15 / 1.602_176_620_8e-19;
+pub const THERMAL_VOLTS: f64 = 1.380_648_52e-23 * KELVIN / 1.602_176_620_8e-19;
 /// SPICE's conductance across every junction.
 pub const GMIN: f64 = 1e-12;
+
+/// For a model that was measured near 27 °C and not at it: the ratio of the two temperatures, and
+/// the factor on an ideal junction's saturation current. Capacitances change too little to count.
+pub fn warming(model: &mut Settings) -> Result<(f64, f64)> {
+    let is_near = |celsius: f64| (20.0..=30.0).contains(&celsius);
+    let ratio = KELVIN / (model.checked("tnom tref", 27.0, "from 20 to 30", is_near)? + 273.15);
+    let (gap, exponent) = (model.or("eg", 1.11), model.or("xti", 3.0));
+    Ok((ratio, ((ratio - 1.0) * gap / THERMAL_VOLTS).exp() * ratio.powf(exponent)))
+}
 
 #[derive(Clone, Copy)]
 pub struct Junction {

@@ -95,6 +95,7 @@ pub fn add(
         ],
         oxide: oxide * width * length,
     };
+    model.only("tnom", 27.0)?;
     model.ignore("kf af");
 
     let Mosfet { gate, channel, ref wells, .. } = transistor;

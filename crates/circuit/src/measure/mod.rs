@@ -60,6 +60,8 @@ enum Moment {
         gap: Expression,
         rising: Option<bool>,
         count: Option<u64>,
+        /// As in ngspice, a signal that starts on the level and goes up has risen through it.
+        counts_start: bool,
         delay: f64,
         text: String,
     },
@@ -93,6 +95,7 @@ pub struct Recorder {
 
 /// Times that differ by rounding alone are the same.
 const ROUNDING: f64 = 1e-13;
+const AT_LEVEL: f64 = 1e-18;
 
 impl Recorder {
     pub fn new(measure: &Measure) -> Recorder {
@@ -128,11 +131,16 @@ impl Recorder {
                         search.found = Some(at(when));
                     }
                 }
-                Moment::Crossing { ref gap, rising, count, delay, .. } => {
+                Moment::Crossing { ref gap, rising, count, counts_start, delay, .. } => {
                     let new = gap.value(&self.inputs);
                     let old = std::mem::replace(&mut search.gap, new);
-                    let crosses = !is_first && (old < 0.0 && new >= 0.0 || old > 0.0 && new <= 0.0);
-                    if crosses && rising.is_none_or(|rising| rising == (old < 0.0)) {
+                    let lifts_off = counts_start && before.time == 0.0 && old.abs() < AT_LEVEL;
+                    let old = if lifts_off { 0.0 } else { old };
+                    let rises = old < 0.0 && new >= 0.0 || lifts_off && new > AT_LEVEL;
+                    let falls = old > 0.0 && new <= 0.0;
+                    if !is_first
+                        && rising.map_or(rises || falls, |up| if up { rises } else { falls })
+                    {
                         let sample = between(old / (old - new));
                         if (delay.max(measure.from)..=measure.to).contains(&sample.time) {
                             search.crossings += 1;

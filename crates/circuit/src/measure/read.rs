@@ -30,6 +30,8 @@ struct Reader<'a> {
     scope: &'a Scope<'a>,
     catalogue: &'a Catalogue,
     measure: Measure,
+    /// The run starts from an operating point.
+    is_from_rest: bool,
 }
 
 pub fn read(
@@ -37,6 +39,7 @@ pub fn read(
     scope: &Scope,
     catalogue: &Catalogue,
     earlier: &[Measure],
+    is_from_rest: bool,
 ) -> Result<Measure> {
     let mut cursor = card.cursor();
     let analysis = cursor.expect("`tran`")?;
@@ -65,7 +68,7 @@ pub fn read(
         from: 0.0,
         to: f64::INFINITY,
     };
-    let mut reader = Reader { cursor, scope, catalogue, measure };
+    let mut reader = Reader { cursor, scope, catalogue, measure, is_from_rest };
     match kind {
         Kind::When => reader.moment()?,
         Kind::Interval => {
@@ -173,6 +176,7 @@ impl Reader<'_> {
         }
         let signal = self.cursor.call("a signal, such as v(out)")?;
         let (mut level, mut rising, mut count, mut delay) = (None, None, Some(1), 0.0);
+        let mut counts_start = false;
         loop {
             self.window()?;
             let edges = [("rise", Some(true)), ("fall", Some(false)), ("cross", None)];
@@ -185,6 +189,7 @@ impl Reader<'_> {
             {
                 self.cursor.eat("=");
                 (rising, count) = (direction, self.count()?);
+                counts_start = self.is_from_rest;
             } else {
                 break;
             }
@@ -195,7 +200,14 @@ impl Reader<'_> {
         let verb = rising
             .map_or("crossing", |rising| if rising { "rising through" } else { "falling through" });
         let text = format!("{} {verb} {}", signal.written(), level.written());
-        self.measure.moments.push(Moment::Crossing { gap, rising, count, delay, text });
+        self.measure.moments.push(Moment::Crossing {
+            gap,
+            rising,
+            count,
+            counts_start,
+            delay,
+            text,
+        });
         Ok(())
     }
 

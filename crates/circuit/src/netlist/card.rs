@@ -107,6 +107,11 @@ impl Card {
         self.word(self.words[0].clone())
     }
 
+    /// The head in lower case, without the dot that it has outside a `.control` block.
+    pub fn command(&self) -> &str {
+        self.head().lower().trim_start_matches('.')
+    }
+
     /// A cursor after the head.
     pub fn cursor(&self) -> Cursor<'_> {
         Cursor { card: self, next: 1 }

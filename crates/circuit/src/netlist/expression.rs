@@ -120,6 +120,9 @@ impl Parser<'_> {
         if read.ends_with(char::is_alphabetic) && self.rest.starts_with(|c: char| c.is_numeric()) {
             return error.hint("SPICE has no `4k7` notation: write 4.7k");
         }
+        if self.rest.starts_with(char::REPLACEMENT_CHARACTER) {
+            return error.hint("the file is not UTF-8: save it as UTF-8, or write u for µ");
+        }
         error
     }
 

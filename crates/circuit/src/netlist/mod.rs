@@ -38,6 +38,9 @@ pub(crate) struct Block {
 const SKIPPED: [&str; 9] =
     [".print", ".plot", ".save", ".probe", ".width", ".four", ".fourier", ".backanno", ".title"];
 
+const SKIPPED_IN_SCRIPTS: &str = "asciiplot destroy display echo fourier gnuplot hardcopy let \
+    listing plot print rusage save set setplot show unset wrdata write";
+
 const COMMANDS: [&str; 11] = [
     ".op", ".tran", ".ic", ".nodeset", ".meas", ".measure", ".global", ".options", ".option",
     ".opt", ".temp",
@@ -77,7 +80,7 @@ impl Netlist {
     pub fn run_for(&mut self, seconds: f64) {
         let text = format!(".tran {:e} {seconds:e} uic", seconds / 2000.0);
         let source = Arc::new(Source { name: "the run".into(), text });
-        self.top.commands.retain(|card| card.head().lower() != ".tran");
+        self.top.commands.retain(|card| card.command() != "tran");
         self.top.commands.extend(card::cards(&source, 0).into_iter().flatten());
     }
 
@@ -120,19 +123,46 @@ impl Reader<'_, '_> {
                     break;
                 }
                 ".end" => {}
-                ".control" => {
-                    if !cards.any(|card| card.head().lower() == ".endc") {
-                        return Err(card.head().error("this .control has no .endc"));
-                    }
-                    let message = "the .control block is skipped; only dot cards are obeyed";
-                    self.notes.push(Warning::at(card.place(), message));
-                }
+                ".control" => self.control(&card, &mut cards, top)?,
                 ".include" | ".inc" => self.include(&card, &source.name, top)?,
                 _ => self.sort(card, top)?,
             }
         }
         self.open.pop();
         Ok(())
+    }
+
+    /// Takes the analyses and measures from an ngspice script.
+    fn control(
+        &mut self,
+        start: &Card,
+        cards: &mut impl Iterator<Item = Card>,
+        top: &mut Block,
+    ) -> Result<()> {
+        for card in cards {
+            match card.command() {
+                "endc" => return Ok(()),
+                "op" | "tran" | "meas" | "option" | "options" => top.commands.push(card),
+                "run" | "quit" | "exit" => {}
+                name if SKIPPED_IN_SCRIPTS.split(' ').any(|known| known == name) => {
+                    self.skip(&card)
+                }
+                _ => {
+                    let name = card.head().written();
+                    let message = format!("`{name}` in a .control block is not supported");
+                    return Err(card
+                        .head()
+                        .error(message)
+                        .hint("a block may hold op, tran and meas"));
+                }
+            }
+        }
+        Err(start.head().error("this .control has no .endc"))
+    }
+
+    fn skip(&mut self, card: &Card) {
+        let message = format!("{} is skipped; it does not affect the result", card.head().lower());
+        self.notes.push(Warning::at(card.place(), message));
     }
 
     fn include(&mut self, card: &Card, from: &str, top: &mut Block) -> Result<()> {
@@ -182,10 +212,7 @@ impl Reader<'_, '_> {
             ".model" => define(&mut block.models, &card, card.clone(), &mut self.notes)?,
             ".param" | ".params" => block.parameters.push(card),
             name if COMMANDS.contains(&name) => block.commands.push(card),
-            name if SKIPPED.contains(&name) => {
-                let message = format!("{name} is skipped; it does not affect the result");
-                self.notes.push(Warning::at(card.place(), message));
-            }
+            name if SKIPPED.contains(&name) => self.skip(&card),
             name if name.starts_with('.') => {
                 let known = [".model", ".subckt", ".param", ".include"].into_iter().chain(COMMANDS);
                 let error = head.error(format!("the card {} is not supported", head.written()));

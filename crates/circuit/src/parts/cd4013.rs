@@ -24,7 +24,7 @@ const LOGIC: Logic = Logic {
     },
     drive: |state, inputs| outputs(state & 1, inputs) | (outputs(state >> 1, inputs >> 4) << 2),
     shows: &[(".a", |state| (state & 1) as f64), (".b", |state| (state >> 1) as f64)],
-    ..Logic::GATES
+    ..Logic::BLANK
 };
 
 fn half(stored: u64, before: u64, now: u64) -> u64 {

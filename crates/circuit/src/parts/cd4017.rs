@@ -25,5 +25,5 @@ pub const LOGIC: Logic = Logic {
     },
     drive: |count, _| (1 << count) | (u64::from(count < 5) << 10),
     shows: &[("", |count| count as f64)],
-    ..Logic::GATES
+    ..Logic::BLANK
 };

@@ -22,5 +22,5 @@ const LOGIC: Logic = Logic {
     next: |_, _, inputs| inputs,
     drive: |address, _| (1 << address) & 0xffff,
     shows: &[("", |address| if address < 16 { address as f64 } else { -1.0 })],
-    ..Logic::GATES
+    ..Logic::BLANK
 };

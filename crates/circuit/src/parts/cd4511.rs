@@ -16,7 +16,6 @@ const LATCH: usize = 6;
 
 const LOGIC: Logic = Logic {
     inputs: &[7, 1, 2, 6, 3, 4, 5],
-    schmitt_inputs: 0,
     outputs: &[13, 12, 11, 10, 9, 15, 14],
     stage: Stage::Follower,
     wake: |random| random & 0b1111,
@@ -29,4 +28,5 @@ const LOGIC: Logic = Logic {
         _ => super::seven_segment::DIGITS.get(code as usize).copied().unwrap_or(0),
     },
     shows: &[("", |code| code as f64)],
+    ..Logic::BLANK
 };

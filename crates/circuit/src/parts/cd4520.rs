@@ -25,7 +25,7 @@ const LOGIC: Logic = Logic {
     },
     drive: |state, _| state,
     shows: &[(".a", |state| (state & 15) as f64), (".b", |state| (state >> 4) as f64)],
-    ..Logic::GATES
+    ..Logic::BLANK
 };
 
 fn half(count: u64, before: u64, now: u64) -> u64 {

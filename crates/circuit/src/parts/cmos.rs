@@ -21,6 +21,8 @@ pub struct Logic {
     pub schmitt_inputs: u64,
     pub outputs: &'static [usize],
     pub stage: Stage,
+    /// It is a set of separate gates, which may be wired to race each other.
+    pub are_gates: bool,
     /// Its state on waking, from random bits.
     pub wake: fn(u64) -> u64,
     /// Its next state, from its state and its inputs before and after a change.
@@ -43,16 +45,25 @@ pub enum Stage {
 }
 
 impl Logic {
-    /// The defaults of a chip with no memory.
-    pub const GATES: Logic = Logic {
+    /// A chip with no pins and no memory.
+    pub const BLANK: Logic = Logic {
         inputs: &[],
         schmitt_inputs: 0,
         outputs: &[],
         stage: Stage::PushPull,
+        are_gates: false,
         wake: |_| 0,
         next: |_, _, _| 0,
         drive: |_, _| 0,
         shows: &[],
+    };
+
+    /// The state of a chip of gates is a random number that decides their races.
+    pub const GATES: Logic = Logic {
+        are_gates: true,
+        wake: |random| random & 0xfff,
+        next: |state, _, _| state,
+        ..Logic::BLANK
     };
 }
 
@@ -71,6 +82,9 @@ struct Chip {
     levels: Cell,
     state: Cell,
     driven: Cell,
+    /// The gates that are changing one after another, and those that have just changed.
+    batch: Cell,
+    moved: Cell,
     delay: Timer,
 }
 
@@ -104,9 +118,21 @@ pub fn fit(fitting: &mut Fitting, logic: &'static Logic) -> Result<()> {
     for (reading, (suffix, _)) in logic.shows.iter().enumerate() {
         fitting.shows(suffix, IndicatorKind::State, reading);
     }
-    let [awake, levels, state, driven] = [(); 4].map(|()| fitting.cell());
+    let [awake, levels, state, driven, batch, moved] = [(); 6].map(|()| fitting.cell());
     let delay = fitting.timer(Delay::Gate);
-    fitting.behave(Chip { logic, power, inputs, outputs, awake, levels, state, driven, delay });
+    fitting.behave(Chip {
+        logic,
+        power,
+        inputs,
+        outputs,
+        awake,
+        levels,
+        state,
+        driven,
+        batch,
+        moved,
+        delay,
+    });
     Ok(())
 }
 
@@ -165,14 +191,44 @@ impl Chip {
         (self.logic.drive)(io.get(self.state), io.get(self.levels))
     }
 
-    fn drive(&self, io: &mut Io) {
-        let (wanted, is_awake) = (self.wanted(io), io.get(self.awake) == 1);
+    fn drive(&self, io: &mut Io, wanted: u64) {
+        let is_awake = io.get(self.awake) == 1;
         io.put(self.driven, wanted);
         for (at, &(high, low)) in self.outputs.iter().enumerate() {
             io.set(high, is_awake && bit(wanted, at));
             if let Some(low) = low {
                 io.set(low, is_awake && !bit(wanted, at));
             }
+        }
+    }
+
+    fn delay(&self, io: &Io) -> f64 {
+        // The timer's own number keeps two chips from ever being equally quick.
+        let lag = (io.get(self.state) & !0xff) + self.delay.0 as u64 % 0x100;
+        let picoseconds = if self.logic.are_gates { lag } else { 0 };
+        DELAY + picoseconds as f64 * 1e-12
+    }
+
+    /// Real gates are never equally quick, and their edges are too slow to pass a glitch on. Ideal
+    /// ones would leave a latch or a two-gate oscillator ringing for ever. So gates that are due
+    /// together change one at a time, and one that has changed sits out the next delay.
+    fn move_a_gate(&self, io: &mut Io) {
+        let driven = io.get(self.driven);
+        let due = self.wanted(io) ^ driven;
+        let (batch, moved) = match io.get(self.batch) {
+            0 => (due & !io.get(self.moved), 0),
+            batch => (due & batch, io.get(self.moved)),
+        };
+        let order = (0..self.outputs.len()).filter(|&at| bit(batch, at));
+        let first = if bit(io.get(self.state), 0) { order.min() } else { order.max() };
+        let first = first.map_or(0, |at| 1 << at);
+        self.drive(io, driven ^ first);
+        io.put(self.batch, batch ^ first);
+        io.put(self.moved, moved | first);
+        if batch != first {
+            io.start(self.delay, 0.0);
+        } else if due | moved != 0 {
+            io.start(self.delay, self.delay(io));
         }
     }
 }
@@ -194,14 +250,18 @@ impl Behaviour for Chip {
         io.put(self.levels, levels);
         io.put(self.state, state);
         if is_powered != was_powered || matches!(self.logic.stage, Stage::Channel(_)) {
-            self.drive(io);
+            self.drive(io, self.wanted(io));
         } else if self.wanted(io) != io.get(self.driven) && !io.is_running(self.delay) {
-            io.start(self.delay, DELAY);
+            io.start(self.delay, self.delay(io));
         }
     }
 
     fn ring(&self, io: &mut Io, _: Timer) {
-        self.drive(io);
+        if self.logic.are_gates {
+            self.move_a_gate(io);
+        } else {
+            self.drive(io, self.wanted(io));
+        }
     }
 
     fn show(&self, view: &View, reading: usize) -> f64 {

@@ -77,17 +77,22 @@ impl ContactDisc {
         (f64::from_bits(view.get(self.angle)) + turning * self.turns_per_second).fract()
     }
 
-    /// Starts or stops from the present angle, sets the brush, and plans for the next edge.
+    /// Starts or stops, from the present angle.
     fn turn(&self, io: &mut Io, is_turning: bool) {
-        // Looking a hair ahead keeps rounding from leaving the brush just short of an edge.
-        const AHEAD: f64 = 1e-9;
-        let angle = self.angle(&io.view());
-        io.put(self.angle, angle.to_bits());
+        io.put(self.angle, self.angle(&io.view()).to_bits());
         io.put(self.since, io.now());
         io.put(self.is_turning, is_turning.into());
-        let phase = (angle * self.sectors + AHEAD).fract();
+        self.touch(io);
+    }
+
+    /// Sets the brush, and plans for the next edge. It writes no cell, so a disc that keeps
+    /// turning can be part of a period.
+    fn touch(&self, io: &mut Io) {
+        // Looking a hair ahead keeps rounding from leaving the brush just short of an edge.
+        const AHEAD: f64 = 1e-9;
+        let phase = (self.angle(&io.view()) * self.sectors + AHEAD).fract();
         throw(io, &self.brush, phase < self.copper, false);
-        if is_turning {
+        if io.get(self.is_turning) == 1 {
             let left = if phase < self.copper { self.copper } else { 1.0 } - phase + AHEAD;
             io.start(self.edge, left / (self.sectors * self.turns_per_second));
         } else {
@@ -115,7 +120,7 @@ impl Behaviour for ContactDisc {
     }
 
     fn ring(&self, io: &mut Io, timer: Timer) {
-        self.turn(io, timer == self.edge);
+        if timer == self.edge { self.touch(io) } else { self.turn(io, false) }
     }
 
     fn show(&self, view: &View, reading: usize) -> f64 {

@@ -287,16 +287,16 @@ impl Solver for ClosedForm {
         &self.state
     }
 
-    fn drift(&self, network: &Network, earlier: &[f64]) -> f64 {
-        let states = network.stores.iter().zip(&self.state).zip(earlier);
-        states
-            .map(|((store, now), then)| (now - then).abs() / (super::unit_of(store) + now.abs()))
-            .fold(0.0, f64::max)
+    fn state_mut(&mut self) -> &mut [f64] {
+        &mut self.state
     }
 
-    fn extrapolate(&mut self, earlier: &[f64], periods: f64) {
-        for (value, earlier) in self.state.iter_mut().zip(earlier) {
-            *value += periods * (*value - earlier);
-        }
+    fn sizes(&self, network: &Network) -> impl Iterator<Item = (usize, f64)> {
+        let states = network.stores.iter().zip(&self.state);
+        states.map(|(store, state)| super::unit_of(store) + state.abs()).enumerate()
+    }
+
+    fn noise(&self) -> f64 {
+        1e-11
     }
 }

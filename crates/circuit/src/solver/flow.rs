@@ -8,6 +8,8 @@ use crate::waveform::{Tick, Ticks};
 
 /// The lowest rung is at most this share of the fastest time constant.
 const SERIES_REACH: f64 = 1.0 / 32.0;
+/// With more states than this, dense matrices cost more than stepping.
+pub const MOST_STATES: usize = 64;
 pub const SERIES_TERMS: usize = 4;
 
 /// A dense matrix, stored by columns.
@@ -36,15 +38,39 @@ impl Matrix {
 
     /// Adds the product with `vector` to `sum`.
     pub fn add_product(&self, vector: &[f64], sum: &mut [f64]) {
-        let sum = &mut sum[..self.rows];
+        // Most coils are empty at any time, so their columns are left out.
+        let (mut used, mut count) = ([0u8; MOST_STATES + 1], 0);
         for (column, &weight) in vector.iter().enumerate() {
-            if weight != 0.0 {
-                let column = &self.values[column * self.rows..][..self.rows];
-                for (sum, value) in sum.iter_mut().zip(column) {
-                    *sum += weight * value;
+            used[count] = column as u8;
+            count += usize::from(weight != 0.0);
+        }
+        let (used, sum) = (&used[..count], &mut sum[..self.rows]);
+        let done = self.add_rows::<16>(0, vector, used, sum);
+        let done = self.add_rows::<4>(done, vector, used, sum);
+        self.add_rows::<1>(done, vector, used, sum);
+    }
+
+    /// Adds whole blocks of `N` rows, whose sums stay in registers. Returns the next row.
+    fn add_rows<const N: usize>(
+        &self,
+        mut row: usize,
+        vector: &[f64],
+        used: &[u8],
+        sum: &mut [f64],
+    ) -> usize {
+        for block in sum[row..].as_chunks_mut::<N>().0 {
+            let mut total = *block;
+            for column in used.iter().map(|&column| usize::from(column)) {
+                let (weight, values) =
+                    (vector[column], &self.values[column * self.rows + row..][..N]);
+                for at in 0..N {
+                    total[at] += weight * values[at];
                 }
             }
+            *block = total;
+            row += N;
         }
+        row
     }
 
     pub fn product(&self, vector: &[f64], product: &mut [f64]) {

@@ -34,10 +34,12 @@ pub trait Solver {
     fn device_current(&self, network: &Network, device: usize) -> f64;
     /// All that the circuit's future depends on, besides the board.
     fn state(&self) -> &[f64];
-    /// The largest relative change in the state since it was `earlier`.
-    fn drift(&self, network: &Network, earlier: &[f64]) -> f64;
-    /// Repeats that change some more times. The solver must then be settled, as at a corner.
-    fn extrapolate(&mut self, earlier: &[f64], periods: f64);
+    /// After a change the solver must be settled, as at a corner.
+    fn state_mut(&mut self) -> &mut [f64];
+    /// The places in the state that can drift, each with the size to measure a change against.
+    fn sizes(&self, network: &Network) -> impl Iterator<Item = (usize, f64)>;
+    /// By what share of that size its own error can move the state from one period to the next.
+    fn noise(&self) -> f64;
 }
 
 /// The state below which a store's changes count absolutely: a volt, or a milliampere.

@@ -172,6 +172,53 @@ impl Newton {
         Err(Stuck::Device(restless))
     }
 
+    /// Solves an equation that defeats [`Newton::solve`], as when transistors that have no
+    /// capacitance snap from one state to another. It lets the circuit slide there from `x`, as if
+    /// every net had a little capacitance, in steps that grow until that makes no difference.
+    pub fn slide(
+        &mut self,
+        network: &Network,
+        rate: f64,
+        given: &[f64],
+        x: &mut [f64],
+    ) -> Result<(), Stuck> {
+        const STEPS: usize = 2_000;
+        const NEGLIGIBLE: f64 = 1e-13;
+        let is_net = |at: &usize| network.unknowns[*at].1 == Quantity::Voltage;
+        let (resistive, mut last) = (self.resistive.clone(), x.to_vec());
+        let (mut pull, mut outcome) = (1.0, Ok(()));
+        for _ in 0..STEPS {
+            let mut pulled = given.to_vec();
+            for net in (1..x.len()).filter(is_net) {
+                self.resistive[self.layout.diagonal[net]] += pull;
+                pulled[net] += pull * last[net];
+            }
+            self.rate = f64::NAN;
+            self.rest_at(network, &last);
+            x.copy_from_slice(&last);
+            outcome = self.solve(network, rate, &pulled, x, 20);
+            self.resistive.copy_from_slice(&resistive);
+            match outcome {
+                Ok(()) if pull == 0.0 => return outcome,
+                Ok(()) => {
+                    last.copy_from_slice(x);
+                    pull = if pull < NEGLIGIBLE { 0.0 } else { pull / 3.0 };
+                }
+                Err(_) if pull > 1e9 => break,
+                Err(_) => pull = 5.0 * pull.max(NEGLIGIBLE),
+            }
+        }
+        self.rate = f64::NAN;
+        outcome.and(Err(Stuck::Device(0)))
+    }
+
+    /// Makes `x` the point from which the devices' next moves are limited.
+    pub fn rest_at(&mut self, network: &Network, x: &[f64]) {
+        for (device, memory) in network.devices.iter().zip(&mut self.memories) {
+            device.model.rest_at(x, memory);
+        }
+    }
+
     /// Replaces each device by its tangents near `x`.
     pub fn linearise(&mut self, network: &Network, rate: f64, x: &[f64]) {
         self.values.clone_from(&self.linear);

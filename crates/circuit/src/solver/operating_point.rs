@@ -8,6 +8,8 @@ use crate::network::{Network, Quantity, Unknown};
 
 /// The conductance that holds a net at its `.ic` or `.nodeset` voltage.
 const HOLD: f64 = 1e9;
+/// An inductor's resistance here, which settles the current in a loop of them.
+const WIRE_OHMS: f64 = 1e-12;
 const ITERATIONS: usize = 150;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,11 +78,13 @@ impl Search<'_> {
 
     fn solve(&mut self, board: &Board) -> Result<()> {
         let Err(stuck) = self.attempt(board, 0.0, 1.0) else { return Ok(()) };
-        // First a leak from every net to ground that fades away, then supplies that rise from 0.
+        // First a leak from every net to ground that fades away, then supplies that rise from 0,
+        // then the way that the circuit itself would go.
         let leak = |progress: f64| if progress < 1.0 { 10f64.powf(-13.0 * progress) } else { 0.0 };
         if !self.network.devices.is_empty()
             && (self.creep(board, |progress| (leak(progress), 1.0))
-                || self.creep(board, |progress| (0.0, progress)))
+                || self.creep(board, |progress| (0.0, progress))
+                || self.slide(board))
         {
             return Ok(());
         }
@@ -110,7 +114,21 @@ impl Search<'_> {
         false
     }
 
+    fn slide(&mut self, board: &Board) -> bool {
+        self.x.fill(0.0);
+        let given = self.pose(board, 0.0, 1.0);
+        self.newton.slide(self.network, 0.0, &given, &mut self.x).is_ok()
+    }
+
     fn attempt(&mut self, board: &Board, leak: f64, share: f64) -> std::result::Result<(), Stuck> {
+        let given = self.pose(board, leak, share);
+        self.newton.solve(self.network, 0.0, &given, &mut self.x, ITERATIONS)?;
+        // One more round squares the error that is left.
+        self.newton.solve(self.network, 0.0, &given, &mut self.x, ITERATIONS)
+    }
+
+    /// Sets up the matrix, and returns the right-hand side.
+    fn pose(&mut self, board: &Board, leak: f64, share: f64) -> Vec<f64> {
         let network = self.network;
         let mut given = vec![0.0; self.x.len()];
         for supply in &network.supplies {
@@ -125,9 +143,9 @@ impl Search<'_> {
         let nets = (1..given.len()).filter(|&at| network.unknowns[at].1 == Quantity::Voltage);
         let holds = self.held.iter().map(|&(net, _)| (net, HOLD));
         self.newton.follow(network, board);
-        self.newton.shunt(nets.map(|net| (net, leak)).chain(holds));
-        self.newton.solve(network, 0.0, &given, &mut self.x, ITERATIONS)?;
-        // One more round squares the error that is left.
-        self.newton.solve(network, 0.0, &given, &mut self.x, ITERATIONS)
+        let coils = network.stores.iter().filter(|store| store.is_inductor);
+        let wires = coils.map(|coil| (coil.branch, WIRE_OHMS));
+        self.newton.shunt(nets.map(|net| (net, leak)).chain(holds).chain(wires));
+        given
     }
 }

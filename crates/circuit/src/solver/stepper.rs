@@ -16,7 +16,9 @@ use crate::waveform::{NEVER, Ticks, Waveform};
 const STAGE: f64 = 2.0 - SQRT_2;
 const ERROR_CONSTANT: f64 = (-3.0 * STAGE * STAGE + 4.0 * STAGE - 2.0) / (6.0 * (2.0 - STAGE));
 /// The error allowed in one step: relative, in volts and in amperes.
-const TOLERANCE: (f64, f64, f64) = (1e-5, 2e-6, 1e-9);
+const TOLERANCE: (f64, f64, f64) = (5e-5, 2e-6, 1e-9);
+/// A signal near zero is measured against this share of its largest size so far.
+const PEAK_SHARE: f64 = 0.25;
 const STEPS_PER_SINE: f64 = 64.0;
 /// Events in quick succession after which a switch is taken to be chattering.
 const CHATTER: u32 = 500;
@@ -42,6 +44,7 @@ pub struct Stepper {
     error: Vec<f64>,
     /// How fast each unknown moved over the last step, per tick, to guess the next.
     trend: Vec<f64>,
+    peaks: Vec<f64>,
     /// The topology that `here` solves.
     solved: Option<u64>,
     step: Ticks,
@@ -50,6 +53,8 @@ pub struct Stepper {
     instant: Ticks,
     last_event: Ticks,
     hurried_events: u32,
+    /// `next` was reached by a jump.
+    has_snapped: bool,
 }
 
 impl Stepper {
@@ -57,9 +62,7 @@ impl Stepper {
     pub fn new(network: &Network, longest: Option<f64>) -> Stepper {
         let mut newton = Newton::new(network);
         let x = network.initial_guess();
-        for (device, memory) in network.devices.iter().zip(&mut newton.memories) {
-            device.model.rest_at(&x, memory);
-        }
+        newton.rest_at(network, &x);
         newton.linearise(network, 0.0, &x);
         let mut stepper = Stepper::at(network, newton, x, longest);
         let states = network.initial_states();
@@ -96,6 +99,7 @@ impl Stepper {
             here,
             given: zeros.clone(),
             error: zeros.clone(),
+            peaks: zeros.clone(),
             trend: zeros,
             solved: None,
             step: instant << 12,
@@ -103,6 +107,7 @@ impl Stepper {
             instant,
             last_event: 0,
             hurried_events: 0,
+            has_snapped: false,
         }
     }
 
@@ -114,18 +119,28 @@ impl Stepper {
         }
     }
 
-    /// A backward Euler step of an instant into `next`, which finds the voltages after a switch.
-    fn jump(&mut self, network: &Network, board: &Board) -> Result<()> {
-        let mut seconds = network.tick.seconds(self.instant);
+    /// A backward Euler step into `next`, which gets through any sudden change. Over an instant it
+    /// finds the voltages after a switch.
+    fn jump(&mut self, network: &Network, board: &Board, ticks: Ticks) -> Result<()> {
+        let later = network.tick.seconds(ticks);
+        let mut seconds = network.tick.seconds(ticks.max(self.instant));
         self.newton.follow(network, board);
-        for retries_left in (0..3).rev() {
+        // An instant may be stretched, where that helps; a real step may not.
+        for retries_left in (0..if ticks == 0 { 3 } else { 1 }).rev() {
             let rate = 1.0 / seconds;
             for (given, charge) in self.given.iter_mut().zip(&self.here.charges) {
                 *given = rate * charge;
             }
-            self.add_supplies(network, board.now, 0.0);
-            self.next.x.clone_from(&self.here.x);
-            match self.newton.solve(network, rate, &self.given, &mut self.next.x, 300) {
+            self.add_supplies(network, board.now, later);
+            let (given, x) = (&self.given, &mut self.next.x);
+            x.clone_from(&self.here.x);
+            let solved = self.newton.solve(network, rate, given, x, 100).or_else(|stuck| {
+                x.clone_from(&self.here.x);
+                let slid = !network.devices.is_empty()
+                    && self.newton.slide(network, rate, given, x).is_ok();
+                if slid { Ok(()) } else { Err(stuck) }
+            });
+            match solved {
                 Ok(()) => break,
                 Err(stuck) if retries_left == 0 => return Err(explain(&stuck, network, board)),
                 Err(_) => seconds *= 100.0,
@@ -187,7 +202,7 @@ impl Stepper {
                 Quantity::InductorCurrent => TOLERANCE.2,
                 Quantity::Current => continue,
             };
-            let allowed = floor + TOLERANCE.0 * here.x[at].abs().max(next.x[at].abs());
+            let allowed = floor + TOLERANCE.0 * next.x[at].abs().max(PEAK_SHARE * self.peaks[at]);
             worst = worst.max(self.error[at].abs() / allowed);
         }
         Ok(worst)
@@ -196,10 +211,11 @@ impl Stepper {
     /// Takes the longest step, up to `room`, that converges and is accurate.
     fn controlled_step(&mut self, network: &Network, board: &Board, room: Ticks) -> Result<Ticks> {
         let shortest = self.instant << 2;
+        let snap = (self.instant << 12).min(self.longest);
         loop {
             // Two even steps are better than a long one and a sliver.
             let step = if room <= self.step { room } else { self.step.min(room.div_ceil(2)) };
-            let scaled = |factor: f64| ((step as f64 * factor) as Ticks).max(shortest);
+            let scaled = |factor: f64| round_down(((step as f64 * factor) as Ticks).max(shortest));
             match self.attempt(network, board.now, step) {
                 Ok(error) if error <= 1.0 || step <= shortest => {
                     // An unchanged step reuses the factors of a linear circuit.
@@ -212,13 +228,16 @@ impl Stepper {
                     return Ok(step);
                 }
                 Ok(error) => self.step = scaled((0.8 / error.cbrt()).max(0.02)),
-                Err(stuck) if step <= shortest => return Err(explain(&stuck, network, board)),
+                Err(_) if step <= snap => {
+                    self.step = snap;
+                    self.jump(network, board, snap.min(room))?;
+                    self.has_snapped = true;
+                    return Ok(snap.min(room));
+                }
                 Err(_) => {
                     self.step = scaled(0.125);
                     self.trend.fill(0.0);
-                    for (device, memory) in network.devices.iter().zip(&mut self.newton.memories) {
-                        device.model.rest_at(&self.here.x, memory);
-                    }
+                    self.newton.rest_at(network, &self.here.x);
                 }
             }
         }
@@ -266,6 +285,12 @@ impl Stepper {
     }
 }
 
+/// Steps come in few sizes, so that a periodic circuit takes the very same steps each period.
+fn round_down(step: Ticks) -> Ticks {
+    let dropped = step.ilog2().saturating_sub(2);
+    step >> dropped << dropped
+}
+
 fn explain(stuck: &Stuck, network: &Network, board: &Board) -> crate::Error {
     let time = crate::format_quantity(network.tick.seconds(board.now), "s");
     stuck.explain(network, &format!("the step at {time}"))
@@ -290,13 +315,13 @@ impl Solver for Stepper {
         }
         while is_stale {
             round += 1;
-            self.jump(network, board)?;
+            self.jump(network, board, 0)?;
             if board.respond(network, &self.next.watched, round)? {
                 continue;
             }
             // The first jump may carry an impulse; the second has the flows that last.
             self.accept(network);
-            self.jump(network, board)?;
+            self.jump(network, board, 0)?;
             self.accept(network);
             is_stale = board.respond(network, &self.here.watched, round)?;
             self.trend.fill(0.0);
@@ -308,6 +333,14 @@ impl Solver for Stepper {
     fn stride(&mut self, network: &Network, board: &Board, room: Ticks) -> Result<Stride> {
         let mut step = self.controlled_step(network, board, room)?;
         let crossed = board.first_passed(&self.next.watched).is_some();
+        if std::mem::take(&mut self.has_snapped) {
+            self.accept(network);
+            // The flows of the jump itself do not last.
+            self.jump(network, board, 0)?;
+            self.trend.fill(0.0);
+            self.accept(network);
+            return Ok(Stride { ticks: step, crossed });
+        }
         if crossed {
             // A switch with no hysteresis that holds its own input at the threshold would switch
             // without end. Like SPICE, it is then left to switch once a step.
@@ -335,6 +368,9 @@ impl Solver for Stepper {
                 *trend = (next - here) / step as f64;
             }
         }
+        for (peak, value) in self.peaks.iter_mut().zip(&self.next.x) {
+            *peak = peak.max(value.abs());
+        }
         self.accept(network);
         Ok(Stride { ticks: step, crossed })
     }
@@ -355,21 +391,21 @@ impl Solver for Stepper {
         &self.here.charges
     }
 
-    fn drift(&self, network: &Network, earlier: &[f64]) -> f64 {
-        // A junction's charge is measured against that of a picofarad at one volt.
-        let drift = |at: usize, floor: f64| {
-            (self.here.charges[at] - earlier[at]).abs() / (floor + self.here.charges[at].abs())
-        };
-        let stores = network.stores.iter().map(|store| {
-            drift(store.branch, store.size.abs() * super::unit_of(store) + f64::MIN_POSITIVE)
-        });
-        let nets = (1..earlier.len()).filter(|&at| network.unknowns[at].1 == Quantity::Voltage);
-        stores.chain(nets.map(|at| drift(at, 1e-12))).fold(0.0, f64::max)
+    fn state_mut(&mut self) -> &mut [f64] {
+        &mut self.here.charges
     }
 
-    fn extrapolate(&mut self, earlier: &[f64], periods: f64) {
-        for (charge, earlier) in self.here.charges.iter_mut().zip(earlier) {
-            *charge += periods * (*charge - earlier);
-        }
+    fn sizes(&self, network: &Network) -> impl Iterator<Item = (usize, f64)> {
+        const JUNCTION_CHARGE: f64 = 1e-10;
+        let stores = network.stores.iter().map(|store| {
+            (store.branch, store.size.abs() * super::unit_of(store) + f64::MIN_POSITIVE)
+        });
+        let nets = (1..self.given.len()).filter(|&at| network.unknowns[at].1 == Quantity::Voltage);
+        let floors = stores.chain(nets.map(|at| (at, JUNCTION_CHARGE)));
+        floors.map(|(at, floor)| (at, floor + self.here.charges[at].abs()))
+    }
+
+    fn noise(&self) -> f64 {
+        40.0 * TOLERANCE.0
     }
 }

@@ -8,15 +8,13 @@ use std::f64::consts::TAU;
 use std::sync::OnceLock;
 
 use super::equations::Equations;
-use super::flow::{Ladder, Matrix};
+use super::flow::{Ladder, MOST_STATES, Matrix};
 use super::sparse::{Pattern, Plan};
 use crate::board::Board;
 use crate::error::Result;
 use crate::network::{Entry, GROUND, Groups, Network, OPEN, Sum};
 use crate::waveform::{Ticks, Waveform};
 
-/// With more states than this, dense matrices cost more than stepping.
-const MOST_STATES: usize = 64;
 /// The series resistance of a capacitor that closes a loop of capacitors and sources.
 const LOOP_OHMS: f64 = 1e-3;
 /// The longest stride is 2⁴⁴ ticks, about 18 s.

@@ -170,7 +170,7 @@ fn shortcuts_give_what_plain_stepping_gives() {
         let plain = play(false, false);
         for fast in [play(true, true), play(true, false), play(false, true)] {
             assert!(
-                fast.0.iter().zip(plain.0).all(|(a, b)| (a - b).abs() < 2e-3),
+                fast.0.iter().zip(plain.0).all(|(a, b)| (a - b).abs() <= 2e-4 * b.abs()),
                 "{fast:?} {plain:?}"
             );
             assert_eq!((fast.1, &fast.2), (plain.1, &plain.2));

@@ -1,3 +1,5 @@
+use fairground_circuit::Shortcuts;
+
 use crate::believe_it_or_not::drawn;
 use crate::{Bench, build, spread};
 
@@ -55,6 +57,20 @@ fn however_the_buttons_are_pressed_a_round_pays_for_one_answer() {
         let allowed = [believed, doubted].into_iter().filter(|&score| score != (0, 0));
         assert_eq!(scores, allowed.collect());
     }
+}
+
+#[test]
+fn skipping_periods_changes_no_draw() {
+    let circuit = build(NETLIST, &[]);
+    let draws = |skip_periods| {
+        let mut bench = Bench::with(&circuit, 5, Shortcuts { closed_form: true, skip_periods });
+        let draw = |round| {
+            let lamps = bench.wait(0.5).select(2.0 + spread(round)).lamps();
+            (lamps, (1e6 * bench.believe().reset().read("disc")).round())
+        };
+        (0..20).map(draw).collect::<Vec<_>>()
+    };
+    assert_eq!(draws(true), draws(false));
 }
 
 #[test]

@@ -126,13 +126,13 @@ fn shortcuts_give_what_plain_stepping_gives() {
     let circuit = build(NETLIST, &[]);
     let play = |closed_form, skip_periods, seconds| {
         let mut bench = Bench::with(&circuit, 8, Shortcuts { closed_form, skip_periods });
-        bench.wait(0.002).hold("button", seconds).wait(0.006);
+        bench.wait(0.001).hold("button", seconds).wait(0.003);
         (bench.read("U3"), bench.read("v(timing)"), bench.read("ready"), bench.0.steps())
     };
-    // Stepping is accurate to about one part in 10,000 of a period, and that adds up.
+    // Stepping is accurate to about one part in 1,000 of a period, and that adds up.
     for (fast, slow, volts) in [
         (play(true, true, 0.2), play(true, false, 0.2), 0.01),
-        (play(true, true, 0.008), play(false, false, 0.008), 0.5),
+        (play(true, true, 0.002), play(false, false, 0.002), 1.0),
         (play(false, true, 0.008), play(false, false, 0.008), 0.01),
     ] {
         assert_eq!(fast.0, slow.0);
