@@ -14,6 +14,14 @@
 //! # Ok::<(), fairground_circuit::Error>(())
 //! ```
 //!
+//! # Method
+//!
+//! Chips, relays and lamps are made of resistors, ideal switches and comparators, so between two
+//! events a circuit of them is linear. A live simulation advances it in closed form to the next
+//! threshold crossing, with the matrices of each setting of the switches cached. A circuit with
+//! D, Q or M elements is stepped instead, with Newton's method, and so is every `.tran`. Either
+//! way, once a live circuit repeats itself, whole periods are skipped.
+//!
 //! # Code map
 //!
 //! | Module | Job |
@@ -25,7 +33,9 @@
 //! | `board` | all discrete state: contacts, comparators, memory, timers |
 //! | `solver` | plain stepping, the closed form and the operating point |
 //! | `engine`, `periodic` | the event loop, and the skipping of whole periods |
+//! | `overloads` | parts that are past their ratings |
 //! | `simulation`, `analyses`, `measure` | live runs; `.op` and `.tran`; `.meas` |
+//! | `kicad` | a KiCad netlist to SPICE text |
 //!
 //! # Invariants
 //!
@@ -41,6 +51,7 @@ mod circuit;
 mod devices;
 mod engine;
 mod error;
+pub mod kicad;
 mod limits;
 mod measure;
 mod netlist;

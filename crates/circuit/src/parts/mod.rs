@@ -93,6 +93,15 @@ fn chip_number(name: &str) -> Option<&str> {
     number.parse::<u32>().is_ok().then_some(number)
 }
 
+/// The name of the chip with this number, and how many pins it has.
+pub fn chip(number: &str) -> Option<(&'static str, usize)> {
+    let is_it = |design: &&Design| chip_number(&design.name.to_ascii_lowercase()) == Some(number);
+    match LIBRARY.into_iter().find(is_it)? {
+        Design { name, pins: Pins::Fixed(pins), .. } => Some((name, pins.split(' ').count())),
+        _ => None,
+    }
+}
+
 /// `defined` holds the netlist's own subcircuits, for the hint.
 pub fn find<'a>(name: Word, defined: impl Iterator<Item = &'a str>) -> Result<&'static Design> {
     let wanted = name.lower().replace("polarized", "polarised");

@@ -1,0 +1,55 @@
+//! Turns a KiCad netlist (`.net`, from File > Export > Netlist) into a SPICE netlist.
+//!
+//! The file has the sections that the schematic editor's manual gives for its intermediate
+//! netlist, as S-expressions. Pin numbers are those of KiCad's own symbol libraries.
+
+mod cards;
+mod schematic;
+mod tree;
+mod value;
+
+use std::sync::Arc;
+
+use self::cards::Deck;
+use self::schematic::Schematic;
+use crate::error::{Result, Source};
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Conversion {
+    /// The netlist. What was assumed or left out is in its comments too.
+    pub spice: String,
+    pub unmapped: Vec<Unmapped>,
+    /// What the schematic did not say, and had to be assumed.
+    pub assumptions: Vec<String>,
+}
+
+/// A part that was left out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unmapped {
+    pub reference: String,
+    pub value: String,
+    pub reason: String,
+}
+
+pub fn convert(source: Source) -> Result<Conversion> {
+    let schematic = Schematic::read(&Arc::new(source))?;
+    let mut deck = Deck::new(&schematic);
+    let (mut cards, mut unmapped) = (deck.supplies(), vec![]);
+    for symbol in &schematic.symbols {
+        match deck.map(symbol) {
+            Ok(card) => cards.push(card),
+            Err(reason) => {
+                let (reference, value) = (symbol.reference.clone(), symbol.value.clone());
+                cards.push(format!("* Left out: {reference} ({value}): {reason}"));
+                unmapped.push(Unmapped { reference, value, reason });
+            }
+        }
+    }
+    let mut lines = vec![format!("* {}", schematic.title)];
+    lines.extend(deck.assumptions.iter().map(|text| format!("* Assumed: {text}")));
+    lines.extend([format!(".param supply={}", deck.supply), String::new()]);
+    lines.extend(cards.into_iter().chain(deck.models).chain([".end\n".to_owned()]));
+    Ok(Conversion { spice: lines.join("\n"), unmapped, assumptions: deck.assumptions })
+}

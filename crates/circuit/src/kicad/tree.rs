@@ -1,0 +1,90 @@
+//! S-expressions, as KiCad writes them.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Place, Result, Source};
+use crate::limits;
+
+/// `(head atom… (list)…)`
+#[derive(Default)]
+pub struct List {
+    pub start: usize,
+    atoms: Vec<String>,
+    lists: Vec<List>,
+}
+
+impl List {
+    pub fn parse(source: &Arc<Source>) -> Result<List> {
+        let at = |start: usize| Place { source: source.clone(), span: start..start + 1 };
+        let mut letters = source.text.char_indices().peekable();
+        let mut open: Vec<List> = vec![];
+        while let Some((start, letter)) = letters.next() {
+            let mut atom = String::new();
+            match letter {
+                '(' if open.len() == limits::NESTING => {
+                    let message = format!("brackets may nest {} deep", limits::NESTING);
+                    return Err(Error::limit(message).at(at(start)));
+                }
+                '(' => open.push(List { start, ..List::default() }),
+                _ if letter.is_whitespace() || letter == '\u{feff}' => {}
+                _ if open.is_empty() => break,
+                ')' => match (open.pop().unwrap_or_default(), open.last_mut()) {
+                    (done, Some(outer)) => outer.lists.push(done),
+                    (done, None) => return Ok(done),
+                },
+                '"' => loop {
+                    match letters.next().map(|(_, letter)| letter) {
+                        None => return Err(Error::new("this quote is never closed").at(at(start))),
+                        Some('"') => break,
+                        Some('\\') => {
+                            atom.extend(letters.next().map(|(_, letter)| unescape(letter)))
+                        }
+                        Some(letter) => atom.push(letter),
+                    }
+                },
+                _ => {
+                    let is_plain =
+                        |&(_, next): &(usize, char)| !next.is_whitespace() && !"()".contains(next);
+                    atom.push(letter);
+                    atom.extend(
+                        std::iter::from_fn(|| letters.next_if(is_plain)).map(|next| next.1),
+                    );
+                }
+            }
+            if let Some(list) = open.last_mut().filter(|_| letter == '"' || !atom.is_empty()) {
+                // Text ends up in comments, which must stay on one line.
+                list.atoms.push(atom.replace(char::is_control, " "));
+            }
+        }
+        match open.last() {
+            Some(list) => Err(Error::new("this bracket is never closed").at(at(list.start))),
+            None => Ok(List::default()),
+        }
+    }
+
+    pub fn head(&self) -> &str {
+        self.atoms.first().map_or("", String::as_str)
+    }
+
+    /// The lists in it that have this head.
+    pub fn all<'a>(&'a self, head: &'a str) -> impl Iterator<Item = &'a List> {
+        self.lists.iter().filter(move |list| list.head() == head)
+    }
+
+    /// The `item` lists of its `section`.
+    pub fn items<'a>(&'a self, section: &'a str, item: &'a str) -> impl Iterator<Item = &'a List> {
+        self.all(section).flat_map(move |list| list.all(item))
+    }
+
+    /// The atom at the end of a path of heads; empty if there is none.
+    pub fn text(&self, path: &[&str]) -> &str {
+        let Some((head, rest)) = path.split_first() else {
+            return self.atoms.get(1).map_or("", String::as_str);
+        };
+        self.lists.iter().find(|list| list.head() == *head).map_or("", |list| list.text(rest))
+    }
+}
+
+fn unescape(letter: char) -> char {
+    if "nrt".contains(letter) { ' ' } else { letter }
+}
