@@ -33,7 +33,7 @@ impl OperatingPoint {
         let (mut engine, solver) =
             (Engine::new(network, board), Stepper::at(network, newton, x, None));
         engine.rest_meters(network, &solver);
-        engine.check_ratings(network, &solver, 1.0);
+        engine.check_ratings(network, &solver, f64::INFINITY);
         Ok(OperatingPoint { circuit: circuit.clone(), engine, solver })
     }
 

@@ -170,6 +170,8 @@ pub struct Rating {
     pub owner: usize,
     pub probe: Probe,
     pub allowed: std::ops::RangeInclusive<f64>,
+    /// How many times longer than most it takes to overheat.
+    pub endurance: f64,
     pub what: String,
     pub unit: &'static str,
 }

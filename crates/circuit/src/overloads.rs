@@ -31,9 +31,9 @@ pub struct Overloads {
 impl Overloads {
     /// Takes the readings as having held for `time`, in time constants.
     pub fn check(&mut self, network: &Network, time: f64, read: impl Fn(&Probe) -> f64) {
-        let change = time.min(1.0);
+        let change = |rating: usize| (time / network.ratings[rating].endurance).min(1.0);
         self.is_in_doubt = false;
-        self.all.iter_mut().for_each(|overload| overload.heat *= 1.0 - change);
+        self.all.iter_mut().for_each(|overload| overload.heat *= 1.0 - change(overload.rating));
         for (index, rating) in network.ratings.iter().enumerate() {
             let value = read(&rating.probe);
             if rating.allowed.contains(&value) {
@@ -44,7 +44,7 @@ impl Overloads {
                 self.all.len() - 1
             });
             let overload = &mut self.all[at];
-            overload.heat += change;
+            overload.heat += change(index);
             if overload.heat > BEARABLE && value.abs() > overload.worst.abs() {
                 (overload.worst, overload.is_harmful) = (value, true);
             }

@@ -145,13 +145,20 @@ impl Fitting<'_, '_, '_> {
         allowed: RangeInclusive<f64>,
         unit: &'static str,
     ) {
-        let rating =
-            Rating { owner: self.builder.owner, probe, allowed, what: what.to_owned(), unit };
+        let (owner, what) = (self.builder.owner, what.to_owned());
+        let rating = Rating { owner, probe, allowed, endurance: 1.0, what, unit };
         self.builder.network.ratings.push(rating);
     }
 
     pub fn rate_current(&mut self, what: &str, switches: &[Switch], most: f64) {
         self.rate(what, through(switches), -most..=most, "A");
+    }
+
+    /// Lets the last rating be passed for tens of milliseconds, as when a capacitor is emptied.
+    pub fn allow_surges(&mut self) {
+        if let Some(rating) = self.builder.network.ratings.last_mut() {
+            rating.endurance = 1000.0;
+        }
     }
 
     /// Makes `i(NAME)` read the current through these.

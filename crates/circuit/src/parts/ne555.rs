@@ -49,6 +49,7 @@ fn fit(fitting: &mut Fitting) -> Result<()> {
     fitting.builder.wiring.feeds.push(output);
     fitting.rate_current("the output current", &[timer.high, timer.low], 0.2);
     fitting.rate_current("the discharge current", &[timer.discharge], 0.2);
+    fitting.allow_surges();
     fitting.shows("", IndicatorKind::State, 0);
     fitting.behave(timer);
     Ok(())

@@ -114,6 +114,18 @@ fn likely_mistakes_give_warnings() {
 }
 
 #[test]
+fn emptying_a_timers_capacitor_is_no_overload_but_a_short_is() {
+    let warnings = |charging: &str| {
+        let cards = format!(
+            "V1 p 0 9\nXB k 0 BUTTON\nR0 p k 10k\nXU 0 k o p c t t p NE555\nR1 p t {charging}\nC1 t 0 470u"
+        );
+        Bench::new(&cards).wait(0.1).hold("B", 0.1).wait(10.0).warnings()
+    };
+    assert_eq!(warnings("10k"), "");
+    assert!(warnings("10").contains("the discharge current"));
+}
+
+#[test]
 fn cards_that_change_nothing_are_skipped_with_a_note() {
     let circuit = circuit("V1 a 0 1\nR1 a 0 1\n.print tran v(a)\n.options reltol=1m").unwrap();
     let notes: Vec<_> = circuit.notes().iter().map(|note| note.message.split(' ').next()).collect();

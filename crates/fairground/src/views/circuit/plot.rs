@@ -54,7 +54,7 @@ impl Plot {
         let (second, prefix) = scale(self.span.end);
         let time = Axis::linear(&format!("time ({prefix}s)"))
             .range(self.span.start / second, self.span.end / second);
-        let height = if groups.len() == 1 { 280.0 } else { 120.0 };
+        let height = if groups.len() == 1 { 280.0 } else { 180.0 };
         let draw = |(index, group): (usize, &Vec<(&Indicator, Vec<Point>)>)| {
             let values = group.iter().flat_map(|(_, points)| points).map(|point| point.1.abs());
             let unit = unit(group[0].0);
