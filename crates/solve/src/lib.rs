@@ -59,7 +59,7 @@ use fairground_lang::{Diagnostic, Program};
 pub use fairground_linear::Progress;
 pub use game::{Game, Tracker};
 pub use number::Number;
-pub use odds::{Detail, Distribution, Odds, Questions, ReportOdds, Row, Verdict};
+pub use odds::{Detail, Distribution, Odds, Questions, ReportOdds, Row, Verdict, holds};
 pub use options::{Options, Precision, STATES};
 pub use play::Play;
 pub use situation::{Fact, Situation};

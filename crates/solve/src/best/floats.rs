@@ -19,6 +19,8 @@ const NEWTON_STEPS: usize = 60;
 /// Two players' simultaneous improvements can go round in circles, which plain sweeps break.
 const CALM_AFTER: usize = 10;
 const PROOF_SWEEPS: usize = 8;
+/// So many tries at a proof also show that every round leaves the component.
+const STRICT_ATTEMPTS: usize = 3;
 
 #[derive(Clone, Copy)]
 struct Move {
@@ -112,10 +114,8 @@ impl<'a> Floats<'a> {
             return Ok(false);
         };
         out.may_stall |= !(strict_above && strict_below);
-        let ball = |(high, low): (&f64, &f64)| match *high == -low {
-            true => Ball::point(*high).widened(self.outside_error),
-            false => Ball::between(-low, *high).widened(self.outside_error),
-        };
+        let ball =
+            |(high, low): (&f64, &f64)| Ball::between(-low, *high).widened(self.outside_error);
         out.bounds.extend(highs.iter().zip(&lows).take(nodes.len()).map(ball));
         Ok(true)
     }
@@ -341,22 +341,23 @@ impl<'a> Floats<'a> {
     /// The player who wants those values low gets picks that hold the other to these bounds.
     fn bound(&mut self, side: f64, returns: &[f64]) -> Option<(Vec<f64>, bool)> {
         let size = self.values.iter().fold(0.0, |most, value| value.abs().max(most));
-        let underflow = if self.scale > 0.0 { TINY } else { 0.0 };
-        let rounding = ROUNDING * 1.01 * (self.scale + size) + underflow;
-        let ceiling = size + 0.005 * (self.scale + size) + 1e12 * underflow;
+        let rounding = ROUNDING * 1.01 * (self.scale + size) + TINY;
+        let ceiling = size + 0.005 * (self.scale + size) + 1e20 * TINY;
         let mut bounds = vec![0.0; self.values.len()];
-        let mut slack = 64.0 * rounding;
-        for _ in 0..PROOF_SWEEPS {
+        let mut slack = 256.0 * rounding;
+        for attempt in 0..PROOF_SWEEPS {
+            let may_circle = attempt >= STRICT_ATTEMPTS && !self.pays_inside;
             for (&at, returns) in self.anchors.iter().zip(returns) {
                 bounds[at] = side * self.values[at] + slack * returns;
             }
             let mut worst = 0.0;
             for _ in 0..PROOF_SWEEPS.min(self.anchors.len()) {
-                let (excess, is_strict) = self.raise(&mut bounds, side, rounding, slack);
-                let is_near = |bound: &f64| bound.abs() <= ceiling;
-                match excess {
-                    None => return bounds.iter().all(is_near).then_some((bounds, is_strict)),
+                match self.raise(&mut bounds, side, [rounding, slack], may_circle) {
                     Some(excess) => worst = excess.max(worst),
+                    None if bounds.iter().all(|bound| bound.abs() <= ceiling) => {
+                        return Some((bounds, !may_circle));
+                    }
+                    None => return None,
                 }
             }
             slack = 1.5 * (slack + worst);
@@ -365,37 +366,35 @@ impl<'a> Floats<'a> {
     }
 
     /// One sweep that rounds upward. Anchors that prove too low are raised, and the greatest such
-    /// excess is given.
+    /// excess is given. An anchor that a sweep leaves as it is may lie on a circle that play never
+    /// leaves. That pays 0, so a bound of at least 0 still holds there.
     fn raise(
         &mut self,
         bounds: &mut [f64],
         side: f64,
-        rounding: f64,
-        slack: f64,
-    ) -> (Option<f64>, bool) {
-        let (mut excess, mut is_strict) = (None, true);
+        [rounding, slack]: [f64; 2],
+        may_circle: bool,
+    ) -> Option<f64> {
+        let mut excess = None;
         for index in 0..self.members.len() {
             let member = self.members[index];
             let (value, pick) = self.look_ahead(&member, bounds, side);
             let mut value = value + member.roundings * rounding;
-            if member.is_idle && member.preference.is_eq() {
+            let circles = may_circle && member.is_idle;
+            if circles && member.preference.is_eq() {
                 let targets = self.moves(&member).iter().map(|step| bounds[step.to as usize]);
-                value =
-                    value.min(targets.fold(f64::NEG_INFINITY, |a, b| if a > b { a } else { b }));
+                value = value.min(targets.fold(f64::NEG_INFINITY, f64::max));
             } else if side * f64::from(member.preference as i8) < 0.0 {
                 self.members[index].pick = pick;
             }
             let bound = &mut bounds[index];
             if !member.is_anchor {
                 *bound = value;
-            } else if value == *bound && value >= 0.0 && !self.pays_inside {
-                // Play may circle here for ever. That pays 0, which this bound allows.
-                is_strict = false;
-            } else if value.partial_cmp(bound) != Some(Ordering::Less) {
+            } else if !(value < *bound || may_circle && value == *bound && value >= 0.0) {
                 excess = Some((value - *bound).max(excess.unwrap_or(0.0)));
-                *bound = value + if member.is_idle && !self.pays_inside { 0.0 } else { slack };
+                *bound = if circles { value } else { value + slack };
             }
         }
-        (excess, is_strict)
+        excess
     }
 }

@@ -83,7 +83,7 @@ impl<'p> Expander<'p> {
                 let listing = self.listing()?;
                 for outcome in &listing.outcomes {
                     follow(self, Some(&outcome.value), outcome.chance, outcome.cost)?;
-                    if self.states.keys.bytes() > 2 * self.limit * super::BYTES_PER_STATE {
+                    if self.states.keys.bytes() > 2 * self.limit * super::search::BYTES_PER_STATE {
                         // The node stays open, and the limit on bytes now ends the search.
                         return Ok(());
                     }

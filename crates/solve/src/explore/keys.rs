@@ -3,8 +3,6 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use crate::graph::Node;
 
@@ -23,54 +21,95 @@ pub enum Tag {
 const TAGS: [Tag; 6] =
     [Tag::Start, Tag::Chance, Tag::Choice, Tag::Circling, Tag::End, Tag::Discard];
 
+/// An open-addressed table with double hashing. Keys that differ only in their last byte, which
+/// is the innermost variable, get neighbouring slots: most of a search's time would otherwise go
+/// on waiting for memory.
 pub struct Keys {
     bytes: Vec<u8>,
     starts: Vec<usize>,
-    /// Half of each hash is kept, so that the table can grow without reading the keys.
-    nodes: HashTable<(Node, u32)>,
+    slots: Vec<Slot>,
 }
+
+#[derive(Clone, Copy)]
+struct Slot {
+    hash: u32,
+    node: Node,
+}
+
+const VACANT: Slot = Slot { hash: 0, node: Node::MAX };
 
 impl Default for Keys {
     fn default() -> Self {
-        Keys { bytes: vec![], starts: vec![0], nodes: HashTable::new() }
+        Keys { bytes: vec![], starts: vec![0], slots: vec![VACANT; 64] }
     }
 }
 
 #[inline]
 fn hash(key: &[u8]) -> u32 {
-    (FixedState::default().hash_one(key) >> 32) as u32
+    let (last, rest) = key.split_last().expect("a key has a tag");
+    ((FixedState::default().hash_one(rest) >> 32) as u32).wrapping_add((*last).into())
 }
 
-/// The table looks at both ends of a hash.
+/// The first slot for this hash that is vacant or wanted.
 #[inline]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash).wrapping_mul(0x9e37_79b9_0000_0001)
+fn probe(slots: &[Slot], hash: u32, is_wanted: impl Fn(Node) -> bool) -> usize {
+    let (mut at, stride) = (hash, (hash >> 10).wrapping_mul(0x9e37_79b9) >> 3 | 1);
+    loop {
+        let index = at as usize & (slots.len() - 1);
+        let slot = slots[index];
+        if slot.node == VACANT.node || slot.hash == hash && is_wanted(slot.node) {
+            return index;
+        }
+        at = at.wrapping_add(stride);
+    }
+}
+
+/// Keys are short, so this beats a call to `memcmp`.
+#[inline]
+fn same(a: &[u8], b: &[u8]) -> bool {
+    match (a.len(), a.first_chunk::<8>(), b.first_chunk::<8>()) {
+        (length, ..) if length != b.len() => false,
+        (..=16, Some(start), Some(other)) => {
+            start == other && a.last_chunk::<8>() == b.last_chunk()
+        }
+        _ => a == b,
+    }
 }
 
 impl Keys {
     /// The node with this key, and whether it is new. Nodes are numbered in order of arrival.
     #[inline]
     pub fn intern(&mut self, key: &[u8]) -> (Node, bool) {
-        let (Keys { bytes, starts, nodes }, hash) = (self, hash(key));
-        let same = |&(node, other): &(Node, u32)| {
-            hash == other && bytes[starts[node as usize]..starts[node as usize + 1]] == *key
-        };
-        match nodes.entry(spread(hash), same, |entry| spread(entry.1)) {
-            Entry::Occupied(known) => (known.get().0, false),
-            Entry::Vacant(place) => {
-                let node = starts.len() as Node - 1;
-                place.insert((node, hash));
-                bytes.extend_from_slice(key);
-                starts.push(bytes.len());
-                (node, true)
-            }
+        let hash = hash(key);
+        let index = probe(&self.slots, hash, |node| same(self.key(node), key));
+        if self.slots[index].node != VACANT.node {
+            return (self.slots[index].node, false);
         }
+        let node = self.starts.len() as Node - 1;
+        self.slots[index] = Slot { hash, node };
+        self.bytes.extend_from_slice(key);
+        self.starts.push(self.bytes.len());
+        if 2 * self.starts.len() > self.slots.len() {
+            self.grow();
+        }
+        (node, true)
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let mut slots = vec![VACANT; 2 * self.slots.len()];
+        for slot in self.slots.iter().filter(|slot| slot.node != VACANT.node) {
+            let index = probe(&slots, slot.hash, |_| false);
+            slots[index] = *slot;
+        }
+        self.slots = slots;
     }
 
     /// The choice whose machine packs to this.
     pub fn choice(&self, state: &[u8]) -> Option<Node> {
         let key = [&[Tag::Choice as u8], state].concat();
-        self.nodes.find(spread(hash(&key)), |entry| self.key(entry.0) == key).map(|entry| entry.0)
+        let index = probe(&self.slots, hash(&key), |node| self.key(node) == key);
+        Some(self.slots[index].node).filter(|&node| node != VACANT.node)
     }
 
     #[inline]

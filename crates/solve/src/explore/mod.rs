@@ -1,27 +1,23 @@
-//! Finds every state that a round can reach, the likeliest first.
+//! Finds every state that a round can reach.
 
 mod blame;
 mod expand;
 mod keys;
 mod listing;
 mod queue;
+mod search;
 mod tail;
 mod trace;
 
 pub use keys::Keys;
+pub use search::EDGES_PER_STATE;
 
 use fairground_lang::{Diagnostic, Machine, Program, Span, Value};
-use fairground_linear::Stop;
 
-use crate::graph::{Effects, Graph, Node, ROOT};
-use crate::options::{Options, stopped};
-use expand::Expander;
-use queue::Queue;
-use tail::Tail;
+use crate::graph::{Effects, Graph, Node};
+use crate::options::Options;
+use search::Search;
 
-/// For each state that is allowed, so many transitions and so many bytes of variables are.
-const EDGES_PER_STATE: usize = 12;
-const BYTES_PER_STATE: usize = 64;
 /// Nodes and edges are counted in 32 bits.
 const MOST_STATES: usize = 300_000_000;
 
@@ -46,35 +42,8 @@ impl<'p> States<'p> {
         sights: bool,
         options: &Options,
     ) -> Result<Self, Diagnostic> {
-        let limit = options.max_states.min(MOST_STATES);
-        let mut expander = Expander::new(program, sights, limit);
-        let (mut queue, mut tail) = (Queue::starting_at(ROOT), Tail::default());
-        let mut expanded = 0u64;
-        while let Some((node, cost)) = queue.pop() {
-            if let Err(fault) = expander.expand(node, cost, &mut queue) {
-                let fault = trace::explain(fault, node, &mut expander);
-                return match fault.is_limit {
-                    true => tail::cut_at_fault(expander.finish(), fault, options),
-                    false => Err(fault),
-                };
-            }
-            let States { graph, keys, .. } = &expander.states;
-            if !queue.is_empty()
-                && let Some(message) = passed_limit(graph, keys, limit)
-            {
-                return tail::cut_at_limit(expander.finish(), message, options);
-            }
-            expanded += 1;
-            if expanded.is_multiple_of(256) && !queue.is_empty() {
-                if !(options.progress)("exploring states", graph.len() as u64) {
-                    return Err(stopped(Stop::Cancelled));
-                }
-                if let Some(mass) = tail.negligible(&expander.states, node, cost, options)? {
-                    return tail::cut(expander.finish(), mass, options);
-                }
-            }
-        }
-        let states = expander.finish();
+        let search = Search { program, sights, options };
+        let states = search.run(options.max_states.min(MOST_STATES))?;
         states.check_bounded()?;
         Ok(states)
     }
@@ -116,18 +85,5 @@ impl<'p> States<'p> {
         Diagnostic::error("a round with hidden events must end within a bounded number of steps")
             .related(hidden, "a player who chooses does not see this")
             .hint("limit the repeats, as in `for attempt in 1..10`, or let everyone see everything")
-    }
-}
-
-fn passed_limit(graph: &Graph, keys: &Keys, limit: usize) -> Option<String> {
-    let (edges, bytes) = (limit * EDGES_PER_STATE, limit * BYTES_PER_STATE);
-    if graph.len() > limit {
-        Some(format!("the game has more states than the limit of {limit}"))
-    } else if graph.edges.len() > edges {
-        Some(format!("the game has more moves between its states than the limit of {edges}"))
-    } else if keys.bytes() > bytes {
-        Some(format!("the game's states take more than the limit of {bytes} bytes"))
-    } else {
-        None
     }
 }

@@ -1,4 +1,4 @@
-//! The states that wait to be expanded, by how unlikely the way to each is.
+//! The states that wait to be expanded, each with how unlikely the way to it was.
 
 use std::collections::VecDeque;
 
@@ -16,22 +16,32 @@ pub fn cost_of(chance: &Fraction) -> Cost {
     ((-chance.rough().log2() * f64::from(BIT)) as Cost).clamp(LEAST_COST, 1024 * BIT)
 }
 
-/// One bucket for each whole bit of cost, the cheapest first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Newest,
+    Likeliest,
+}
+
 pub struct Queue {
+    order: Order,
+    /// For the likeliest there is a bucket for each whole bit of cost, the cheapest first.
     buckets: VecDeque<Vec<(Node, Cost)>>,
     first_bit: u32,
     waiting: usize,
 }
 
 impl Queue {
-    pub fn starting_at(node: Node) -> Self {
-        Queue { buckets: [vec![(node, 0)]].into(), first_bit: 0, waiting: 1 }
+    pub fn new(order: Order, start: Node) -> Self {
+        Queue { order, buckets: [vec![(start, 0)]].into(), first_bit: 0, waiting: 1 }
     }
 
     /// The cost must be no less than that of the last state taken out.
     #[inline]
     pub fn push(&mut self, node: Node, cost: Cost) {
-        let bucket = (cost / BIT - self.first_bit) as usize;
+        let bucket = match self.order {
+            Order::Newest => 0,
+            Order::Likeliest => (cost / BIT - self.first_bit) as usize,
+        };
         if bucket >= self.buckets.len() {
             self.buckets.resize_with(bucket + 1, Vec::new);
         }

@@ -1,4 +1,4 @@
-//! When to stop exploring a game whose states may be endless.
+//! When to stop exploring a game whose states may be endless, and what to keep of them.
 //!
 //! Nothing tells an endless game from a large one. So the search stops early only where it has gone
 //! very deep and what is left is far too unlikely to matter, and settles for less the longer it runs.
@@ -19,102 +19,121 @@ const AT_LIMIT: f64 = 1e-4;
 const IMMATERIAL: f64 = 1e-40;
 
 const DEEP_COST: Cost = 8_000 * BIT;
-const DEEP_STATES: usize = 250_000;
+const DEEP_STATES: usize = 100_000;
 /// A search is also deep where states have grown to this size, and take so much memory in all.
 const LARGE_STATE: usize = 512;
-const DEEP_BYTES: usize = 16 << 20;
-const LONG_STATES: usize = 4_000_000;
-const LONG_EDGES: usize = 40_000_000;
+const DEEP_BYTES: usize = 1 << 20;
+const LONG_STATES: usize = 3_000_000;
+const LONG_EDGES: usize = 30_000_000;
+/// Of the edges that the limit allows, a game that is cut short keeps no more than this many for
+/// each hundred states, unless it has few anyway.
+const KEPT_PER_HUNDRED: usize = 20;
+const ALWAYS_KEPT: usize = 2_000_000;
 
-#[derive(Default)]
-pub struct Tail {
-    /// Each look solves the whole graph, so the next waits until there are this many edges.
-    next_look: usize,
+pub fn is_deep(states: &States, node: Node, cost: Cost) -> bool {
+    cost >= DEEP_COST && states.graph.len() >= DEEP_STATES
+        || states.keys.bytes() >= DEEP_BYTES && states.keys.contents(node).len() >= LARGE_STATE
 }
 
-impl Tail {
-    /// The probability left unexplored, if the search may stop after this node.
-    pub fn negligible(
+/// Watches a search that takes the likeliest states first.
+pub struct Tail<'o> {
+    options: &'o Options<'o>,
+    /// How many edges the last look took in, and the probability that those leave unexplored.
+    edges: usize,
+    left: f64,
+}
+
+impl<'o> Tail<'o> {
+    pub fn new(options: &'o Options<'o>) -> Self {
+        Tail { options, edges: 0, left: 1.0 }
+    }
+
+    /// Whether the search may stop, now that every state left costs at least this much.
+    pub fn is_negligible(
         &mut self,
         states: &States,
         node: Node,
         cost: Cost,
-        options: &Options,
-    ) -> Result<Option<f64>, Diagnostic> {
-        let States { graph, keys, .. } = states;
-        let is_deep = cost >= DEEP_COST && graph.len() >= DEEP_STATES
-            || keys.bytes() >= DEEP_BYTES && keys.contents(node).len() >= LARGE_STATE;
+    ) -> Result<bool, Diagnostic> {
+        let graph = &states.graph;
         let is_long = graph.len() >= LONG_STATES || graph.edges.len() >= LONG_EDGES;
         let allowed = if is_long { AFTER_LONG } else { AFTER_DEEP };
-        let is_due = (is_deep || is_long) && graph.edges.len() >= self.next_look;
-        let could_be = f64::from(cost / BIT) >= -allowed.log2();
-        if !(is_due && could_be) || options.precision == Precision::Exact {
-            return Ok(None);
+        let could_be =
+            (is_long || is_deep(states, node, cost)) && f64::from(cost / BIT) >= -allowed.log2();
+        if !could_be || self.options.precision == Precision::Exact {
+            return Ok(false);
         }
-        self.next_look = 4 * graph.edges.len();
-        Ok(Some(chance(graph, options)?).filter(|&chance| chance <= allowed))
-    }
-}
-
-fn chance(graph: &Graph, options: &Options) -> Result<f64, Diagnostic> {
-    open_chance(graph, &mut options.unlimited()).map_err(stopped)
-}
-
-/// Ends the search where the rules themselves met a limit, if hardly any round gets that far.
-pub fn cut_at_fault<'p>(
-    states: States<'p>,
-    fault: Diagnostic,
-    options: &Options,
-) -> Result<States<'p>, Diagnostic> {
-    match chance(&states.graph, options)? {
-        left if left <= AFTER_LONG && options.precision != Precision::Exact => {
-            cut(states, left, options)
+        // Each look solves a whole graph, so looks are rare.
+        if graph.edges.len() >= 10 * self.edges {
+            self.look(graph)?;
         }
-        _ => Err(fault),
+        Ok(self.left <= allowed)
     }
-}
 
-pub fn cut_at_limit<'p>(
-    states: States<'p>,
-    message: String,
-    options: &Options,
-) -> Result<States<'p>, Diagnostic> {
-    states.check_bounded()?;
-    let mut error = blame::add(Diagnostic::limit(message), &states);
-    if states.hidden.is_some() {
-        error = error.note("a round with hidden events must end within a bounded number of steps");
-    } else if options.precision == Precision::Exact {
-        error = error.hint("without `--exact`, states that are unlikely enough are left out");
-    } else {
-        match chance(&states.graph, options)? {
-            left if left <= AT_LIMIT => return cut(states, left, options),
-            left => {
-                let share = format!("{:.3}%", 100.0 * left.min(1.0)).replace(".000", "");
-                error = error.note(format!("up to {share} of the rounds are still unexplored"));
+    fn look(&mut self, graph: &Graph) -> Result<f64, Diagnostic> {
+        let most = ALWAYS_KEPT.max(self.options.max_states / 100 * KEPT_PER_HUNDRED);
+        if self.edges < graph.edges.len().min(most) {
+            self.edges = graph.edges.len().min(most);
+            self.left = self.chance(&graph.earlier(self.edges))?;
+        }
+        Ok(self.left)
+    }
+
+    fn chance(&self, graph: &Graph) -> Result<f64, Diagnostic> {
+        open_chance(graph, &mut self.options.unlimited()).map_err(stopped)
+    }
+
+    /// Ends the search where the rules themselves met a limit, if hardly any round gets that far.
+    pub fn cut_at_fault<'p>(
+        &mut self,
+        states: States<'p>,
+        fault: Diagnostic,
+    ) -> Result<States<'p>, Diagnostic> {
+        match self.options.precision != Precision::Exact && self.look(&states.graph)? <= AFTER_LONG
+        {
+            true => self.cut(states),
+            false => Err(fault),
+        }
+    }
+
+    pub fn cut_at_limit<'p>(
+        &mut self,
+        states: States<'p>,
+        message: String,
+    ) -> Result<States<'p>, Diagnostic> {
+        states.check_bounded()?;
+        let mut error = blame::add(Diagnostic::limit(message), &states);
+        if states.hidden.is_some() {
+            error =
+                error.note("a round with hidden events must end within a bounded number of steps");
+        } else if self.options.precision == Precision::Exact {
+            error = error.hint("without `--exact`, states that are unlikely enough are left out");
+        } else if self.look(&states.graph)? <= AT_LIMIT {
+            return self.cut(states);
+        } else {
+            let share = format!("{:.2}%", 100.0 * self.left.min(1.0)).replace(".00", "");
+            error =
+                error.note(format!("the likeliest states leave {share} of the rounds unexplored"));
+        }
+        Err(error
+            .hint("cap what grows, as in `min(x, 100)`, or raise the limit with `--max-states`"))
+    }
+
+    /// Keeps the least part of the graph that leaves hardly more unexplored than the last look did.
+    pub fn cut<'p>(&self, mut states: States<'p>) -> Result<States<'p>, Diagnostic> {
+        states.check_bounded()?;
+        if let Some(hidden) = states.hidden {
+            return Err(blame::add(states.unbounded(hidden), &states));
+        }
+        let mut edges = 256;
+        states.graph = loop {
+            let earlier = states.graph.earlier(edges.min(self.edges));
+            if edges >= self.edges || self.chance(&earlier)? <= IMMATERIAL.max(4.0 * self.left) {
+                break earlier;
             }
-        }
+            edges *= 2;
+        };
+        states.is_cut = true;
+        Ok(states)
     }
-    Err(error.hint("cap what grows, as in `min(x, 100)`, or raise the limit with `--max-states`"))
-}
-
-/// Keeps the least part of the graph that leaves hardly more than `left` unexplored.
-pub fn cut<'p>(
-    mut states: States<'p>,
-    left: f64,
-    options: &Options,
-) -> Result<States<'p>, Diagnostic> {
-    states.check_bounded()?;
-    if let Some(hidden) = states.hidden {
-        return Err(blame::add(states.unbounded(hidden), &states));
-    }
-    let mut edges = 256;
-    while edges < states.graph.edges.len() {
-        let earlier = states.graph.earlier(edges);
-        if chance(&earlier, options)? <= IMMATERIAL.max(1.5 * left) {
-            states.graph = earlier;
-        }
-        edges *= 2;
-    }
-    states.is_cut = true;
-    Ok(states)
 }

@@ -14,7 +14,7 @@ use fairground_linear::Stop;
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
-use crate::explore::States;
+use crate::explore::{EDGES_PER_STATE, States};
 use crate::graph::{Edge, Graph, Kind, Node, ROOT};
 use crate::options::{Options, stopped};
 
@@ -105,7 +105,7 @@ impl Unfolded {
             }
             unfolded.graph.expand(node, source.kind(state), edges);
             if keys.len() > options.max_states
-                || unfolded.graph.edges.len() / 12 > options.max_states
+                || unfolded.graph.edges.len() / EDGES_PER_STATE > options.max_states
             {
                 return Err(too_large(states, options.max_states));
             }

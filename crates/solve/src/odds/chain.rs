@@ -59,6 +59,12 @@ impl<'a> Chain<'a> {
         Ok(Chain { states, graph, components, origins, drifts })
     }
 
+    /// The same chain on another graph, whose nodes mean the same.
+    pub fn on(&self, graph: Graph) -> Chain<'a> {
+        let (components, drifts) = (graph.components(), self.drifts.clone());
+        Chain { graph: Cow::Owned(graph), components, drifts, ..*self }
+    }
+
     /// The final reports. A round that never ends has none.
     pub fn results(&self, node: Node) -> Vec<Value> {
         match self.graph.kind(node) {

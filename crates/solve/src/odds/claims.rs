@@ -50,6 +50,15 @@ pub fn chance_that(
     Ok(sure.or_more(open * (1.0 + 1e-9)))
 }
 
+/// Whether a claim holds for these statistics, if their errors leave no doubt.
+pub fn holds(
+    program: &Program,
+    claim: &Claim,
+    statistics: &[Number],
+) -> Result<Option<bool>, Diagnostic> {
+    judge(program, claim, statistics, &vec![f64::INFINITY; statistics.len()])
+}
+
 /// `doubts` say how far off each statistic that is a mere estimate may be taken to be.
 pub fn judge(
     program: &Program,

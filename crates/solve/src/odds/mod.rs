@@ -6,12 +6,14 @@ mod endings;
 mod flow;
 mod levels;
 mod load;
+mod lump;
 mod result;
 mod spread;
 mod table;
 mod totals;
 
 pub use chain::Chain;
+pub use claims::holds;
 pub use result::{Detail, Distribution, Odds, Questions, ReportOdds, Row, Verdict};
 
 use fairground_lang::program::{Claim, Reading, Report, Statistic};

@@ -8,6 +8,7 @@ use super::chain::{Chain, Drift};
 use super::endings::{Endings, by_value, chance_of};
 use super::levels::{Levels, Order};
 use super::load::Channels;
+use super::lump::lump;
 use super::totals::{self, Request, Totals};
 use crate::arithmetic::{Ball, Fraction, Quantity, Scalar};
 use crate::options::{Options, Precision};
@@ -18,7 +19,9 @@ pub const TAIL: f64 = 1e-9;
 /// The same, where each listed probability may lack that much too.
 pub const DEEP_TAIL: f64 = 1e-14;
 /// The work given to the floats.
-const FLOAT_WORK: u64 = 12_000_000_000;
+const FLOAT_WORK: u64 = 4_000_000_000;
+/// The components from which on alike states are looked for.
+const WORTH_LUMPING: usize = 8;
 /// The shares of the allowance for fractions that go to a finite and to an endless list.
 const BOUNDED_SHARE: u64 = 2;
 const ENDLESS_SHARE: u64 = 20;
@@ -130,6 +133,11 @@ impl Lister<'_> {
 
     pub fn totals(&self, tallies: &[usize], depth: &Depth) -> Result<(Totals, Order), Stop> {
         let Lister { chain, options, .. } = *self;
+        let tracked = depth.channels.iter().flat_map(|channels| &channels.tallies);
+        let all: Vec<usize> = tallies.iter().chain(tracked).copied().collect();
+        let is_large = chain.components.len() > WORTH_LUMPING;
+        let lumped = is_large.then(|| chain.on(lump(chain, &all, depth.channels.is_some())));
+        let chain = lumped.as_ref().unwrap_or(chain);
         let levels = Levels::new(chain, tallies, &mut options.unlimited())?;
         let is_mixed = levels.order == Order::Mixed;
         let mut tail = if is_mixed { depth.tail.min(DEEP_TAIL) } else { depth.tail };
@@ -164,7 +172,8 @@ impl Lister<'_> {
                 return Ok((exact, levels.order));
             }
         }
-        let mut work = Work::new(FLOAT_WORK, options.progress);
+        let mut work =
+            Work::new(FLOAT_WORK / if chain.states.is_cut { 4 } else { 1 }, options.progress);
         let mut totals = totals::list::<Ball>(chain, &request, u64::MAX, &mut work)?;
         if !is_mixed {
             if totals.next.is_some() && exact.next > totals.next {

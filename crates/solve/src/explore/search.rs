@@ -1,0 +1,123 @@
+//! The order of the search, and its limits.
+//!
+//! Depth first, neighbouring states get neighbouring numbers, which makes all later work several
+//! times quicker. But that order is of no use unless the search comes to an end. So at any sign
+//! that it won't, the search starts again with the likeliest states first.
+
+use fairground_lang::{Diagnostic, Program};
+use fairground_linear::Stop;
+
+use super::expand::Expander;
+use super::queue::{BIT, Order, Queue};
+use super::tail::{self, Tail};
+use super::{States, trace};
+use crate::graph::ROOT;
+use crate::options::{Options, stopped};
+
+/// For each state that is allowed, so many transitions and so many bytes of variables are.
+pub const EDGES_PER_STATE: usize = 12;
+pub const BYTES_PER_STATE: usize = 64;
+/// How far a second search goes, where the first has met a fault or the limit.
+const SECOND_LOOK: usize = 500_000;
+/// The way that a depth-first search takes to a state may be this much longer than need be.
+const DETOURS: u32 = 16;
+/// A limit met on a way as likely as this can't be left out.
+const LIKELY_BITS: u32 = 30;
+
+pub struct Search<'p, 'o> {
+    pub program: &'p Program,
+    pub sights: bool,
+    pub options: &'o Options<'o>,
+}
+
+enum Ending {
+    Complete,
+    /// With the bits of the way there.
+    Fault(Diagnostic, u32),
+    Full,
+    /// Depth first, it has gone very deep. Likeliest first, what is left is negligible.
+    Deep,
+}
+
+impl<'p> Search<'p, '_> {
+    pub fn run(&self, limit: usize) -> Result<States<'p>, Diagnostic> {
+        let mut tail = Tail::new(self.options);
+        let (states, first) = self.pass(Order::Newest, limit, limit, &mut tail)?;
+        let reach = match first {
+            Ending::Complete => return Ok(states),
+            Ending::Fault(fault, ..LIKELY_BITS) if fault.is_limit => return Err(fault),
+            Ending::Fault(..) | Ending::Full => limit.min(SECOND_LOOK),
+            Ending::Deep => limit,
+        };
+        let excess = excess(&states, limit);
+        drop(states);
+        let (states, second) = self.pass(Order::Likeliest, reach, limit, &mut tail)?;
+        match (first, second) {
+            (_, Ending::Complete) => Ok(states),
+            (_, Ending::Fault(fault, _)) | (Ending::Fault(fault, _), _) if !fault.is_limit => {
+                Err(fault)
+            }
+            (_, Ending::Deep) => tail.cut(states),
+            (_, Ending::Fault(fault, _)) | (Ending::Fault(fault, _), _) => {
+                tail.cut_at_fault(states, fault)
+            }
+            (_, Ending::Full) => {
+                let message = excess.or_else(|| self::excess(&states, limit));
+                tail.cut_at_limit(states, message.expect("a limit was passed"))
+            }
+        }
+    }
+
+    /// Stops at `reach` states. `limit` is for the outcomes of a single event.
+    fn pass(
+        &self,
+        order: Order,
+        reach: usize,
+        limit: usize,
+        tail: &mut Tail,
+    ) -> Result<(States<'p>, Ending), Diagnostic> {
+        let mut expander = Expander::new(self.program, self.sights, limit);
+        let mut queue = Queue::new(order, ROOT);
+        let mut expanded = 0u32;
+        let ending = loop {
+            let Some((node, cost)) = queue.pop() else { break Ending::Complete };
+            if let Err(fault) = expander.expand(node, cost, &mut queue) {
+                break Ending::Fault(trace::explain(fault, node, &mut expander), cost / BIT);
+            }
+            let states = &expander.states;
+            if excess(states, reach).is_some() {
+                break Ending::Full;
+            }
+            expanded += 1;
+            if !expanded.is_multiple_of(64) || queue.is_empty() {
+                continue;
+            }
+            if !(self.options.progress)("exploring states", states.graph.len() as u64) {
+                return Err(stopped(Stop::Cancelled));
+            }
+            let is_deep = match order {
+                Order::Newest => tail::is_deep(states, node, cost / DETOURS),
+                Order::Likeliest => tail.is_negligible(states, node, cost)?,
+            };
+            if is_deep {
+                break Ending::Deep;
+            }
+        };
+        Ok((expander.finish(), ending))
+    }
+}
+
+/// Says which limit has been passed.
+#[inline]
+fn excess(states: &States, limit: usize) -> Option<String> {
+    let (edges, bytes) = (limit * EDGES_PER_STATE, limit * BYTES_PER_STATE);
+    if states.graph.len() > limit {
+        Some(format!("the game has more states than the limit of {limit}"))
+    } else if states.graph.edges.len() > edges {
+        Some(format!("the game has more moves between its states than the limit of {edges}"))
+    } else if states.keys.bytes() > bytes {
+        Some(format!("the game's states take more than the limit of {bytes} bytes"))
+    } else {
+        None
+    }
+}
