@@ -25,7 +25,7 @@ pub fn play(play: &Play, terms: &Terms, options: &Options) -> Result<Match, Diag
     let mut questions = Questions::default();
     questions.detail = Detail::Means;
     let odds = play.odds(&questions, options)?;
-    if odds.never_ends.to_f64() > odds.never_ends.error().unwrap_or(0.0) {
+    if odds.never_ends.to_f64() > 2.0 * odds.never_ends.error().unwrap_or(0.0) {
         return Err(Diagnostic::error(
             "a round of this game may never end, so a match may not either",
         )

@@ -64,9 +64,10 @@ pub fn run(args: Args) -> Outcome {
     (terms.bankrolls, terms.fan) = (bankrolls(&args.bankroll, &program)?, args.plot.is_some());
     let result = progress::showing(None, |progress| {
         args.rules.playing(&program, progress, |play, options| {
-            fairground_matches::play(play, &terms, options)
+            Ok(fairground_matches::play(play, &terms, options))
         })
     })?;
+    let result = result.map_err(|error| rules::failure(&error, &program.source))?;
 
     let play = args.rules.flags.manner_of_play(&program);
     let view =

@@ -83,10 +83,10 @@ fn answer(args: &Args, is_wanted: &(dyn Fn() -> bool + Sync)) -> Outcome {
     let (odds, working) = progress::showing(None, |progress| {
         let progress = |stage: &str, done| progress(stage, done) && is_wanted();
         args.rules.playing(&program, &progress, |play, options| {
-            let working = args.explain.then(|| Working::of(play)).transpose()?;
-            Ok((play.odds(&questions, options)?, working))
+            Ok((play.odds(&questions, options)?, args.explain.then(|| Working::of(play))))
         })
     })?;
+    let working = working.transpose().map_err(|error| rules::failure(&error, &program.source))?;
 
     let mut view = View::new(&program, &odds);
     (view.by, view.every_value) = (questions.by, args.all);

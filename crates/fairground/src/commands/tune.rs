@@ -1,9 +1,10 @@
 //! `tune`: the settings that meet a target.
 
-use fairground_solve::{Detail, Number};
+use fairground_lang::Program;
+use fairground_solve::{Detail, Number, Odds};
 
 use super::sweep::formula;
-use super::sweep::grid::Grid;
+use super::sweep::grid::{Grid, Query};
 use crate::failure::{Failure, Outcome, Status};
 use crate::views::sweep::Tuning;
 use crate::{output, rules};
@@ -29,18 +30,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let program = rules::compile(&args.grid.rules.source()?)?;
+    let program = args.grid.rules.load()?;
     let aimed = rules::compile(&program.source.clone().claim("--until", &args.until))?;
     let statistics = aimed.claims.iter().last().into_iter().flat_map(|target| &target.statistics);
     let columns = statistics.map(|(_, span)| aimed.source.quote(*span)).chain(["off by".into()]);
 
-    let claims = ("--until", std::slice::from_ref(&args.until));
-    let (sweep, failures) =
-        args.grid.solve(&program, claims, Detail::Claims, columns.collect(), |program, odds| {
-            let (target, verdict) = (&program.claims[0], &odds.claims[0]);
-            let miss = formula::miss(&target.shape, &verdict.statistics);
-            (verdict.statistics.iter().cloned().chain([miss]).collect(), verdict.holds)
-        })?;
+    let (claims, columns) = (vec![args.until.clone()], columns.collect());
+    let query = Query { flag: "--until", claims, detail: Detail::Claims, columns };
+    let measure = |program: &Program, odds: &Odds| {
+        let (target, verdict) = (&program.claims[0], &odds.claims[0]);
+        let miss = formula::miss(&target.shape, &verdict.statistics);
+        (verdict.statistics.iter().cloned().chain([miss]).collect(), verdict.holds)
+    };
+    let (sweep, failures) = args
+        .grid
+        .showing(&program, |progress| args.grid.solve(&program, query, progress, measure))?;
     let tuning = Tuning { sweep: &sweep, target: &args.until, closest: args.closest };
     let is_found = !tuning.found().is_empty();
     let has_distance =

@@ -2,6 +2,8 @@
 
 mod strategies;
 
+use std::path::Path;
+
 use dashu::integer::UBig;
 use dashu::rational::RBig;
 use fairground_lang::{Diagnostic, Program, Source, limits};
@@ -9,7 +11,7 @@ use fairground_solve::{Game, Options, Play, Precision, Progress};
 
 use crate::built_in::{Kind, Location};
 use crate::failure::{Failure, Outcome, Status};
-use crate::progress;
+use crate::{output, progress};
 
 /// A game, and the flags that go with it.
 #[derive(clap::Args, Clone)]
@@ -56,6 +58,13 @@ impl Rules {
             Err(_) if is_roll(&self.game) => {
                 let text = format!("let result = {}\nreport result\n", self.game);
                 self.flags.added_to(Source::new(&self.game, &text))
+            }
+            Ok(location @ Location::BuiltIn { .. }) if Path::new(&location.name()).is_file() => {
+                let (game, file) = (&self.game, location.name());
+                output::tell(&format!(
+                    "note: `{game}` is the built-in game; write `{file}` for the file here"
+                ));
+                self.flags.source(&location)
             }
             location => self.flags.source(&location?),
         }

@@ -193,12 +193,12 @@ fn sides(player: &Standing) -> Vec<(&'static str, Probability)> {
         .collect()
 }
 
-/// A whole number needs no second form beside its percentage.
+/// What stands beside a percentage. A column of shortened fractions would tell nothing.
 fn in_full(chance: &Number) -> String {
-    if chance.exact().is_some_and(|exact| exact.is_int()) {
-        String::new()
-    } else {
-        number::text(chance)
+    match chance.exact() {
+        Some(exact) if exact.is_int() => String::new(),
+        Some(exact) if number::is_long(exact) => format!("≈ {}", number::decimal(chance)),
+        _ => number::text(chance),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Numbers as JSON and as text. Text never shows a bound as if it were exact.
 
-use dashu::base::{Abs, BitTest, Sign, Signed, UnsignedAbs};
+use dashu::base::{Abs, BitTest, Sign, UnsignedAbs};
 use dashu::integer::UBig;
 use dashu::rational::RBig;
 use fairground_solve::Number;
@@ -8,6 +8,8 @@ use serde_json::{Value as Json, json};
 
 /// The significant digits of a decimal.
 const DIGITS: usize = 5;
+/// A short decimal leaves out digits that are in doubt, but keeps this many.
+const FEWEST_DIGITS: f64 = 3.0;
 /// A bound is shown down to its error, but with no more digits than this.
 const MOST_DIGITS: usize = 12;
 /// A fraction with more characters than this is shortened.
@@ -46,8 +48,8 @@ pub fn text(number: &Number) -> String {
     }
 }
 
-/// A short decimal. It carries its error where that reaches the digits shown, and `~` where no
-/// error is proven.
+/// A short decimal. It carries its error where few digits are sure, and `~` where no error is
+/// proven.
 pub fn decimal(number: &Number) -> String {
     scaled(number, 1, DIGITS)
 }
@@ -66,17 +68,19 @@ pub fn percent(probability: &Number) -> String {
         _ => ratio(1.0 - probability.to_f64()),
     };
     // Only a certainty reads as 100%.
-    if text == "100" && gap.is_positive() { ">99.99%".into() } else { format!("{text}%") }
+    if text == "100" && gap > RBig::ZERO { ">99.99%".into() } else { format!("{text}%") }
 }
 
 fn scaled(number: &Number, factor: u8, digits: usize) -> String {
     let scale = |number: f64| ratio(number) * RBig::from(factor);
     match number {
         Number::Exact(exact) => significant(&(exact * RBig::from(factor)), digits),
-        Number::Bounded { value, error } if *error > value.abs() / 10f64.powi(digits as i32) => {
-            bounded(&scale(*value), &scale(*error))
+        Number::Bounded { value, error } => {
+            match (value.abs() / error).log10().min(digits as f64) {
+                sure if sure >= FEWEST_DIGITS => significant(&scale(*value), sure as usize),
+                _ => bounded(&scale(*value), &scale(*error)),
+            }
         }
-        Number::Bounded { value, .. } => significant(&scale(*value), digits),
         Number::Estimate(value) => format!("~{}", float(value * f64::from(factor), digits)),
         Number::Infinite(sign) => infinity(*sign).into(),
         Number::Undefined => "undefined".into(),
@@ -93,6 +97,11 @@ pub fn fraction(number: &RBig) -> String {
         length => format!("{}…{}", &digits[..6], &digits[length - 6..]),
     };
     number.to_string().split('/').map(shorten).collect::<Vec<_>>().join("/")
+}
+
+/// Whether [`decimal`] gives it without rounding.
+pub fn is_short_decimal(number: &RBig) -> bool {
+    Rounded::new(number, DIGITS).is_exact
 }
 
 /// Whether [`fraction`] shortens it.
@@ -254,7 +263,7 @@ mod tests {
         assert_eq!(text(&tiny), "23/200000…000000 = 1.15e-400");
         assert_eq!(percent(&tiny), "1.15e-398%");
         assert_eq!(percent(&exact("9999999/10000000")), ">99.99%");
-        assert_eq!(percent(&exact("0")), "0%");
+        assert_eq!([percent(&exact("0")), percent(&exact("1"))], ["0%", "100%"]);
     }
 
     #[test]

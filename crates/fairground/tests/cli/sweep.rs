@@ -1,1 +1,83 @@
-//! Not built yet.
+//! `sweep` and `tune`.
+
+use serde_json::{Value, json};
+
+use crate::program::{Folder, fairground};
+
+fn dice() -> Folder {
+    let rules = "param n = 1\nparam faces = [1, 2]\nparam bonus = 0\n\
+                 let x = sum(roll(n, faces)) + bonus\nreport x";
+    Folder::new().with("dice.fair", rules)
+}
+
+fn settings(tuned: &Value, name: &str) -> Vec<String> {
+    let settings = tuned["settings"].as_array().unwrap().iter();
+    settings.map(|setting| setting[name].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn values_come_from_ranges_steps_and_lists() {
+    let table = |vary: &str| dice().run(&format!("sweep dice.fair --csv --vary '{vary}'")).ok().out;
+    assert_eq!(table("n=1..2,10"), "n,mean(x)\n1,1.5\n2,3\n10,15\n");
+    assert_eq!(table("n = [1, 2]"), table("n=1..2"));
+    assert_eq!(table("bonus=-0.5..-1:-1/4"), "bonus,mean(x)\n-0.5,1\n-0.75,0.75\n-1,0.5\n");
+    assert_eq!(table("faces=[0, 1],1..3"), "faces,mean(x)\n\"[0, 1]\",0.5\n\"[1, 2, 3]\",2\n");
+}
+
+#[test]
+fn formulas_are_exact_over_two_parameters() {
+    let line =
+        "sweep dice.fair --vary n=1..3 --vary bonus=0..9 --show 'variance(x) / mean(x)' --show x";
+    let folder = dice();
+    let row = folder.run(&format!("{line} --json --plot x.svg")).ok().json()["rows"][21].take();
+    assert_eq!(row["settings"], json!({"n": "3", "bonus": "1"}));
+    assert_eq!(row["values"]["variance(x) / mean(x)"]["exact"], "3/22");
+    assert_eq!(row["values"]["mean(x)"]["exact"], "11/2");
+    roxmltree::Document::parse(&folder.read("x.svg")).unwrap();
+}
+
+#[test]
+fn bad_ranges_are_explained() {
+    let refused = |vary: &str, status, message| {
+        dice().run(&format!("sweep dice.fair --vary {vary}")).fails(status, message);
+    };
+    refused("n", 2, "has no `=`");
+    refused("bonsu=1..2", 2, "did you mean `bonus`?");
+    refused("n=5..1", 2, "does not lead to its end");
+    refused("n=1..5:0", 2, "does not lead to its end");
+    refused("bonus=0.1..0.9", 2, "without a step");
+    refused("n=1 --vary n=2", 2, "varied twice");
+    refused("n=1..99999999999999999999", 3, "limit");
+    refused("n=1..1000 --vary bonus=1..1000", 3, "limit");
+}
+
+#[test]
+fn a_setting_that_fails_is_named_and_the_others_are_kept() {
+    let done = dice().run("sweep dice.fair --vary n=-2..0 --csv");
+    assert_eq!(
+        done.fails(2, "this is with n=-2; 1 other setting failed too").out,
+        "n,mean(x)\n0,0\n"
+    );
+}
+
+#[test]
+fn hot_slot_is_fair_with_an_odd_number_of_slots() {
+    let tuned = fairground("tune hot-slot --vary slots=2..20 --until 'mean(first) == 0' --json");
+    let odd: Vec<_> = (3..20).step_by(2).map(|slots| slots.to_string()).collect();
+    assert_eq!(settings(&tuned.ok().json(), "slots"), odd);
+}
+
+#[test]
+fn the_nearest_settings_stand_in_only_on_request() {
+    let tune =
+        |flags: &str| dice().run(&format!("tune dice.fair --vary n=1..9 --json --until {flags}"));
+    let none = tune("'mean(x) == 5'");
+    assert_eq!((none.status, settings(&none.json(), "n").len()), (1, 0));
+    let found = |flags| settings(&tune(flags).ok().json(), "n");
+    assert_eq!(found("'mean(x) == 5' --closest"), ["3"]);
+    assert_eq!(found("'mean(x) == 5.25' --closest"), ["3", "4"]);
+    assert_eq!(found("'mean(x) == 5 within 1'"), ["3", "4"]);
+    assert_eq!(found("'mean(x) > 20 or prob(x == 3) > 0.9' --closest"), ["2"]);
+    assert_eq!(found("'mean(x) < 1 and n > 4' --closest"), ["5"]);
+    tune("'mean(y) == 5'").fails(2, "--until");
+}

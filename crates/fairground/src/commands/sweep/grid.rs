@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fairground_lang::{Program, Source};
-use fairground_solve::{Detail, Number, Odds, Questions};
+use fairground_solve::{Detail, Number, Odds, Progress, Questions};
 use rayon::prelude::*;
 
 use super::vary;
@@ -11,7 +11,7 @@ use crate::failure::{Failure, Outcome, Status};
 use crate::progress;
 use crate::rules::{self, Rules};
 use crate::views::number;
-use crate::views::sweep::{Point, Sweep};
+use crate::views::sweep::{Parameter, Point, Sweep};
 
 #[derive(clap::Args)]
 pub struct Grid {
@@ -26,15 +26,34 @@ pub struct Grid {
 /// The number in each column, and whether the setting meets a target.
 type Measures = (Vec<Number>, Option<bool>);
 
+/// What to work out at each setting.
+pub struct Query {
+    /// What messages call the claims.
+    pub flag: &'static str,
+    /// These take the place of the rules' own.
+    pub claims: Vec<String>,
+    pub detail: Detail,
+    pub columns: Vec<String>,
+}
+
 impl Grid {
-    /// `claims` take the place of the rules' own, under the name of their flag. Settings that cannot
-    /// be solved are left out, and the second result is then the failure of the first.
+    /// Runs `work` under a progress bar as long as the grid.
+    pub fn showing<T>(
+        &self,
+        program: &Program,
+        work: impl FnOnce(Progress) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let settings = Parameter::settings(&vary::parameters(&self.vary, program)?);
+        progress::showing(Some(settings as u64), work)
+    }
+
+    /// Settings that cannot be solved are left out, and the second result is then the failure of
+    /// the first of them.
     pub fn solve<'a>(
         &self,
         program: &'a Program,
-        (flag, claims): (&str, &[String]),
-        detail: Detail,
-        columns: Vec<String>,
+        Query { flag, claims, detail, columns }: Query,
+        progress: Progress,
         measure: impl Fn(&Program, &Odds) -> Measures + Sync,
     ) -> Outcome<(Sweep<'a>, Outcome)> {
         let (parameters, play) =
@@ -45,29 +64,24 @@ impl Grid {
             claims.iter().fold(program.source.clone(), |all, claim| all.claim(flag, claim));
         rules::compile(&source)?;
 
-        let (count, done) = (sweep.settings(), AtomicU64::new(0));
-        let solved: Vec<_> = progress::showing(Some(count as u64), |progress| {
-            let tick = |more| progress("settings", done.fetch_add(more, Ordering::Relaxed) + more);
-            let solve = |index| {
-                let setting = sweep.setting(index);
-                let mut rules = self.rules.clone();
-                rules.flags.set.extend(sweep.assignments(&setting));
-                let source =
-                    sweep.assignments(&setting).fold(source.clone(), |all, one| all.set(&one));
-                let solved = odds(&rules, &source, claims.len(), detail, &|| tick(0));
-                tick(1);
-                let (program, odds) = solved?;
-                let (values, meets) = measure(&program, &odds);
-                let value = |name: &String| {
-                    let (_, value) = program.params.iter().find(|(known, _)| known == name)?;
-                    Some(value.clone())
-                };
-                let taken =
-                    sweep.parameters.iter().filter_map(|varied| value(&varied.name)).collect();
-                Ok((Point { setting, taken, values, meets }, odds.warnings))
-            };
-            (0..count).into_par_iter().map(solve).collect::<Vec<Outcome<_>>>()
-        });
+        let done = AtomicU64::new(0);
+        let goes_on = || progress("settings", done.load(Ordering::Relaxed));
+        let solve = |index| {
+            let setting = sweep.setting(index);
+            let mut rules = self.rules.clone();
+            rules.flags.set.extend(sweep.assignments(&setting));
+            let source = sweep.assignments(&setting).fold(source.clone(), |all, one| all.set(&one));
+            let solved = odds(&rules, &source, claims.len(), detail, &goes_on);
+            done.fetch_add(1, Ordering::Relaxed);
+            let (program, odds) = solved?;
+            let (values, meets) = measure(&program, &odds);
+            let params = program.params.into_iter().map(|(_, value)| value).collect();
+            Ok((Point { setting, params, values, meets }, odds.warnings))
+        };
+        let all = (0..Parameter::settings(&sweep.parameters)).into_par_iter();
+        let solved: Option<Vec<Outcome<_>>> =
+            all.map(|index| goes_on().then(|| solve(index))).collect();
+        let solved = solved.ok_or_else(|| Failure::new(Status::Limit, "cancelled"))?;
 
         let mut failures: Vec<(usize, Failure)> = vec![];
         for (index, solved) in solved.into_iter().enumerate() {
@@ -95,13 +109,13 @@ fn odds(
     source: &Source,
     claims: usize,
     detail: Detail,
-    tick: &(dyn Fn() -> bool + Sync),
+    goes_on: &(dyn Fn() -> bool + Sync),
 ) -> Outcome<(Program, Odds)> {
     let mut program = rules::compile(source)?;
     program.claims.drain(..program.claims.len() - claims);
     let mut questions = Questions::default();
     questions.detail = detail;
-    let odds =
-        rules.playing(&program, &|_, _| tick(), |play, options| play.odds(&questions, options))?;
+    let odds = rules
+        .playing(&program, &|_, _| goes_on(), |play, options| play.odds(&questions, options))?;
     Ok((program, odds))
 }

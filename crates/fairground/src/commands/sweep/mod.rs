@@ -6,12 +6,14 @@ mod vary;
 
 use std::path::PathBuf;
 
-use fairground_solve::Detail;
+use fairground_lang::Program;
+use fairground_solve::{Detail, Progress};
 
 use crate::failure::{Failure, Outcome};
 use crate::files::{self, Existing};
 use crate::output;
-use grid::Grid;
+use crate::views::sweep::Sweep;
+use grid::{Grid, Query};
 
 /// Show how the results of a game move with its parameters
 #[derive(clap::Args)]
@@ -46,33 +48,9 @@ pub fn run(args: Args) -> Outcome {
         }
     }
     let program = args.grid.rules.load()?;
-    let as_formula = |shown: &String| match shown.chars().all(|c| c.is_alphanumeric() || c == '_') {
-        true => format!("mean({shown})"),
-        false => shown.clone(),
-    };
-    let mut columns: Vec<String> = args.show.iter().map(as_formula).collect();
-    let claims: Vec<_> = columns.iter().map(|shown| formula::as_claim(shown)).collect();
-    let with_means = formula::reports_with_means(&program);
-    if args.show.is_empty() {
-        columns =
-            with_means.iter().map(|&i| format!("mean({})", program.reports[i].name)).collect();
-    }
-    if columns.is_empty() {
-        return Err(Failure::bad_input("no report of these rules has a mean")
-            .hint("say what to show, as in `--show 'prob(colour == red)'`"));
-    }
-
-    let detail = if args.show.is_empty() { Detail::Means } else { Detail::Claims };
-    let (sweep, failures) =
-        args.grid.solve(&program, ("--show", &claims), detail, columns, |program, odds| {
-            let values = match detail {
-                Detail::Means => {
-                    with_means.iter().filter_map(|&i| odds.reports[i].mean.clone()).collect()
-                }
-                _ => program.claims.iter().zip(&odds.claims).map(formula::value).collect(),
-            };
-            (values, None)
-        })?;
+    let (sweep, failures) = args
+        .grid
+        .showing(&program, |progress| sweep(&args.grid, &program, &args.show, progress))?;
     if let Some(path) = &args.plot {
         files::write(path, sweep.svg().as_bytes(), Existing::Replace)?;
     }
@@ -85,4 +63,40 @@ pub fn run(args: Args) -> Outcome {
         output::print(&sweep.text())?;
     }
     failures
+}
+
+/// The formulas of `show`, or else every mean, at each setting. See [`Grid::solve`].
+pub fn sweep<'a>(
+    grid: &Grid,
+    program: &'a Program,
+    show: &[String],
+    progress: Progress,
+) -> Outcome<(Sweep<'a>, Outcome)> {
+    let as_formula = |shown: &String| match shown.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        true => format!("mean({shown})"),
+        false => shown.clone(),
+    };
+    let mut columns: Vec<String> = show.iter().map(as_formula).collect();
+    let claims: Vec<_> = columns.iter().map(|shown| formula::as_claim(shown)).collect();
+    let with_means = formula::reports_with_means(program);
+    if show.is_empty() {
+        columns =
+            with_means.iter().map(|&i| format!("mean({})", program.reports[i].name)).collect();
+    }
+    if columns.is_empty() {
+        return Err(Failure::bad_input("no report of these rules has a mean")
+            .hint("say what to show, as in `--show 'prob(colour == red)'`"));
+    }
+
+    let detail = if show.is_empty() { Detail::Means } else { Detail::Claims };
+    let query = Query { flag: "--show", claims, detail, columns };
+    grid.solve(program, query, progress, |program, odds| {
+        let values = match detail {
+            Detail::Means => {
+                with_means.iter().filter_map(|&i| odds.reports[i].mean.clone()).collect()
+            }
+            _ => program.claims.iter().zip(&odds.claims).map(formula::value).collect(),
+        };
+        (values, None)
+    })
 }

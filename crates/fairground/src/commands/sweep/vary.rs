@@ -21,7 +21,7 @@ pub fn parameters(flags: &[String], program: &Program) -> Outcome<Vec<Parameter>
                 .hint("join the values with commas, as in n=1..5,10,20"));
         }
         parameters.push(next);
-        if parameters.iter().map(|varied| varied.values.len()).product::<usize>() > MOST_SETTINGS {
+        if Parameter::settings(&parameters) > MOST_SETTINGS {
             return Err(too_many());
         }
     }
@@ -31,7 +31,7 @@ pub fn parameters(flags: &[String], program: &Program) -> Outcome<Vec<Parameter>
 fn parameter(flag: &str, program: &Program) -> Outcome<Parameter> {
     let (name, values) = flag.split_once('=').ok_or_else(|| bad(flag, "has no `=`"))?;
     let (name, mut values) = (name.trim(), values.trim());
-    let Some((_, default)) = program.params.iter().find(|(known, _)| known == name) else {
+    let Some(index) = program.params.iter().position(|(known, _)| known == name) else {
         let names: Vec<_> = program.params.iter().map(|(name, _)| name.as_str()).collect();
         let otherwise = match names.is_empty() {
             true => format!("declare it in the rules, as in `param {name} = 1`"),
@@ -40,6 +40,7 @@ fn parameter(flag: &str, program: &Program) -> Outcome<Parameter> {
         let error = Diagnostic::error(format!("there is no parameter named `{name}`"));
         return Err(rules::failure(&error.suggest(name, names, otherwise), &program.source));
     };
+    let default = &program.params[index].1;
     if !matches!(default, Value::List(_)) && items(values).len() == 1 {
         values = values.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(values);
     }
@@ -56,7 +57,7 @@ fn parameter(flag: &str, program: &Program) -> Outcome<Parameter> {
     if all.is_empty() {
         return Err(bad(flag, "has no values"));
     }
-    Ok(Parameter { name: name.to_owned(), values: all })
+    Ok(Parameter { name: name.to_owned(), index, values: all })
 }
 
 /// Splits at the commas outside brackets.
@@ -89,8 +90,11 @@ fn range(flag: &str, first: &str, rest: &str) -> Outcome<Vec<String>> {
 
 /// As a short decimal where that is exact.
 fn written(value: RBig) -> String {
-    let decimal = number::decimal(&Number::Exact(value.clone()));
-    if rules::fraction(&decimal).as_ref() == Some(&value) { decimal } else { value.to_string() }
+    if number::is_short_decimal(&value) {
+        number::decimal(&Number::Exact(value))
+    } else {
+        value.to_string()
+    }
 }
 
 fn bad(flag: &str, problem: &str) -> Failure {

@@ -118,7 +118,8 @@ impl Plot<'_> {
             .map(|&(x, y)| {
                 let room = self.x.place(x + half) - self.x.place(x - half);
                 // Gaps between narrow bars would shimmer.
-                let filled = if room < 5.0 { room.max(1.5) } else { (0.84 * room).min(120.0) };
+                let filled =
+                    if room < 5.0 { (room + 0.8).max(1.5) } else { (0.84 * room).min(120.0) };
                 let width = filled / count as f64;
                 let left = self.x.place(x) - filled / 2.0 + width * index as f64;
                 let (base, top) = (self.at((x, 0.0)).1, self.at((x, y)).1);

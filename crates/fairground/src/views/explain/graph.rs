@@ -146,11 +146,18 @@ impl Walk<'_> {
 
     fn event(&mut self, pause: Pause, machine: &Machine, mut tracker: Tracker) -> Result<Node> {
         let program = machine.program();
+        let slots = &program.function_at(machine.pc()).slots;
+        let variable =
+            machine.instruction().writes().first().and_then(|&to| slots[to as usize].name.as_ref());
         let (question, outcomes) = if pause == Pause::Chance {
             let all = machine.every_outcome(MOST_OUTCOMES)?;
             let share =
                 |(value, weight)| (value, RBig::from(weight) / RBig::from(all.total.clone()));
-            (program.source.quote(machine.span()), all.listed.into_iter().map(share).collect())
+            let named = variable.map(|name| format!("{name} = ")).unwrap_or_default();
+            (
+                named + &program.source.quote(machine.span()),
+                all.listed.into_iter().map(share).collect(),
+            )
         } else {
             let (player, options) = machine.choice()?;
             let situation = tracker.situation(&packed(machine), player, options.items());
@@ -160,7 +167,8 @@ impl Walk<'_> {
                 Some(mix.map(|(option, p)| (options[option].clone(), p)).collect::<Vec<_>>())
             });
             let played = played.ok_or_else(|| too_large("its states are endless".into()))?;
-            (format!("{} chooses", program.players[player]), played)
+            let named = variable.map(|name| format!(" {name}")).unwrap_or_default();
+            (format!("{} chooses{named}", program.players[player]), played)
         };
         let mut edges: Vec<Edge> = vec![];
         for (outcome, probability) in outcomes {

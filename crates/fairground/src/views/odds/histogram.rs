@@ -15,6 +15,9 @@ type Entry = (Value, Number);
 const MOST_ROWS: usize = 32;
 const MOST_GROUPS: usize = 20;
 const MOST_BARS: usize = 400;
+/// Of a list that has no end, no more values than this are shown without joining the tail.
+const FEW_ROWS: usize = 12;
+const LONGEST_FRACTION: usize = 16;
 const BAR_WIDTH: f64 = 30.0;
 /// How much probability a joined tail may hold. The first that leaves few enough rows is taken.
 const TAILS: [f64; 3] = [1e-4, 1e-3, 1e-2];
@@ -47,12 +50,14 @@ pub fn text(program: &Program, distribution: &Distribution, every_value: bool) -
     let Distribution { listed, unlisted, .. } = distribution;
     let is_ordered = listed.iter().all(|(value, _)| value.is_number());
     let mut rows = match is_ordered && !every_value {
-        true => condensed(program, listed),
+        true => condensed(program, listed, unlisted),
         false => singly(program, listed),
     };
     let has_sums = is_ordered && rows.len() > 2 && unlisted.to_f64() < NEGLIGIBLE;
-    let has_fractions = rows.iter().all(|(_, p)| p.exact().is_some_and(|p| !number::is_long(p)))
-        && rows.iter().all(|(_, p)| p.exact().is_some_and(|p| p.to_string().len() <= 20));
+    let fractions = || rows.iter().filter_map(|(_, probability)| probability.exact());
+    let has_fractions = fractions().count() + 2 >= rows.len()
+        && fractions().next().is_some()
+        && fractions().all(|p| !number::is_long(p) && p.to_string().len() <= LONGEST_FRACTION);
     let ordered_rows = rows.len();
     let is_lost_in_a_tail = rows.len() < listed.len() && unlisted.to_f64() < NEGLIGIBLE;
     if !unlisted.is_zero() && !is_lost_in_a_tail {
@@ -118,6 +123,9 @@ pub fn chart(program: &Program, title: &str, label: &str, distribution: &Distrib
 
 fn label(program: &Program, value: &Value) -> String {
     match value {
+        Value::Big(big) if number::is_short_decimal(big) => {
+            number::decimal(&Number::Exact(RBig::clone(big)))
+        }
         Value::Big(big) => number::short(&Number::Exact(RBig::clone(big))),
         other => program.show(other),
     }
@@ -127,8 +135,8 @@ fn singly(program: &Program, entries: &[Entry]) -> Vec<(String, Number)> {
     entries.iter().map(|(value, p)| (label(program, value), p.clone())).collect()
 }
 
-fn condensed(program: &Program, listed: &[Entry]) -> Vec<(String, Number)> {
-    if listed.len() <= MOST_ROWS {
+fn condensed(program: &Program, listed: &[Entry], unlisted: &Number) -> Vec<(String, Number)> {
+    if listed.len() <= if unlisted.is_zero() { MOST_ROWS } else { FEW_ROWS } {
         return singly(program, listed);
     }
     let narrow = TAILS.iter().map(|&tail| body(listed, tail)).find(|body| body.len() <= MOST_ROWS);
@@ -136,6 +144,14 @@ fn condensed(program: &Program, listed: &[Entry]) -> Vec<(String, Number)> {
         Some(range) => (singly(program, &listed[range.clone()]), range),
         None => grouped(program, listed),
     };
+    // A tail may hold what is unlisted, unless that is enough for a row of its own.
+    let doubt = match unlisted.to_f64() {
+        rare @ ..NEGLIGIBLE if !unlisted.is_zero() => {
+            Number::Bounded { value: 0.0, error: rare + unlisted.error().unwrap_or(0.0) }
+        }
+        _ => Number::ZERO,
+    };
+    let total = |entries: &[Entry]| sum(entries.iter().map(|(_, p)| p).chain([&doubt]));
     let tail = |sign: &str, entries: &[Entry], nearest: usize| match entries {
         [] | [_] => singly(program, entries),
         _ => vec![(format!("{sign} {}", label(program, &entries[nearest].0)), total(entries))],
@@ -155,14 +171,15 @@ fn grouped(program: &Program, listed: &[Entry]) -> (Vec<(String, Number)>, std::
     let range = position(low)..position(high);
     let row = |(_, entries): (RBig, &[Entry])| {
         let (first, last) = (&entries[0].0, &entries[entries.len() - 1].0);
-        let ends = format!("{}..{}", label(program, first), label(program, last));
+        let end = |value: &Value| number::decimal(&Number::Exact(value.to_ratio()));
+        let ends = format!("{}..{}", end(first), end(last));
         (if first == last { label(program, first) } else { ends }, total(entries))
     };
     (groups(&listed[range.clone()], &width).into_iter().map(row).collect(), range)
 }
 
 /// The entries that are left when at most `tail` of probability is cut from each end.
-fn body(listed: &[Entry], tail: f64) -> std::ops::Range<usize> {
+pub fn body(listed: &[Entry], tail: f64) -> std::ops::Range<usize> {
     let cut = |entries: &mut dyn Iterator<Item = &Entry>| {
         let mut passed = 0.0;
         let within = |(_, probability): &&Entry| {
@@ -176,7 +193,7 @@ fn body(listed: &[Entry], tail: f64) -> std::ops::Range<usize> {
 }
 
 /// 1, 2 or 5 times a power of ten, so that the entries fall into at most about `most` groups.
-fn group_width(entries: &[Entry], most: usize) -> RBig {
+pub fn group_width(entries: &[Entry], most: usize) -> RBig {
     let span = entries[entries.len() - 1].0.minus(&entries[0].0).to_ratio();
     let least = span / RBig::from(most);
     let unit = number::power_of_ten(number::magnitude(&least).unwrap_or(0));
@@ -185,7 +202,7 @@ fn group_width(entries: &[Entry], most: usize) -> RBig {
 }
 
 /// The groups that are not empty, each with the multiple of `width` where it starts.
-fn groups<'a>(mut entries: &'a [Entry], width: &RBig) -> Vec<(RBig, &'a [Entry])> {
+pub fn groups<'a>(mut entries: &'a [Entry], width: &RBig) -> Vec<(RBig, &'a [Entry])> {
     let mut groups = vec![];
     while let [(first, _), ..] = entries {
         let index: IBig = (first.to_ratio() / width).floor();
@@ -203,7 +220,7 @@ fn total(entries: &[Entry]) -> Number {
 }
 
 /// Adds in floats, as long fractions are slow to add, unless floats would lose the digits.
-fn sum<'a>(probabilities: impl Iterator<Item = &'a Number> + Clone) -> Number {
+pub fn sum<'a>(probabilities: impl Iterator<Item = &'a Number> + Clone) -> Number {
     let value: f64 = probabilities.clone().map(Number::to_f64).sum();
     let is_cheap = |p: &Number| p.exact().is_some_and(|p| value < 1e-300 || !number::is_long(p));
     if probabilities.clone().all(is_cheap) {

@@ -23,10 +23,9 @@ impl View<'_> {
 
     /// What a reader must know beside any of the numbers, a sentence to a line.
     pub fn caveats(&self) -> String {
-        let kept = self.odds.kept.iter().map(|kept| {
-            format!("These odds cover the rounds that `given` keeps: {}.", chance(kept))
-        });
-        let endless = Some(&self.odds.never_ends).filter(|never| never.to_f64() > 0.0);
+        let kept = (self.odds.kept.iter())
+            .map(|kept| format!("These odds are among the {} that `given` keeps.", chance(kept)));
+        let endless = Some(&self.odds.never_ends).filter(|never| is_possible(never));
         let endless = endless.map(|never| format!("A round may never end: {}.", chance(never)));
         let lines = kept.chain(endless).chain(self.odds.warnings.iter().cloned());
         lines.map(|line| line + "\n").collect::<String>()
@@ -141,4 +140,12 @@ fn chance(probability: &Number) -> String {
     let details =
         if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
     format!("{} of rounds{details}", number::percent(probability))
+}
+
+/// Unexplored rounds leave an error, which is no sign that the chance is above 0.
+fn is_possible(chance: &Number) -> bool {
+    match chance {
+        Number::Bounded { value, error } => *value > 2.0 * error,
+        other => !other.is_zero(),
+    }
 }

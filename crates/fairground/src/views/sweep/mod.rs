@@ -17,16 +17,25 @@ const MOST_ACROSS: usize = 10;
 
 pub struct Parameter {
     pub name: String,
+    /// Its place among the parameters of the rules.
+    pub index: usize,
     /// As expressions.
     pub values: Vec<String>,
+}
+
+impl Parameter {
+    /// How many combinations of values there are.
+    pub fn settings(all: &[Parameter]) -> usize {
+        all.iter().map(|parameter| parameter.values.len()).product()
+    }
 }
 
 /// The results at one setting.
 pub struct Point {
     /// For each parameter, the index of its value.
     pub setting: Vec<usize>,
-    /// What those values came to.
-    pub taken: Vec<Value>,
+    /// The value of every parameter of the rules, varied or not.
+    pub params: Vec<Value>,
     /// One for each column.
     pub values: Vec<Number>,
     /// Whether a target is met, if there is one and that is known.
@@ -45,10 +54,6 @@ pub struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    pub fn settings(&self) -> usize {
-        self.parameters.iter().map(|parameter| parameter.values.len()).product()
-    }
-
     /// The setting with this number.
     pub fn setting(&self, mut number: usize) -> Vec<usize> {
         let mut setting = vec![0; self.parameters.len()];
@@ -99,13 +104,22 @@ impl Sweep<'_> {
         blocks.join("\n")
     }
 
-    /// The parameters that keep one value. One that is worked out from a varied one may not.
+    /// The parameters that keep their value. One that is worked out from a varied one may not.
     fn fixed(&self) -> Vec<String> {
-        let is_fixed = |(name, _): &&(String, Value)| self.names().all(|varied| varied != name);
-        odds::parameters(self.program)
-            .into_iter()
-            .take(self.program.params.iter().take_while(is_fixed).count())
-            .collect()
+        let is_fixed = |index: usize| {
+            self.parameters.iter().all(|varied| varied.index != index)
+                && self
+                    .points
+                    .iter()
+                    .all(|point| point.params[index] == self.program.params[index].1)
+        };
+        let all = odds::parameters(self.program).into_iter().enumerate();
+        all.filter_map(|(index, text)| is_fixed(index).then_some(text)).collect()
+    }
+
+    /// What the varied parameters came to.
+    fn taken<'p>(&self, point: &'p Point) -> impl Iterator<Item = &'p Value> {
+        self.parameters.iter().map(|varied| &point.params[varied.index])
     }
 
     fn table<'p>(&self, points: impl Iterator<Item = &'p Point>, columns: usize) -> Table {
@@ -143,7 +157,7 @@ impl Sweep<'_> {
     }
 
     fn setting_json(&self, point: &Point) -> Json {
-        self.names().zip(point.taken.iter().map(|value| self.program.show(value))).collect()
+        self.names().zip(self.taken(point).map(|value| self.program.show(value))).collect()
     }
 
     /// Where some number of a column is not exact, a column of errors follows it.
@@ -161,7 +175,7 @@ impl Sweep<'_> {
                 [odds::plain(value)].into_iter().chain(is_bound.then(|| odds::plain_error(value)))
             });
             table.row(
-                point.taken.iter().map(|value| odds::csv_value(self.program, value)).chain(values),
+                self.taken(point).map(|value| odds::csv_value(self.program, value)).chain(values),
             );
         }
         table.csv()

@@ -30,7 +30,9 @@ impl Sweep<'_> {
             return Chart::new(&title, names(0), names(1)).heat(name, self.points.iter().map(cell));
         }
         let first = &self.parameters[0];
-        let all = |test: fn(&Value) -> bool| self.points.iter().all(|point| test(&point.taken[0]));
+        let all = |test: fn(&Value) -> bool| {
+            self.points.iter().all(|point| test(&point.params[first.index]))
+        };
         let is_number = all(Value::is_number);
         let x = match is_number {
             true if all(|value| matches!(value, Value::Int(_))) => Axis::whole(&first.name),
@@ -44,7 +46,7 @@ impl Sweep<'_> {
                 .iter()
                 .filter(|point| point.setting.get(1).is_none_or(|&i| i == series));
             let x = |point: &Point| {
-                if is_number { point.taken[0].to_f64() } else { point.setting[0] as f64 }
+                if is_number { point.params[first.index].to_f64() } else { point.setting[0] as f64 }
             };
             let mut points: Vec<_> =
                 own.map(|point| (x(point), point.values[column].to_f64())).collect();
