@@ -300,7 +300,7 @@ def gambit(args: argparse.Namespace) -> None:
 
     game = pygambit.read_efg(io.StringIO(efg_text(args.game)))
     result, seconds = timed(lambda: pygambit.nash.lp_solve(game, rational=True))
-    value = result.equilibria[0].payoff(next(iter(game.players)))
+    value = result.equilibrium.payoffs[next(iter(game.players))]
     report(Fraction(value.numerator, value.denominator), seconds)
 
 

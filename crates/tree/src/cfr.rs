@@ -222,6 +222,12 @@ fn learn_block(choices: &[Choice], arrays: [&mut [f64]; 5], rates: Rates) {
     let base = choices[0].actions().start;
     let local = |choice: &Choice| choice.actions().start - base..choice.actions().end - base;
     for choice in choices.iter().rev() {
+        if choice.actions().len() == 1 {
+            if choice.parent() != 0 {
+                gains[choice.parent() - base] += gains[local(choice).start];
+            }
+            continue;
+        }
         let (here, strategy) = (&gains[local(choice)], &mut strategy[local(choice)]);
         let regrets = &mut regrets[local(choice)];
         let expected: f64 = here.iter().zip(&*strategy).map(|(gain, p)| gain * p).sum();
@@ -234,7 +240,8 @@ fn learn_block(choices: &[Choice], arrays: [&mut [f64]; 5], rates: Rates) {
             total += regret.max(0.0);
         }
         if total > 0.0 {
-            strategy.iter_mut().zip(regrets).for_each(|(p, regret)| *p = regret.max(0.0) / total);
+            let scale = total.recip();
+            strategy.iter_mut().zip(regrets).for_each(|(p, regret)| *p = regret.max(0.0) * scale);
         }
         if choice.parent() != 0 {
             gains[choice.parent() - base] += expected;

@@ -53,6 +53,7 @@
 //! | `form`, `plan` | the sequence form, and exact plans and best responses in it |
 //! | `profile`, `analysis`, `table` | behaviour strategies, and questions about them |
 //! | `solve` | the choice of method, and the proof |
+//! | `given` | games in which some moves are laid down |
 //! | `cfr` | discounted CFR |
 //! | `lp` | the linear program, solved exactly |
 //! | `off_path` | sensible moves where best play never goes |
@@ -63,6 +64,7 @@ mod builder;
 mod cfr;
 mod form;
 pub mod gambit;
+mod given;
 mod lp;
 mod numbers;
 mod off_path;

@@ -16,7 +16,8 @@ const BOUND_BUDGET: u64 = 20_000_000_000;
 /// Games with no more sequences than this go to the simplex method whole.
 const SMALL_GAME: usize = 3000;
 /// CFR iterations, and how likely a sequence must then be, for each try at a narrowed game.
-const NARROWINGS: [(u64, f64); 4] = [(200, 1e-3), (800, 1e-4), (3200, 1e-5), (6400, 1e-8)];
+const NARROWINGS: [(u64, f64); 5] =
+    [(150, 1e-3), (400, 1e-4), (1200, 1e-4), (3200, 1e-5), (6400, 1e-8)];
 const LEARNING: &str = "learning strategies";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

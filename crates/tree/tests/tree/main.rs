@@ -1,3 +1,4 @@
+mod gambit;
 mod games;
 mod naive;
 mod random;
