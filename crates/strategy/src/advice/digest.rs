@@ -9,7 +9,7 @@ use crate::rules::Test;
 
 const MOST_ACTIONS: usize = 3;
 const MOST_CERTAINTIES: usize = 3;
-const EXAMPLE_LINES: usize = 4;
+const EXAMPLE_LINES: usize = 5;
 /// A remark must cover at least one in this many situations.
 const WORTH_SAYING: usize = 20;
 
@@ -23,7 +23,10 @@ pub(super) fn digest(plan: &Plan, prose: &Prose) -> Vec<String> {
         wrapped(&format!("Too long to list: it depends on {names}.{}", shares(plan, prose)));
     lines.extend(certainties(plan, prose, &used));
     let mut examples = Vec::new();
-    for block in prose.blocks(20 * EXAMPLE_LINES) {
+    for mut block in prose.blocks(20 * EXAMPLE_LINES) {
+        // Each strip of a table starts with a blank line, and the first strip will do.
+        let blanks = (0..block.len()).filter(|&at| block[at].is_empty());
+        block.truncate(blanks.skip(1).min().unwrap_or(block.len()));
         if examples.len() + block.len() <= EXAMPLE_LINES {
             examples.extend(block);
         }

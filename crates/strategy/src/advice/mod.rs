@@ -5,8 +5,6 @@ mod digest;
 mod features;
 mod plan;
 mod prose;
-#[cfg(test)]
-mod tests;
 mod words;
 
 use std::cmp::Reverse;

@@ -1,5 +1,9 @@
 //! Looks for the shortest true account of what is played in one decision.
 
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+
 use super::action::{Action, Habit};
 use super::features;
 use crate::column::{Classes, Column, Numbering};
@@ -82,14 +86,23 @@ impl Plan {
         let by_options = Classes::by(rows, [options]);
         let (offers, rest): (Vec<usize>, Vec<usize>) =
             used.iter().partition(|&&at| by_options.determine(&self.columns[at].codes));
-        offers.first()?;
+        offers.first().and(self.taken(0)?.family())?;
         let classes = Classes::by(rows, rest.iter().map(|&at| &self.columns[at]));
         let mut cases = vec![Numbering::default(); classes.count];
         for (row, &class) in classes.of.iter().enumerate() {
             cases[class as usize].number(&(options.get(row), self.taken(row)?));
         }
         let actions = cases.into_iter().map(|cases| preference(cases.items));
-        let wording = Wording::new(actions.collect::<Option<Vec<_>>>()?, &classes.of);
+        let orders = actions.collect::<Option<Vec<_>>>()?;
+        // Where an option is always on offer, a second best from elsewhere is true as well.
+        let mut longer = HashMap::default();
+        longer.extend(orders.iter().rev().filter(|it| it.len() > 1).map(|it| (&it[0], it)));
+        let actions = orders.iter().map(|order| match (&order[..], longer.get(&order[0])) {
+            ([only], None) => Action::Take(only.clone()),
+            ([_], Some(&longer)) => Action::Prefer(longer.clone()),
+            _ => Action::Prefer(order.clone()),
+        });
+        let wording = Wording::new(actions, &classes.of);
         Some((Rules::over(&self.columns, &rest, &wording.labels), wording))
     }
 
@@ -107,7 +120,7 @@ impl Plan {
         let fits: Vec<u128> = (0..rows).map(fits).collect();
 
         let (mut best, mut work) = (None::<(Rules, Wording)>, 0);
-        let mut queue = std::collections::VecDeque::from([Vec::new()]);
+        let mut queue = VecDeque::from([Vec::new()]);
         while let Some(used) = queue.pop_front().filter(|_| work < SEARCH_WORK) {
             let classes = Classes::by(rows, used.iter().map(|&at: &usize| &self.columns[at]));
             work += rows * (1 + used.len());
@@ -149,7 +162,7 @@ impl Plan {
 }
 
 /// An order of options that explains each case, which is a list of options and the one taken.
-fn preference(mut cases: Vec<(&Term, &Term)>) -> Option<Action> {
+fn preference(mut cases: Vec<(&Term, &Term)>) -> Option<Vec<Term>> {
     const LONGEST: usize = 3;
     let mut order = Vec::new();
     while !cases.is_empty() {
@@ -163,5 +176,5 @@ fn preference(mut cases: Vec<(&Term, &Term)>) -> Option<Action> {
         cases.retain(|&(_, taken)| taken != next);
         order.push(next.clone());
     }
-    Some(if order.len() == 1 { Action::Take(order.remove(0)) } else { Action::Prefer(order) })
+    Some(order)
 }

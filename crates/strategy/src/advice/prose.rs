@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 
 use super::plan::Plan;
 use super::words::{capitalised, context, figures, statement};
+use crate::column::Column;
 use crate::rules::{Codes, Rules, Test};
+use crate::term::Family;
 
 /// The width of a line, which leaves room for an indent.
 const WIDTH: usize = 78;
@@ -33,9 +35,13 @@ struct Thresholds {
 impl<'p> Prose<'p> {
     pub fn new(plan: &'p Plan, is_hidden: bool) -> Self {
         const ONLY_VALUE: &[std::ops::Range<u32>] = std::slice::from_ref(&(0..1));
-        let fixed = (0..plan.known).filter(|&at| is_hidden && !plan.columns[at].varies());
+        // A Gambit file's label for a player's only situation adds nothing.
+        let helps = |column: &Column| {
+            is_hidden && !column.varies() && column.values[0].family() != Some(&Family::Label)
+        };
+        let fixed = (0..plan.known).filter(|&at| helps(&plan.columns[at]));
         let fixed = fixed.take(MOST_FIXED).map(|column| Test { column, codes: ONLY_VALUE });
-        let is_numeric = plan.columns.iter().map(|column| column.is_numeric()).collect();
+        let is_numeric = plan.columns.iter().map(Column::is_numeric).collect();
         Prose { plan, is_numeric, fixed: fixed.collect() }
     }
 

@@ -63,6 +63,11 @@ impl Sheet {
         &self.players
     }
 
+    /// How many situations there are. They are numbered from 0.
+    pub fn situations(&self) -> usize {
+        self.decisions.iter().map(|decision| decision.situations.len()).sum()
+    }
+
     /// Such as `machine chooses claim (line 9)`.
     pub(crate) fn heading(&self, players: &[usize], decision: &Decision) -> String {
         let names: Vec<_> = players.iter().map(|&player| self.players[player].as_str()).collect();

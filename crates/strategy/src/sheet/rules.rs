@@ -125,8 +125,23 @@ impl Draft {
         if let Some(history) = history {
             decision.add(history.column(program, true));
         }
+        recover_pool(&mut decision);
         decision.separate_twins();
         decision
+    }
+}
+
+/// After `choose(p, subsets(dice))`, the rules may never read `dice` again. Then it is no part of
+/// the state, but it is still the longest option.
+fn recover_pool(decision: &mut Decision) {
+    let text: String = decision.choose.iter().flat_map(|it| it.text.split_whitespace()).collect();
+    let name = text.split_once(",subsets(").and_then(|(_, rest)| rest.strip_suffix("))"));
+    let is_new = |name: &&str| decision.columns.iter().all(|column| column.name != *name);
+    if let Some(name) = name.filter(|name| name.chars().all(is_in_name)).filter(is_new) {
+        decision.add(decision.options.map(name, |options| {
+            let longest = options.items().iter().max_by_key(|option| option.items().len());
+            longest.cloned().unwrap_or(Term::Unknown)
+        }));
     }
 }
 

@@ -16,10 +16,11 @@ impl Sheet {
     pub fn when(&self, program: &Program, name: &str, condition: &str) -> Result<Vec<bool>, Fault> {
         let words: Vec<_> = condition.split(|c| !is_in_name(c)).collect();
         let is_named = |column: &Column| words.contains(&column.name.as_str());
-        let count = self.decisions.iter().map(|decision| decision.situations.len()).sum();
-        let (mut holds, mut faults, mut fits_somewhere) = (vec![false; count], Vec::new(), false);
+        let (mut holds, mut faults, mut fits_somewhere) =
+            (vec![false; self.situations()], Vec::new(), false);
         for decision in &self.decisions {
-            let typed = decision.columns.iter();
+            let is_new = |new: &&Column| decision.columns.iter().all(|it| it.name != new.name);
+            let typed = decision.columns.iter().chain(Some(&decision.options).filter(is_new));
             let typed: Vec<_> = typed.filter_map(|c| Some((c, type_of(program, c)?))).collect();
             let variables = typed.iter().map(|(column, of)| (column.name.clone(), of.clone()));
             let source = program.source.clone().query(name, condition, variables.collect());
