@@ -1,1 +1,205 @@
-//! Not built yet.
+//! `solve`, `export`, and `play` for games.
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::Value;
+
+use crate::program::{Done, Folder, fairground};
+
+const HOLD_AT_20: &str = "fn hold_at_20(turn) { return if turn >= 20 { hold } else { again } }\n";
+const PENNIES: &str = r#"NFG 1 R "Pennies" { "Ann" "Bob" }
+{ { "heads" "tails" } { "heads" "tails" } }
+2 -2  -1 1  -1 1  1 -1"#;
+
+fn exact(number: &Value) -> &str {
+    number["exact"].as_str().unwrap_or_else(|| panic!("{number} is not exact"))
+}
+
+fn approx(number: &Value) -> f64 {
+    number["approx"].as_f64().unwrap()
+}
+
+/// Line breaks in the advice are left to the width of the screen.
+#[track_caller]
+fn says(done: &Done, words: &str) {
+    let flowed = done.out.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(flowed.contains(words), "no {words:?} in:\n{}", done.out);
+}
+
+fn gzipped(text: &str) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(text.as_bytes()).unwrap();
+    packer.finish().unwrap()
+}
+
+#[test]
+fn believe_it_or_not_is_solved_in_plain_words() {
+    let done = fairground("solve believe-it-or-not").ok();
+    says(&done, "value to machine 1/3");
+    says(&done, "With a green ball, choose red one time in three");
+    says(&done, "With a red claim, choose believe one time in three");
+    says(&done, "believe doubt red 1 0 green 0 1/2");
+
+    let json = fairground("solve believe-it-or-not --json").ok().json();
+    assert_eq!((exact(&json["value"]), exact(&json["exploitability"])), ("1/3", "0"));
+    let row = &json["strategy"][0];
+    assert_eq!((&row["player"], &row["situation"]), (&"machine".into(), &"ball = green".into()));
+    assert_eq!((exact(&row["choices"]["red"]), exact(&row["choices"]["green"])), ("1/3", "2/3"));
+    let bare = fairground("solve believe-it-or-not --json --no-strategy").ok().json();
+    assert_eq!((&bare["value"], bare.get("strategy")), (&json["value"], None));
+}
+
+#[test]
+fn built_in_strategies_read_like_advice() {
+    let pig = fairground("solve pig-solitaire").ok();
+    says(&pig, "Choose hold if turn is as below");
+    assert!(pig.out.lines().count() <= 24 && pig.out.lines().all(|l| l.chars().count() <= 80));
+    says(
+        &fairground("solve kuhn-poker").ok(),
+        "After bet, with a queen, choose call one time in three",
+    );
+    says(&fairground("solve yahtzee").ok(), "choose the largest group of alike dice");
+    let blackjack = fairground("solve blackjack").ok();
+    says(&blackjack, "When not soft, with total 12, choose stand if up is 4 to 6, otherwise hit.");
+    let leduc = fairground("solve leduc-poker").ok();
+    says(&leduc, "Too long to list");
+    assert!(!fairground("solve leduc-poker --all").ok().out.contains("Too long"));
+}
+
+#[test]
+fn when_gives_the_value_of_each_option() {
+    // With a goal of 4, a turn fails with a 1 at once or after a 2 or 3, so it takes 9/7 turns.
+    // Rolling again with 2 points starts afresh one time in six; holding leaves 6/5 turns to go.
+    let json =
+        fairground("solve pig-solitaire --set goal=4 --when 'score == 0 and turn == 2' --json");
+    let json = json.ok().json();
+    assert_eq!(exact(&json["value"]), "-9/7");
+    let rows = json["strategy"].as_array().unwrap();
+    assert_eq!(rows.len(), 1);
+    assert_eq!(
+        (exact(&rows[0]["values"]["again"]), exact(&rows[0]["values"]["hold"])),
+        ("-3/14", "-6/5")
+    );
+
+    let queen = fairground("solve kuhn-poker --when 'second_card == queen and history == [bet]'");
+    says(&queen.ok(), "fold 66.67% -1 0 call 33.33% -1 0");
+    says(
+        &fairground("solve yahtzee --when 'dice == [1, 1, 1, 1, 2] and rolled == 2'").ok(),
+        "0.16667",
+    );
+    fairground("solve kuhn-poker --when 'first_crad == king'")
+        .fails(2, "did you mean `first_card`");
+    fairground("solve kuhn-poker --when first_card").fails(2, "not true or false");
+    fairground("solve kuhn-poker --when false").fails(2, "fits no situation");
+}
+
+#[test]
+fn the_table_and_the_picture_cover_every_situation() {
+    let folder = Folder::new();
+    let done = folder.run("solve pig-solitaire --set goal=30 --csv --plot pig.svg").ok();
+    let json = folder.run("solve pig-solitaire --set goal=30 --json").ok().json();
+    assert_eq!(done.out.lines().count(), 1 + json["strategy"].as_array().unwrap().len());
+    assert!(done.out.starts_with("player,line,score,turn,reached,option,probability,"));
+    let picture = folder.read("pig.svg");
+    let picture = roxmltree::Document::parse(&picture).unwrap();
+    for label in ["score", "turn", "again", "hold"] {
+        assert!(picture.descendants().any(|node| node.text() == Some(label)), "{label}");
+    }
+    folder.run("solve believe-it-or-not --plot none.svg").fails(2, "nothing to draw");
+}
+
+#[test]
+fn a_saved_strategy_can_be_edited_and_exploited() {
+    let folder = Folder::new().with("notes.txt", "mine");
+    folder.run("solve believe-it-or-not --save best.strategy").ok();
+    let json = folder.run("solve believe-it-or-not --against best.strategy --json").ok().json();
+    assert_eq!(exact(&json["value"]), "1/3");
+    assert_eq!(exact(&json["given"]["machine"]["loses"]), "0");
+
+    // Against a believer, the machine always bluffs and wins 1.
+    let edited = folder.read("best.strategy").replace("believe: 1/3, doubt: 2/3", "believe");
+    let folder = folder.with("edited.strategy", edited);
+    let done = folder.run("solve believe-it-or-not --against edited.strategy --as machine").ok();
+    says(&done, "value to machine 1 ");
+    says(&done, "so it loses 2/3");
+    says(&done, "With a green ball, choose red.");
+    let odds = folder.run("odds believe-it-or-not --strategy edited.strategy --json").json();
+    assert_eq!(exact(&odds["reports"]["machine"]["mean"]), "1/3");
+
+    folder.run("solve kuhn-poker --against best.strategy").fails(2, "saved for other rules");
+    folder.run("solve kuhn-poker --save notes.txt").fails(2, "not a strategy file");
+    assert_eq!(folder.read("notes.txt"), "mine");
+}
+
+#[test]
+fn a_function_is_measured_against_best_play() {
+    let folder = Folder::new().with("hold.fair", HOLD_AT_20);
+    // Holding at 20 is known to take 12.637 turns, and best play 12.545.
+    let json = folder.run("solve pig-solitaire --strategy hold.fair --json").ok().json();
+    assert!((approx(&json["given"]["player"]["loses"]) - 0.092).abs() < 0.001);
+    // The best reply to random play wins 1/2 in the first seat, and 5/12 in the second.
+    let json = folder.run("solve kuhn-poker --strategy random --json").ok().json();
+    assert_eq!(exact(&json["value"]), "1/8");
+    assert_eq!(exact(&json["given"]["second"]["wins"]), "-1/2");
+    assert_eq!(exact(&json["given"]["first"]["wins"]), "-5/12");
+    let json = folder.run("solve kuhn-poker --against second=random --json").ok().json();
+    assert_eq!((exact(&json["value"]), json["given"].get("first")), ("1/2", None));
+}
+
+#[test]
+fn a_failing_claim_gives_status_1() {
+    let rules = "players p\npay choose(p, [1, 2]) to p\nexpect mean(p) == 1\n";
+    let done = Folder::new().with("game.fair", rules).run("solve game.fair");
+    assert_eq!(done.status, 1);
+    says(&done, "The claim on line 3 fails");
+}
+
+#[test]
+fn exported_trees_have_the_values_of_their_games() {
+    let leduc = "-1454920850547486749701863871533/16995463438839962469905132501930";
+    for (game, value) in [
+        ("kuhn-poker", "-1/18"),
+        ("leduc-poker", leduc),
+        ("liars-dice --set sides=3", "1/9"),
+        ("yahtzee --set rolls=1", "1/1296"),
+    ] {
+        let tree = fairground(&format!("export {game} --to efg")).ok().out;
+        let folder = Folder::new().with("tree.EFG.gz", gzipped(&tree));
+        let json = folder.run("solve tree.EFG.gz --json --no-strategy").ok().json();
+        assert_eq!(exact(&json["value"]), value, "{game}");
+    }
+    assert_ne!(fairground("export pig-solitaire --set goal=5 --to efg").status, 0);
+}
+
+#[test]
+fn approximate_answers_keep_within_their_error() {
+    let folder = Folder::new().with("leduc.efg", fairground("export leduc-poker").ok().out);
+    for game in ["leduc.efg", "leduc-poker"] {
+        let json = folder.run(&format!("solve {game} --approx 0.01 --json")).ok().json();
+        let error = json["value"]["error"].as_f64().unwrap();
+        assert!((approx(&json["value"]) + 0.085_606_424).abs() <= error, "{}", json["value"]);
+        assert!(error <= 0.01 && approx(&json["exploitability"]) <= 0.01);
+    }
+}
+
+#[test]
+fn gambit_files_are_solved_or_refused_with_the_reason() {
+    let packed = gzipped(PENNIES);
+    let heads = "fairground strategy 1\n[Ann]\nalways -> heads\n";
+    let folder = Folder::new()
+        .with("pennies.nfg", PENNIES)
+        .with("heads.strategy", heads)
+        .with("cut.nfg.gz", &packed[..packed.len() / 2])
+        .with("three.nfg", PENNIES.replace("\"Bob\"", "\"Bob\" \"Cy\""))
+        .with("kind.nfg", PENNIES.replace("2 -2", "2 2"));
+    let done = folder.run("solve pennies.nfg").ok();
+    says(&done, "value to Ann 1/5");
+    says(&done, "Ann and Bob Choose heads two times in five");
+    says(&folder.run("solve pennies.nfg --against heads.strategy").ok(), "so it loses 6/5");
+    folder.run("solve cut.nfg.gz").fails(2, "cannot unpack");
+    folder.run("solve three.nfg").fails(2, "3 players");
+    folder.run("solve kind.nfg").fails(2, "not constant-sum");
+    folder.run("solve pennies.nfg --set n=1").fails(2, "no parameters");
+}
