@@ -32,6 +32,7 @@ pub fn read(
             }
             continue;
         }
+        cursor.eat("=");
         let mut values = arguments(cursor, scope)?;
         let is_level = |at: usize| if word.lower() == "pwl" { at % 2 == 1 } else { at < 2 };
         values

@@ -184,10 +184,13 @@ impl Walk<'_> {
             first_zero(board.margin(at, watched.row_times(at, state)) + OVERSHOOT, terms)
         };
         // The state goes to the crossing itself, not to the nearest tick, so that an oscillator
-        // repeats exactly.
-        let share = passed.iter().map(crossing).fold(1.0, f64::min);
+        // repeats exactly. But it moves a whole tick at least: the supplies do, and a state that
+        // lagged behind them could be pushed back from the threshold for ever.
+        let width = (late - early) as f64;
+        let least = if early == 0 { 1.0 / width } else { 0.0 };
+        let share = passed.iter().map(crossing).fold(1.0, f64::min).max(least);
         flow::follow(series, share, state);
-        (early + (share * (late - early) as f64 + 0.5) as Ticks).max(1)
+        early + (share * width + 0.5) as Ticks
     }
 }
 

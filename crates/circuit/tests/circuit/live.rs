@@ -74,6 +74,35 @@ fn a_mains_supply_of_spice_diodes_skips_periods_too() {
 }
 
 #[test]
+fn a_threshold_that_the_mains_keeps_pushing_back_is_still_crossed() {
+    // Here a clamp diode nears its knee from within a tick, while the sine moves the other way.
+    let cards = "\
+        V1 bat 0 9
+        XP bat vcc SWITCH on=1
+        C0 vcc 0 100u
+        XB s in BUTTON
+        RI in 0 10k
+        VS s 0 SIN(0 12 50)
+        R0 n0 vcc 2e+05
+        R1 n1 vcc 5.71e+04
+        C1 n0 n1 6.6e-07
+        C2 n0 n1 3.05e-07
+        C3 n0 in 4.93e-07
+        XD3 n0 n1 RECTIFIER
+        XS4 t4 o4 n1 p4 0 a4 0 b4 0 c4 0 d4 0 vcc 40106
+        RB4 o4 t4 5.89e+04
+        CT4 t4 0 100n
+        RO4 o4 n0 22k
+        XT5 0 t5 o5 in c5 t5 d5 vcc NE555
+        RA5 vcc d5 10k
+        RB5 d5 t5 8.66e+04
+        CT5 t5 0 47n
+        RO5 o5 n1 1k";
+    let mut bench = Bench::with(cards, 1, UNSKIPPED);
+    assert!(bench.wait(0.5).set("B", 1).wait(0.005).0.steps() < 5000);
+}
+
+#[test]
 fn a_clone_goes_on_as_the_original_does_on_any_thread() {
     let mut bench = Bench::new(&format!("{TIMER}C1 t 0 1n\n{COUNTER}{BUTTON}"));
     let mut clone = bench.wait(0.1).set("B", 1).wait(0.0003).clone();
