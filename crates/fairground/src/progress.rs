@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use fairground_solve::Progress;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 const PATIENCE: Duration = Duration::from_millis(400);
 const FRAME: Duration = Duration::from_millis(100);
@@ -33,11 +33,18 @@ pub fn showing<T>(total: Option<u64>, work: impl FnOnce(Progress) -> T) -> T {
 fn new_bar(total: Option<u64>, started: Instant) -> ProgressBar {
     let template = match total {
         Some(_) => "{msg} {bar:30} {human_pos} of {human_len}, {eta} left",
-        None => "{spinner} {msg}: {human_pos} ({elapsed})",
+        None => "{spinner} {msg}{count} ({elapsed})",
     };
+    // Some stages have nothing to count.
+    let count = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        if state.pos() > 0 {
+            let _ = write!(out, ": {}", HumanCount(state.pos()));
+        }
+    };
+    let style = ProgressStyle::with_template(template).expect("the template is well formed");
     let bar = total
         .map_or_else(ProgressBar::no_length, ProgressBar::new)
-        .with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
+        .with_style(style.with_key("count", count))
         .with_elapsed(started.elapsed())
         .with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(FRAME);

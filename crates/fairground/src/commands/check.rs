@@ -5,9 +5,11 @@ use std::path::Path;
 use fairground_solve::{Detail, Game, Questions};
 use serde_json::{Value as Json, json};
 
+use super::solve::gambit;
 use crate::built_in::{Kind, Location};
 use crate::failure::{Outcome, Status};
 use crate::rules::{Flags, Rules};
+use crate::views::number::counted;
 use crate::views::odds::claims;
 use crate::views::table::printable;
 use crate::{machines, output, progress};
@@ -69,6 +71,12 @@ fn check(rules: &Rules) -> Outcome<Finding> {
     let is_game = Kind::Game.get(&rules.game).is_some();
     if machines::reads(path) && !is_game {
         return Ok(sound(format!("well formed, {}", machines::check(path, &rules.flags.set)?)));
+    }
+    if gambit::is_file(&rules.game) {
+        let document = gambit::read(rules)?;
+        let nodes = counted(document.tree.node_count() as u64, "node");
+        let details = document.notes.iter().map(|note| format!("  Note: {note}.\n")).collect();
+        return Ok(Finding { details, ..sound(format!("well formed, a game tree of {nodes}")) });
     }
     Location::find(&rules.game, &[Kind::Game, Kind::Machine])?;
     let program = rules.load()?;

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use dashu::rational::RBig;
-use fairground_lang::{Diagnostic, Program};
+use fairground_lang::Program;
 use fairground_matches::Terms;
 
+use super::solve::player_named;
 use crate::failure::{Failure, Outcome, Status};
 use crate::files::{self, Existing};
 use crate::rules::{self, Rules};
@@ -89,12 +90,8 @@ pub fn run(args: Args) -> Outcome {
 /// A player's own bankroll counts before the common one.
 fn bankrolls(given: &[Bankroll], program: &Program) -> Outcome<Vec<Option<RBig>>> {
     let players = &program.players;
-    let mut named = given.iter().filter_map(|bankroll| bankroll.player.as_ref());
-    if let Some(unknown) = named.find(|name| !players.contains(name)) {
-        let error = Diagnostic::error(format!("there is no player named `{unknown}`"));
-        let otherwise = format!("the players are {}", players.join(", "));
-        let error = error.suggest(unknown, players.iter().map(String::as_str), otherwise);
-        return Err(rules::failure(&error, &program.source));
+    for name in given.iter().filter_map(|bankroll| bankroll.player.as_ref()) {
+        player_named(players, name)?;
     }
     let last_for =
         |player: Option<&String>| given.iter().rfind(|bankroll| bankroll.player.as_ref() == player);

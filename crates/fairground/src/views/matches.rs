@@ -215,7 +215,10 @@ fn ruin_text(ruin: &Ruin) -> String {
     let mut text = format!("Ruin stops {} of matches", number::percent(&ruin.chance));
     if let Some((mean, median)) = ruin.mean_round.as_ref().zip(ruin.median_round()) {
         let (mean, median) = (number::decimal(mean), number::grouped(median));
-        text += &format!(": after {mean} rounds on average, half of them by round {median}");
+        text += &format!(": at round {mean} on average, and half of them by round {median}");
     }
-    format!("{text}.\nA match lasts {} rounds on average.\n", number::decimal(&ruin.mean_length))
+    format!(
+        "{text}.\nThe mean number of rounds played is {}.\n",
+        number::decimal(&ruin.mean_length)
+    )
 }

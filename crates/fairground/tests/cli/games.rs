@@ -48,6 +48,7 @@ fn the_claims_of_every_built_in_game_hold() {
         let settings = match name {
             "hot-slot" => &["", "--set slots=1", "--set slots=2", "--set slots=15"][..],
             "tin-can-alley" => &["", "--set cells=0", "--set cells=80"],
+            "blackjack" => &["", "--set dealer_hits_soft_17=true"],
             "pig" => &["--set goal=10"],
             "liars-dice" => &["--set sides=3", "--set sides=4"],
             _ => &[""],
@@ -217,11 +218,13 @@ fn watching_runs_again_after_a_save() {
 
 #[test]
 fn check_goes_through_every_file() {
-    let folder = game("let x = d6\nreport x\nexpect mean(x) == 3").with("broken.fair", "let x = ");
-    let done = folder.run("check game.fair hot-slot led-die");
+    let folder = game("let x = d6\nreport x\nexpect mean(x) == 3")
+        .with("broken.fair", "let x = ")
+        .with("coins.nfg", "NFG 1 R \"\" { \"a\" \"b\" } { 2 2 } 1 -1 -1 1 -1 1 1 -1");
+    let done = folder.run("check game.fair hot-slot led-die coins.nfg");
     assert_eq!(done.status, 1);
     assert!(done.out.contains("mean(x) is 7/2"));
-    assert_eq!(done.out.matches("well formed").count(), 3);
+    assert_eq!(done.out.matches("well formed").count(), 4);
     let done = folder.run("check broken.fair game.fair --json").fails(2, "broken.fair:1");
     assert_eq!(done.json()["files"][1]["status"], 1);
 }

@@ -47,6 +47,7 @@ fn bad_ranges_are_explained() {
     refused("n=1..5:0", 2, "does not lead to its end");
     refused("bonus=0.1..0.9", 2, "without a step");
     refused("n=1 --vary n=2", 2, "varied twice");
+    refused("n=1..2 --show 'sum([mean(x), 1])'", 2, "cannot work out");
     refused("n=1..99999999999999999999", 3, "limit");
     refused("n=1..1000 --vary bonus=1..1000", 3, "limit");
 }

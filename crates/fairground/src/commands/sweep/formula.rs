@@ -10,15 +10,15 @@ pub fn reports_with_means(program: &Program) -> Vec<usize> {
     (0..program.reports.len()).filter(has_mean).collect()
 }
 
-/// The solver works out what claims need, so a formula is put to it as the left side of one.
+/// The solver works out what claims need, so a formula is put to it as one side of one.
 pub fn as_claim(formula: &str) -> String {
-    format!("({formula}) >= 0")
+    format!("0 <= ({formula})")
 }
 
 /// The value of a formula that went through [`as_claim`].
 pub fn value((claim, verdict): (&Claim, &Verdict)) -> Number {
     match &claim.shape {
-        Shape::Apply(_, sides) => evaluate(&sides[0], &verdict.statistics),
+        Shape::Apply(_, sides) => evaluate(&sides[1], &verdict.statistics),
         _ => Number::Undefined,
     }
 }
@@ -49,6 +49,26 @@ pub fn miss(shape: &Shape, statistics: &[Number]) -> Number {
     }
 }
 
+/// Whether [`value`] can follow the formula in a claim, and the formula asks anything of the odds.
+pub fn is_plain(claim: &Claim) -> bool {
+    fn follows(shape: &Shape) -> bool {
+        match shape {
+            Shape::Apply(op, args) => is_arithmetic(*op) && args.iter().all(follows),
+            Shape::If(parts) => parts.iter().all(follows),
+            Shape::Constant(_) | Shape::Statistic(_) => true,
+            Shape::Opaque => false,
+        }
+    }
+    !claim.statistics.is_empty() && follows(&claim.shape)
+}
+
+fn is_arithmetic(op: Op) -> bool {
+    use Op::*;
+    matches!(op, Add | Subtract | Multiply | Divide | Power | Negate | Abs | Min | Max)
+        || matches!(op, Floor | Ceil | FloorDivide | Remainder)
+        || matches!(op, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+}
+
 fn evaluate(shape: &Shape, statistics: &[Number]) -> Number {
     match shape {
         Shape::Constant(value) if value.items().is_empty() => Number::Exact(value.to_ratio()),
@@ -65,18 +85,12 @@ fn evaluate(shape: &Shape, statistics: &[Number]) -> Number {
 }
 
 fn combine(op: Op, args: &[Number]) -> Number {
-    use Op::*;
-    let is_arithmetic = matches!(op, Add | Subtract | Multiply | Divide | Negate | Abs | Min | Max);
-    let is_numeric = matches!(op, Power | Floor | Ceil | FloorDivide | Remainder)
-        || matches!(op, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual);
     let exact: Option<Vec<Value>> =
         args.iter().map(|arg| Some(arg.exact()?.clone().into())).collect();
     match exact {
         _ if args.contains(&Number::Undefined) => Number::Undefined,
-        Some(values) if is_arithmetic || is_numeric => {
-            apply(op, &values.iter().collect::<Vec<_>>())
-                .map_or(Number::Undefined, |value| Number::Exact(value.to_ratio()))
-        }
+        Some(values) if is_arithmetic(op) => apply(op, &values.iter().collect::<Vec<_>>())
+            .map_or(Number::Undefined, |value| Number::Exact(value.to_ratio())),
         _ => in_floats(op, args).unwrap_or(Number::Undefined),
     }
 }

@@ -11,8 +11,8 @@ use fairground_solve::{Detail, Progress};
 
 use crate::failure::{Failure, Outcome};
 use crate::files::{self, Existing};
-use crate::output;
 use crate::views::sweep::Sweep;
+use crate::{output, rules};
 use grid::{Grid, Query};
 
 /// Show how the results of a game move with its parameters
@@ -78,6 +78,13 @@ pub fn sweep<'a>(
     };
     let mut columns: Vec<String> = show.iter().map(as_formula).collect();
     let claims: Vec<_> = columns.iter().map(|shown| formula::as_claim(shown)).collect();
+    for (shown, claim) in columns.iter().zip(&claims) {
+        let asked = rules::compile(&program.source.clone().claim("--show", claim))?;
+        if !asked.claims.last().is_some_and(formula::is_plain) {
+            return Err(Failure::bad_input(format!("`--show` cannot work out `{shown}`"))
+                .hint("use arithmetic on mean(r), variance(r) and prob(condition), without lists or functions of the rules"));
+        }
+    }
     let with_means = formula::reports_with_means(program);
     if show.is_empty() {
         columns =

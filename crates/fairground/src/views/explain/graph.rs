@@ -67,19 +67,21 @@ impl Graph {
 }
 
 impl Edge {
-    /// `1..5`, or `red, green`.
+    /// `2, 3, 8..12`, or the first outcome and how many others there are.
     pub fn label(&self, program: &Program) -> String {
-        let show = |value: &Value| program.show(value);
-        let is_next =
-            |pair: &[Value]| pair[0].is_number() && pair[0].plus(&Value::Int(1)) == pair[1];
-        match &self.outcomes[..] {
-            all @ [first, _, .., last] if all.windows(2).all(is_next) => {
-                format!("{}..{}", show(first), show(last))
+        const LONGEST: usize = 24;
+        let is_next = |a: &Value, b: &Value| a.is_number() && a.plus(&Value::Int(1)) == *b;
+        let runs = self.outcomes.chunk_by(is_next).flat_map(|run| match run {
+            [first, _, .., last] => {
+                vec![format!("{}..{}", program.show(first), program.show(last))]
             }
-            all if all.len() <= 4 && all[0].items().len() * all.len() <= 6 || all.len() == 1 => {
-                all.iter().map(show).collect::<Vec<_>>().join(", ")
+            _ => run.iter().map(|outcome| program.show(outcome)).collect(),
+        });
+        match (runs.collect::<Vec<_>>().join(", "), &self.outcomes[..]) {
+            (all, [first, others @ ..]) if all.len() > LONGEST && others.len() > 1 => {
+                format!("{} and {} others", program.show(first), others.len())
             }
-            all => format!("{} or {} more", show(&all[0]), all.len() - 1),
+            (all, _) => all,
         }
     }
 }

@@ -103,8 +103,8 @@ pub fn chart(program: &Program, title: &str, label: &str, distribution: &Distrib
     let span = body[body.len() - 1].0.minus(&body[0].0).to_f64();
     let gaps = body.windows(2).map(|pair| pair[1].0.minus(&pair[0].0).to_f64());
     let places = span / gaps.fold(f64::INFINITY, f64::min);
-    // A few prizes far apart would be hairlines on a true scale.
-    if body.len() <= MOST_ROWS && places > 4.0 * MOST_ROWS as f64 {
+    // A few prizes far apart would be hairlines on a true scale, and some values fit no scale.
+    if body.len() <= MOST_ROWS && places > 4.0 * MOST_ROWS as f64 || !span.is_normal() {
         return in_turn(body);
     }
     let is_whole = body.iter().all(|(value, _)| matches!(value, Value::Int(_)));
@@ -121,7 +121,8 @@ pub fn chart(program: &Program, title: &str, label: &str, distribution: &Distrib
     Chart::new(title, x, y).bars("", bars)
 }
 
-fn label(program: &Program, value: &Value) -> String {
+/// A value, in a few characters.
+pub fn label(program: &Program, value: &Value) -> String {
     match value {
         Value::Big(big) if number::is_short_decimal(big) => {
             number::decimal(&Number::Exact(RBig::clone(big)))
@@ -183,7 +184,7 @@ pub fn body(listed: &[Entry], tail: f64) -> std::ops::Range<usize> {
     let cut = |entries: &mut dyn Iterator<Item = &Entry>| {
         let mut passed = 0.0;
         let within = |(_, probability): &&Entry| {
-            passed += probability.to_f64();
+            passed += rough(probability);
             passed <= tail
         };
         entries.take_while(within).count()
@@ -221,17 +222,22 @@ fn total(entries: &[Entry]) -> Number {
 
 /// Adds in floats, as long fractions are slow to add, unless floats would lose the digits.
 pub fn sum<'a>(probabilities: impl Iterator<Item = &'a Number> + Clone) -> Number {
-    let value: f64 = probabilities.clone().map(Number::to_f64).sum();
+    let value: f64 = probabilities.clone().map(rough).sum();
     let is_cheap = |p: &Number| p.exact().is_some_and(|p| value < 1e-300 || !number::is_long(p));
     if probabilities.clone().all(is_cheap) {
         return Number::Exact(
             probabilities.filter_map(Number::exact).fold(RBig::ZERO, |a, b| a + b),
         );
     }
-    let errors = probabilities.map(|p| Some(p.error()? + value * f64::EPSILON));
+    let errors = probabilities.map(|p| Some(p.error()? + 2.0 * value * f64::EPSILON));
     errors
         .sum::<Option<f64>>()
         .map_or(Number::Estimate(value), |error| Number::Bounded { value, error })
+}
+
+/// Within a last bit of the nearest float, and much quicker to find for a long fraction.
+fn rough(number: &Number) -> f64 {
+    number.exact().map_or_else(|| number.to_f64(), RBig::to_f64_fast)
 }
 
 fn bar(share: f64) -> String {

@@ -49,6 +49,11 @@ impl View<'_> {
         }
         let is_player = self.program.players.contains(name);
         let title = if is_player { format!("{name} (net winnings)") } else { name.clone() };
+        if let Some(all) = report.distribution.as_ref().filter(|all| all.unlisted.is_zero())
+            && let [(only, _)] = &all.listed[..]
+        {
+            return format!("{title}\n  always {}\n", histogram::label(self.program, only));
+        }
         let mut facts = Table::new(["", ""]).left(1);
         if let Some(mean) = &report.mean {
             facts.row(["mean".into(), number::text(mean)]);
