@@ -1,0 +1,135 @@
+//! Runs both arms of a short `if`, and keeps the results of one.
+//!
+//! A branch that depends on chance is often mispredicted, which costs more than several draws. A
+//! guard that fails in the arm not taken does no harm: the interpreter then plays the round.
+
+use std::ops::Range;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{InstBuilder, Value as Register};
+use fairground_lang::Value;
+use fairground_lang::program::{Instr, Op, Operand, Pc, Slot};
+
+use super::Emitter;
+use super::slots::Datum;
+use crate::native::facts::{is_live, tallies};
+
+const LONGEST_ARM: usize = 4;
+
+impl Emitter<'_, '_> {
+    /// Emits the whole `if` that starts here, and moves past it, if it is one of this kind.
+    pub fn branchless_if(&mut self) -> bool {
+        let Instr::JumpUnless { condition, target } = self.program.code[self.pc as usize] else {
+            return false;
+        };
+        let start = self.pc;
+        let arms = match self.program.code[target as usize - 1] {
+            Instr::Jump(end) if self.targets[&target].1 == 1 => {
+                [start + 1..target - 1, target..end]
+            }
+            _ => [start + 1..target, target..target],
+        };
+        let end = arms[1].end;
+        let is_entered = |pc: Pc| self.targets.contains_key(&pc) && pc != target;
+        let is_short =
+            |arm: &Range<Pc>| arm.len() <= LONGEST_ARM && arm.clone().all(|pc| self.is_cheap(pc));
+        if !arms.iter().all(is_short) || (start + 1..end).any(is_entered) {
+            return false;
+        }
+
+        let holds = self.whole(condition);
+        let fails = self.builder.ins().bxor_imm_u(holds, 1);
+        let written = [(&arms[0], holds), (&arms[1], fails)]
+            .map(|(arm, is_taken)| self.arm(arm.clone(), is_taken));
+        self.pc = start;
+        let mut slots: Vec<_> = written.iter().flatten().map(|&(slot, _)| slot).collect();
+        slots.sort_unstable();
+        slots.dedup();
+        slots.retain(|&slot| is_live(self.program, slot, [end]));
+        for slot in slots {
+            let [then, otherwise] = written.each_ref().map(|arm| {
+                let last = arm.iter().rfind(|(written, _)| *written == slot);
+                let datum = last.map_or_else(
+                    || self.read(Operand::Slot(slot)),
+                    |&(_, whole)| Datum::Whole(whole),
+                );
+                self.parts(datum)
+            });
+            let parts = self.select(holds, then, otherwise);
+            self.define(slot, Datum::Fraction(parts));
+        }
+        self.pc = end;
+        true
+    }
+
+    fn is_cheap(&self, pc: Pc) -> bool {
+        use Op::*;
+        let is_whole = |&operand: &Operand| match operand {
+            _ if self.facts.is_fraction(pc, operand) => false,
+            Operand::Slot(slot) => !self.holds_list(slot),
+            Operand::Constant(_) => {
+                !matches!(self.constant(operand), Some(Value::List(_) | Value::Tuple(_)))
+            }
+        };
+        let instr = &self.program.code[pc as usize];
+        match instr {
+            Instr::Copy { .. }
+            | Instr::Apply { op: Negate | Not, .. }
+            | Instr::Binary {
+                op:
+                    Add | Subtract | Min | Max | Next | Equal | NotEqual | Less | LessOrEqual | Greater
+                    | GreaterOrEqual,
+                ..
+            } => instr.reads().iter().all(is_whole),
+            Instr::Accrue { tally, amount } => {
+                is_whole(amount)
+                    && !self
+                        .facts
+                        .fraction_tallies
+                        .contains_any_in_range(tallies(self.program, *tally))
+            }
+            Instr::Store { list, path, value } => {
+                self.slots.exclusive[*list as usize]
+                    && path.len() == 1
+                    && [path[0], *value].iter().all(is_whole)
+            }
+            _ => false,
+        }
+    }
+
+    /// Gives what the arm writes to slots, in order. Its other effects take place if it is taken.
+    fn arm(&mut self, arm: Range<Pc>, is_taken: Register) -> Vec<(Slot, Register)> {
+        self.slots.pending = Some(vec![]);
+        for pc in arm {
+            self.pc = pc;
+            match &self.program.code[pc as usize] {
+                Instr::Accrue { tally, amount } => {
+                    let (amount, zero) = (self.whole(*amount), self.int(0));
+                    let amount = self.builder.ins().select(is_taken, amount, zero);
+                    self.accrue(*tally, Datum::Whole(amount));
+                }
+                Instr::Store { list, path, value } => {
+                    self.store_if(is_taken, *list, path[0], *value)
+                }
+                _ => self.instruction(),
+            }
+        }
+        self.slots.pending.take().unwrap_or_default()
+    }
+
+    fn store_if(&mut self, is_taken: Register, list: Slot, index: Operand, value: Operand) {
+        let (list, index, word) =
+            (self.list(Operand::Slot(list)), self.whole(index), self.word(value));
+        let length = self.length(list);
+        // The `if` may be there to keep the index in range. A thawed list has room for one element.
+        let is_outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
+        let [index] = self.unless(is_outside, [index], |this| {
+            this.guard_against(is_taken);
+            [this.int(0)]
+        });
+        let place = self.element(list, index);
+        let before = self.load(place);
+        let after = self.builder.ins().select(is_taken, word, before);
+        self.store(place, after);
+    }
+}
