@@ -42,6 +42,12 @@ impl Ball {
         self.middle.is_finite() && self.radius.is_finite()
     }
 
+    #[cfg(test)]
+    pub fn holds(self, exact: &Fraction) -> bool {
+        let end = |end: f64| dashu::rational::RBig::try_from(end).unwrap();
+        (end(self.low())..=end(self.high())).contains(&exact.to_ratio())
+    }
+
     pub fn low(self) -> f64 {
         if self.radius == 0.0 { self.middle } else { (self.middle - self.radius).next_down() }
     }

@@ -7,6 +7,8 @@ mod exact;
 mod floats;
 mod objective;
 mod stall;
+#[cfg(test)]
+mod tests;
 
 pub use objective::{Objective, Remaining, constant_sum};
 

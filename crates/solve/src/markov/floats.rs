@@ -68,13 +68,3 @@ fn eliminate(
     };
     Elimination::new(matrix, allowance, settle, work)
 }
-
-impl<S> Matrix<S> {
-    pub(super) fn map(&self, rough: impl Fn(&S) -> f64) -> Matrix<f64> {
-        Matrix {
-            starts: self.starts.clone(),
-            steps: self.steps.iter().map(|(target, step)| (*target, rough(step))).collect(),
-            leaks: self.leaks.iter().map(rough).collect(),
-        }
-    }
-}

@@ -6,6 +6,8 @@ mod floats;
 mod iteration;
 mod long_run;
 mod proof;
+#[cfg(test)]
+mod tests;
 
 pub use exact::ExactSolver;
 pub use floats::FloatSolver;
@@ -46,6 +48,14 @@ impl<S: Scalar> Matrix<S> {
         }
         self.leaks.push(leak);
         self.starts.push(self.steps.len());
+    }
+
+    fn map<T>(&self, convert: impl Fn(&S) -> T) -> Matrix<T> {
+        Matrix {
+            starts: self.starts.clone(),
+            steps: self.steps.iter().map(|(target, step)| (*target, convert(step))).collect(),
+            leaks: self.leaks.iter().map(convert).collect(),
+        }
     }
 
     fn len(&self) -> usize {

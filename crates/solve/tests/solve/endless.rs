@@ -1,0 +1,91 @@
+//! Endless states, limits and faults.
+
+use fairground_solve::{Number, Options, Precision};
+
+use crate::asking::*;
+
+const TENNIS: &str = "var a = 0\nvar b = 0
+    while max(a, b) < 4 or abs(a - b) < 2 { if chance(3/5) { a += 1 } else { b += 1 } }
+    report won = a > b\n";
+
+#[test]
+fn tennis_states_what_was_left_unexplored() {
+    let odds = odds(&format!("{TENNIS}expect mean(won) == 29889/40625 within 1e-9"));
+    assert!(matches!(odds.reports[0].mean, Some(Number::Estimate(_))));
+    assert_near(
+        &odds.reports[0].distribution.as_ref().unwrap().listed[1].1,
+        29889.0 / 40625.0,
+        1e-13,
+    );
+    assert!(odds.unexplored > 0.0 && odds.unexplored < 1e-39);
+    assert!(warns(&odds, "unexplored") && !warns(&odds, "growing"));
+    assert_eq!(verdicts(&odds), [Some(true)]);
+}
+
+#[test]
+fn a_low_limit_gives_a_wider_bound() {
+    let odds = odds_with(TENNIS, &limited(80)).unwrap();
+    assert!(odds.unexplored > 1e-9);
+    assert_near(
+        &odds.reports[0].distribution.as_ref().unwrap().listed[1].1,
+        29889.0 / 40625.0,
+        1e-4,
+    );
+}
+
+#[test]
+fn a_die_explodes_by_recursion() {
+    let odds = odds(
+        "fn die() { let x = d6; return if x == 6 { 6 + die() } else { x } }\nlet total = die()\nreport total",
+    );
+    assert!((odds.reports[0].mean.as_ref().unwrap().to_f64() - 4.2).abs() < 1e-12);
+}
+
+#[test]
+fn st_petersburg_is_still_growing() {
+    let odds = odds(
+        "players p\nvar pot = 2\nwhile chance(1/2) { pot *= 2 }\npay pot to p\nexpect mean(p) < 1000",
+    );
+    assert!(warns(&odds, "The mean of `p` is still growing"));
+    assert_eq!(verdicts(&odds), [None]);
+}
+
+#[test]
+fn what_does_not_shrink_is_refused_by_name() {
+    let drifting = "var purse = 1\nvar side = 0\nwhile purse > 0 { purse += pick([1, 1, -1]); side = 1 - side }\nreport side";
+    let (is_limit, message) = refusal(drifting, &limited(20_000));
+    assert!(
+        is_limit && message.contains("`purse` keeps growing") && message.contains("50%"),
+        "{message}"
+    );
+
+    let mut options = limited(20_000);
+    options.precision = Precision::Exact;
+    let (is_limit, message) = refusal(TENNIS, &options);
+    assert!(is_limit && message.contains("`a` and `b` keep growing"), "{message}");
+}
+
+#[test]
+fn a_finite_game_with_a_far_tail_stays_exact() {
+    let odds = odds(
+        "var run = 0\nwhile run < 400 and d6 == 6 { run += 1 }\nreport run\nexpect prob(run == 400) == 6^-400",
+    );
+    assert_eq!((odds.unexplored, verdicts(&odds)), (0.0, vec![Some(true)]));
+}
+
+#[test]
+fn a_fault_is_traced_through_rolls_and_choices() {
+    let rules = "players ann\nlet a = d6\nlet b = choose(ann, [1, 2])\npay 1 / (a * b - 10) to ann";
+    let (is_limit, message) = refusal(rules, &Options::default());
+    assert!(
+        !is_limit && message.contains("line 2: `d6` gives 5\nline 3: ann chooses 2"),
+        "{message}"
+    );
+}
+
+#[test]
+fn work_can_be_cancelled() {
+    let mut options = Options::default();
+    options.progress = &|_, _| false;
+    assert!(odds_with(TENNIS, &options).is_err_and(|error| error.message.contains("cancelled")));
+}

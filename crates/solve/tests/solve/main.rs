@@ -1,0 +1,6 @@
+//! The solver, against closed forms and second methods.
+
+mod asking;
+mod choices;
+mod cycles;
+mod endless;
