@@ -122,7 +122,7 @@ def cfr(args: argparse.Namespace) -> None:
     game = pyspiel.load_game(args.game)
     solver, setup = timed(lambda: pyspiel.CFRPlusSolver(game))
     seconds, iterations, gap = 0.0, 0, float("inf")
-    while gap > args.target:
+    while gap > args.target and seconds < args.cap:
         for _ in range(args.check_every):
             seconds += timed(solver.evaluate_and_update_policy)[1]
         iterations += args.check_every
@@ -344,7 +344,7 @@ def main() -> None:
     command("highest", highest, dice=30, sides=20, keep=10)
     command("yahtzee", yahtzee)
     command("storm-pig", storm_pig, goal=100)
-    command("cfr", cfr, named, target=1e-3, check_every=10)
+    command("cfr", cfr, named, target=1e-3, check_every=10, cap=3600.0)
     command("highs", highs, either).add_argument(
         "--method", choices=["highs", "highs-ds", "highs-ipm"], default="highs"
     )

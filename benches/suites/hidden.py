@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from harness import BASELINES, SCRATCH, Row, Run, agree, fairground, measure, py
 
 TITLE = "Hidden information"
 
-GAMBIT_CAP = 120
+# Seconds after which a peer is stopped. Its row then gives a lower bound on the ratio.
+GAMBIT_CAP, CFR_CAP = 40, 25
 EXPLOITABILITY = 0.001
 LEDUC, LIARS_DICE = "leduc_poker", "liars_dice(dice_sides=6)"
 
@@ -27,14 +29,14 @@ def peer(*arguments: str | Path) -> Any:
 
 
 def export(game: str, name: str) -> Path:
-    text = run(peer_command("export", game))[1]
     file = SCRATCH / name
-    file.write_text(text)
+    if not file.exists():
+        file.write_text(run(peer_command("export", game))[1])
     return file
 
 
-def solve(file: Path, *flags: str) -> Run:
-    return measure([fairground(), "solve", file, "--json", "--no-strategy", *flags])
+def solve(game: Path | str, *flags: str) -> Run:
+    return measure([fairground(), "solve", game, "--json", "--no-strategy", *flags])
 
 
 def exact_value(ours: Run) -> Fraction:
@@ -71,14 +73,24 @@ def beside_cfr(name: str, game: str, file: Path, exact: Run) -> Row:
     ours = solve(file, "--approx", str(EXPLOITABILITY))
     near(work, ours.json()["exploitability"]["approx"], 0, EXPLOITABILITY)
     near(work, ours.json()["value"]["approx"], float(exact_value(exact)), EXPLOITABILITY)
-    theirs = peer("cfr", game, "--target", str(EXPLOITABILITY))
-    return Row(work, ours, "OpenSpiel's CFR+", theirs["seconds"], "at least 50×")
+    theirs = peer("cfr", game, "--target", str(EXPLOITABILITY), "--cap", str(CFR_CAP))
+    stopped = " (stopped unfinished)" if theirs["exploitability"] > EXPLOITABILITY else ""
+    return Row(work, ours, f"OpenSpiel's CFR+{stopped}", theirs["seconds"], "at least 50×")
+
+
+def from_rules(row: Row, game: str) -> Row:
+    """The same work, starting from the built-in rules instead of a finished tree."""
+    work, ours = f"{row.work}, from its rules", solve(game)
+    agree(work, exact_value(ours), exact_value(row.ours))
+    return replace(row, work=work, ours=ours)
 
 
 def rows() -> Iterator[Row]:
     leduc, dice = export(LEDUC, "leduc.efg"), export(LIARS_DICE, "liars_dice_6.efg")
     exact_leduc, exact_dice = solve(leduc), solve(dice)
-    yield beside_gambit("Leduc poker, exact", leduc, exact_leduc)
-    yield beside_highs("Liar's dice with six sides, exact", dice, exact_dice)
+    leduc_row = beside_gambit("Leduc poker, exact", leduc, exact_leduc)
+    yield from (leduc_row, from_rules(leduc_row, "leduc-poker"))
+    dice_row = beside_highs("Liar's dice with six sides, exact", dice, exact_dice)
+    yield from (dice_row, from_rules(dice_row, "liars-dice"))
     yield beside_cfr("Leduc poker", LEDUC, leduc, exact_leduc)
     yield beside_cfr("Liar's dice with six sides", LIARS_DICE, dice, exact_dice)

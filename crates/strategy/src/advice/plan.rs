@@ -151,14 +151,26 @@ impl Plan {
                 return None;
             }
         }
-        let needed = shared.iter().flatten().filter(|(_, is_alike, _)| !is_alike);
-        let needed = needed.fold(0, |all, (_, _, fits)| all | 1u128 << fits.trailing_zeros());
+        let unalike = shared.iter().flatten().filter(|(_, is_alike, _)| !is_alike);
+        let needed = cover(unalike.map(|&(_, _, fits)| fits).collect());
         let actions = shared.iter().flatten().map(|&(label, _, fits)| match fits & needed {
             0 => self.actions[label as usize].clone(),
             fits => Action::Follow(habits[fits.trailing_zeros() as usize].clone()),
         });
         Some(Wording::new(actions, &classes.of))
     }
+}
+
+/// A few bits, one of which is in each of the sets.
+fn cover(mut sets: Vec<u128>) -> u128 {
+    let mut chosen = 0;
+    while let Some(&first) = sets.first() {
+        let bits = (0..u128::BITS).rev().map(|at| 1 << at).filter(|bit| first & bit != 0);
+        let bit = bits.max_by_key(|bit| sets.iter().filter(|&set| set & bit != 0).count());
+        chosen |= bit.expect("no set is empty");
+        sets.retain(|set| set & chosen == 0);
+    }
+    chosen
 }
 
 /// An order of options that explains each case, which is a list of options and the one taken.

@@ -103,12 +103,12 @@ fn values(column: &Column, codes: &[Range<u32>]) -> String {
     let parts = codes.iter().flat_map(|range| {
         let run = &column.values[range.start as usize..range.end as usize];
         match run {
-            [low @ Term::Number(_), .., Term::Number(_)]
+            [low @ Term::Number(_), _, .., Term::Number(_)]
                 if range.end as usize == column.values.len() =>
             {
                 vec![format!("{low} or more")]
             }
-            [Term::Number(_), .., high @ Term::Number(_)] if range.start == 0 => {
+            [Term::Number(_), _, .., high @ Term::Number(_)] if range.start == 0 => {
                 vec![format!("{high} or less")]
             }
             [low, _, .., high] if is_ordered(high, low) => vec![format!("{low} to {high}")],

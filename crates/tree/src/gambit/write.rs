@@ -7,14 +7,15 @@ use crate::Tree;
 use crate::tree::{Node, span};
 
 /// The tree as `.efg` text, to print or to turn into a string. Labels are changed only as far as
-/// Gambit demands.
+/// Gambit demands. Its linear program needs two players, so a lone one plays against a `bank` that
+/// never moves.
 pub fn write<'a>(tree: &'a Tree, title: &'a str) -> impl Display + 'a {
     fmt::from_fn(move |out| {
         // Gambit keeps this name for itself.
         let mut names = Distinct::default();
         names.claim("Chance");
         write!(out, "EFG 2 R \"{}\" {{", plain(title))?;
-        for name in tree.players() {
+        for name in tree.players().iter().map(String::as_str).chain(["bank"]).take(2) {
             write!(out, " \"{}\"", names.claim(&plain(name)).trim_start())?;
         }
         out.write_str(" }\n\"\"\n\n")?;
@@ -35,13 +36,8 @@ fn nodes(tree: &Tree, out: &mut Formatter) -> fmt::Result {
                 out.write_str(outcomes[payoff as usize].get_or_insert_with(|| {
                     outcome_count += 1;
                     let first = &tree.numbers[payoff as usize];
-                    match tree.players().len() {
-                        1 => format!("t \"\" {outcome_count} \"\" {{ {first} }}\n"),
-                        _ => format!(
-                            "t \"\" {outcome_count} \"\" {{ {first}, {} }}\n",
-                            tree.total() - first
-                        ),
-                    }
+                    let second = tree.total() - first;
+                    format!("t \"\" {outcome_count} \"\" {{ {first}, {second} }}\n")
                 }))?
             }
             Node::Chance { first, count } => {
