@@ -8,6 +8,7 @@ pub mod matches;
 pub mod number;
 pub mod odds;
 pub mod panel;
+pub mod play;
 pub mod simulation;
 pub mod strategy;
 pub mod sweep;

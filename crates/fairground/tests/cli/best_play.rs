@@ -1,6 +1,7 @@
 //! `solve`, `export`, and `play` for games.
 
 use std::io::Write;
+use std::process::Stdio;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -62,7 +63,10 @@ fn built_in_strategies_read_like_advice() {
     );
     says(&fairground("solve yahtzee").ok(), "choose the largest group of alike dice");
     let blackjack = fairground("solve blackjack").ok();
-    says(&blackjack, "When not soft, with total 12, choose stand if up is 4 to 6, otherwise hit.");
+    says(
+        &blackjack,
+        "When not soft, with total 12, choose stand if dealer is 4 to 6, otherwise hit.",
+    );
     let leduc = fairground("solve leduc-poker").ok();
     says(&leduc, "Too long to list");
     assert!(!fairground("solve leduc-poker --all").ok().out.contains("Too long"));
@@ -202,4 +206,69 @@ fn gambit_files_are_solved_or_refused_with_the_reason() {
     folder.run("solve three.nfg").fails(2, "3 players");
     folder.run("solve kind.nfg").fails(2, "not constant-sum");
     folder.run("solve pennies.nfg --set n=1").fails(2, "no parameters");
+}
+
+fn play(folder: &Folder, line: &str, input: &str) -> Done {
+    let mut command = folder.command(&format!("play {line}"));
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = piped.spawn().unwrap();
+    // The program may be gone before it has read everything.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let done = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Done { status: done.status.code().unwrap(), out: text(done.stdout), err: text(done.stderr) }
+}
+
+#[test]
+fn play_keeps_the_score_and_tells_the_cost() {
+    let rules = "players p\nenum Move { small, big }\npay if choose(p, [small, big]) == big { 5 } else { 2 } to p";
+    let folder = Folder::new().with("game.fair", rules);
+    let done = play(&folder, "game.fair", "cost\nhuge\n?\ns\ncost\r\n2\nquit\n").ok();
+    says(&done, "You have made no move yet.");
+    says(&done, "small 0% 2 3");
+    says(&done, "Choosing small cost 3 on average; big was best.");
+    says(&done, "Score after 2 rounds: p +7");
+    says(&play(&folder, "game.fair --costs --rounds 1", "big\nbig\n").ok(), "cost nothing");
+}
+
+#[test]
+fn play_shows_only_what_the_player_may_see() {
+    let input = "doubt\n".repeat(300);
+    let line = "believe-it-or-not --game --seed 1 --rounds 300";
+    let done = play(&Folder::new(), line, &input).ok();
+    assert_eq!(done.out, play(&Folder::new(), line, &input).out);
+    let (_, rounds) = done.out.split_once("Round 1").unwrap();
+    assert!(
+        !rounds.contains("ball")
+            && !rounds.contains("bluffed")
+            && !rounds.contains("machine chooses")
+    );
+    // Best play bluffs in one round in six, and the doubter then wins 2.
+    let bluffs = rounds.matches("human +2\nScore").count();
+    assert!((30..=70).contains(&bluffs), "{bluffs} bluffs");
+
+    // The name of a variable would tell which line was run.
+    let rules = "players p
+        let coin = chance(1/2) seen by nobody
+        if coin { let after_heads = d1 } else { let after_tails = d1 }
+        if choose(p, [true, false]) == coin { win p }";
+    let folder = Folder::new().with("game.fair", rules);
+    let done = play(&folder, "game.fair --seed 1 --rounds 40", &"true\n".repeat(40)).ok();
+    assert!(
+        !(done.out.contains("after_heads") && done.out.contains("after_tails")),
+        "{}",
+        done.out
+    );
+}
+
+#[test]
+fn people_can_play_what_cannot_be_solved() {
+    let rules = "players a, b, c\nfor p in [a, b, c] { pay choose(p, [1, 2]) to p }";
+    let folder = Folder::new().with("game.fair", rules);
+    let done = play(&folder, "game.fair --as a,b --as c --rounds 1", "?\n1\n2\n2\n").ok();
+    says(&done, "Best play is not known");
+    says(&done, "Result: a +1, b +2, c +2");
+    play(&folder, "game.fair", "1\n").fails(2, "--strategy random");
+    says(&play(&folder, "game.fair --strategy random --rounds 1", "2\n").ok(), "Result: a +2");
+    says(&play(&folder, "hot-slot --game", "\nq\n").ok(), "Score after 2 rounds");
 }

@@ -1,11 +1,12 @@
 //! `play`: a machine in real time, or a game turn by turn.
 
+mod game;
 mod machine;
 
 use std::path::PathBuf;
 
 use crate::built_in::{Kind, Location};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::machines;
 
 /// Play a machine or a game in the terminal
@@ -21,22 +22,21 @@ pub struct Args {
     /// Take the game, where a built-in machine has the same name
     #[arg(long)]
     game: bool,
-    /// Replace a parameter (repeatable)
-    #[arg(long, value_name = "NAME=VALUE")]
-    set: Vec<String>,
     /// Decides all chance; without it, each play is different
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many times as fast as real time a machine starts out
     #[arg(long, value_name = "TIMES", value_parser = machine::speed, conflicts_with = "game")]
     speed: Option<f64>,
+    #[command(flatten)]
+    flags: game::Flags,
 }
 
 pub fn run(args: Args) -> Outcome {
     Location::find(&args.name.to_string_lossy(), &[Kind::Machine, Kind::Game])?;
-    if !args.game && machines::reads(&args.name) {
-        let blueprint = machines::load(&args.name, &args.set)?;
+    if !(args.game || args.flags.are_for_a_game()) && machines::reads(&args.name) {
+        let blueprint = machines::load(&args.name, &args.flags.rules.set)?;
         return machine::run(&blueprint, args.seed, args.speed.unwrap_or(1.0));
     }
-    Err(Failure::bad_input("playing a game is not built yet"))
+    game::run(&args.name.to_string_lossy(), args.seed, &args.flags)
 }

@@ -1,0 +1,108 @@
+//! What has happened in a round, and how much of it a player may be told.
+
+use fairground_lang::program::Instr;
+use fairground_lang::{Machine, Program, Value};
+use fairground_simulate::brief;
+use fairground_solve::Situation;
+
+/// An outcome of chance, a choice, or a value that was shown.
+pub struct Line {
+    pub value: Value,
+    pub chooser: Option<usize>,
+    audience: i64,
+    /// The variable that took it, or else the text that gave it.
+    name: Option<String>,
+}
+
+impl Line {
+    pub fn rolled(machine: &Machine, value: Value) -> Line {
+        let program = machine.program();
+        let named = match machine.instruction() {
+            Instr::Chance { to, .. } => &program.function_at(machine.pc()).slots[*to as usize].name,
+            _ => &None,
+        };
+        let name = named.clone().unwrap_or_else(|| program.source.quote(machine.span()));
+        Line { value, chooser: None, audience: machine.audience(), name: Some(name) }
+    }
+
+    pub fn chosen(machine: &Machine, player: usize, value: Value) -> Line {
+        Line { value, chooser: Some(player), audience: machine.audience(), name: None }
+    }
+
+    pub fn shown(value: Value, audience: i64) -> Line {
+        Line { value, chooser: None, audience, name: None }
+    }
+
+    fn is_seen_by(&self, players: &[usize]) -> bool {
+        players.iter().all(|player| self.audience >> player & 1 == 1)
+    }
+}
+
+pub struct Diary<'p> {
+    program: &'p Program,
+    lines: Vec<Line>,
+    /// How many lines have been passed on, or passed over.
+    told: usize,
+    /// Whether a player's own choices are still on the screen, where they typed them.
+    own_moves_show: bool,
+}
+
+impl<'p> Diary<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        Diary { program, lines: Vec::new(), told: 0, own_moves_show: true }
+    }
+
+    pub fn push(&mut self, line: Line) {
+        self.lines.push(line);
+    }
+
+    pub fn history(&self) -> Vec<(Value, i64)> {
+        self.lines.iter().map(|line| (line.value.clone(), line.audience)).collect()
+    }
+
+    /// The next news will be the whole round so far.
+    pub fn start_again(&mut self) {
+        (self.told, self.own_moves_show) = (0, false);
+    }
+
+    /// The new lines that all the viewers may see.
+    ///
+    /// One who `is_blind` has yet to choose, and must not learn which line of the rules gave a
+    /// value, or who chose it. They get the names of their `situation`, which are the same however
+    /// it came about.
+    pub fn news(
+        &mut self,
+        viewers: &[usize],
+        is_blind: bool,
+        situation: Option<&Situation>,
+    ) -> String {
+        let mut facts = situation.iter().flat_map(|situation| &situation.facts);
+        let mut text = String::new();
+        let skipped = if situation.is_some() { 0 } else { self.told };
+        for (index, line) in self.lines.iter().enumerate().skip(skipped) {
+            if !line.is_seen_by(viewers) {
+                continue;
+            }
+            let fact = facts.find(|fact| fact.value == line.value);
+            let is_own = line.chooser.is_some_and(|player| viewers.contains(&player));
+            if index < self.told || is_own && self.own_moves_show {
+                continue;
+            }
+            let (name, chooser) = match fact {
+                _ if is_own || !is_blind => (line.name.as_ref(), line.chooser),
+                Some(fact) => (fact.name.as_ref(), fact.chosen_by),
+                None => (None, None),
+            };
+            let value = brief(self.program, &line.value);
+            text += &match (chooser, name) {
+                (Some(player), _) => {
+                    format!("  {} chooses {value}\n", self.program.players[player])
+                }
+                (None, Some(name)) => format!("  {name}: {value}\n"),
+                (None, None) => format!("  you see {value}\n"),
+            };
+        }
+        (self.told, self.own_moves_show) = (self.lines.len(), true);
+        text
+    }
+}
