@@ -51,12 +51,12 @@ def hot_slot_round() -> Row:
 
 
 def relay_games(count: int, target: str) -> Row:
-    command = [fairground(), "run", "believe-it-or-not", "--rounds", str(count), "--json"]
-    work, ours = f"{count:,} games on the relay machine", measure(command, repeats=1)
+    work = f"{count:,} games on the relay machine"
+    ours = measure([fairground(), "run", "believe-it-or-not", "--rounds", str(count), "--json"], 1)
     panel = ours.json()["panel"]
     edge = (panel["machine_points"] - panel["player_points"]) / count
-    four_standard_errors = 4 * (20 / 9 / count) ** 0.5
-    within(work, edge, 1 / 3, 3 * four_standard_errors)
+    standard_error = (20 / 9 / count) ** 0.5
+    within(work, edge, 1 / 3, 4 * standard_error / (1 / 3))
     return Row(work, ours, target=target)
 
 
