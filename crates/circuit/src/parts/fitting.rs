@@ -11,6 +11,8 @@ use crate::network::{
 
 /// The resistance of a closed mechanical contact.
 const CONTACT_OHMS: f64 = 0.05;
+/// The reverse current at which a conducting diode turns off.
+const BACKWARD_AMPERES: f64 = 1e-8;
 
 pub struct Fitting<'a, 'b, 'c> {
     pub builder: &'a mut Builder<'b>,
@@ -54,7 +56,9 @@ impl Fitting<'_, '_, '_> {
     /// A diode that conducts, through `ohms`, above a knee.
     pub fn diode(&mut self, ends: [Unknown; 2], knee: f64, ohms: f64, link: Link) -> Switch {
         let switch = self.switch(ends, ohms, knee, link);
-        let sense = self.threshold(Sum::across(ends[0], ends[1]), knee);
+        // Across so low a resistance, the usual dead band would let microamperes flow backward.
+        let backward = (ohms * BACKWARD_AMPERES).clamp(1e-9, DEAD_BAND);
+        let sense = self.sense(Sum::across(ends[0], ends[1]), knee + DEAD_BAND, knee - backward);
         self.builder.network.comparators[sense.0].contact = Some(switch.0);
         switch
     }

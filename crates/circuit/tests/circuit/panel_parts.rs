@@ -81,3 +81,9 @@ fn a_rectifier_charges_a_capacitor_to_the_peak_less_its_knee() {
     let mut bench = Bench::new("V1 a 0 SIN(0 10 50)\nXD a b RECTIFIER\nC1 b 0 100u\nR1 b 0 10Meg");
     assert_near(bench.wait(1.0).read("b"), 9.3, 1e-3);
 }
+
+#[test]
+fn a_rectifier_blocks_a_microampere() {
+    let mut bench = Bench::new("V1 a 0 PWL(0 5 1 5 2 0)\nXD a b RECTIFIER\nC1 b 0 0.2u\nR1 b 0 1G");
+    assert_near(bench.wait(2.0).read("b"), 4.3, 0.02);
+}
