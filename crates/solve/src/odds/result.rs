@@ -4,9 +4,10 @@ use dashu::rational::RBig;
 #[cfg(doc)]
 use fairground_lang::Program;
 use fairground_lang::Value;
+use fairground_linear::quotient;
 
 use crate::Number;
-use crate::arithmetic::{Ball, Fraction, Quantity, Scalar};
+use crate::arithmetic::{Fraction, Scalar};
 
 /// How much of the odds to work out. Whatever the claims need is worked out in any case.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -76,24 +77,29 @@ impl Distribution {
     /// The least value that is reached or undercut in at least `percent` of the rounds. There is
     /// none if that is not a listed value.
     pub fn percentile(&self, percent: u32) -> Option<&Value> {
-        let quantity = |number: &Number| match number.exact() {
-            Some(exact) => Quantity::Exact(exact.clone().into()),
-            None => Ball::point(number.to_f64()).into(),
-        };
+        /// Sums of floats that come this near to the goal are worked out again in fractions.
+        const CLOSE: f64 = 1e-9;
+        let chances = || [&self.lower].into_iter().chain(self.listed.iter().map(|row| &row.1));
         let goal = Fraction::from(RBig::from(percent) / RBig::from(100));
-        let is_reached = |sum: &Quantity| match sum {
-            Quantity::Exact(sum) => sum.compare(&goal).is_ge(),
-            Quantity::Near(sum) => sum.middle >= goal.rough() - 1e-12,
-        };
-        let mut sum = quantity(&self.lower);
-        if !sum.is_zero() && is_reached(&sum) {
-            return None;
-        }
-        let found = self.listed.iter().find(|(_, probability)| {
-            sum.add(&quantity(probability));
-            is_reached(&sum)
+        let (mut rough, mut exact, mut added) = (0.0, Some(Fraction::default()), 0);
+        let reached = chances().enumerate().position(|(index, chance)| {
+            rough += chance.exact().map_or_else(
+                || chance.to_f64(),
+                |exact| quotient(exact.numerator(), exact.denominator()),
+            );
+            let surplus = rough - goal.rough();
+            if surplus.abs() > CLOSE || index == 0 && chance.is_zero() {
+                return surplus > 0.0;
+            }
+            for chance in chances().take(index + 1).skip(std::mem::replace(&mut added, index + 1)) {
+                match (&mut exact, chance.exact()) {
+                    (Some(sum), Some(chance)) => _ = sum.add(&chance.clone().into()),
+                    _ => exact = None,
+                }
+            }
+            exact.as_ref().map_or(surplus > -1e-12, |sum| sum.compare(&goal).is_ge())
         });
-        found.map(|(value, _)| value)
+        Some(&self.listed[reached?.checked_sub(1)?].0)
     }
 }
 

@@ -141,7 +141,8 @@ impl<'g> Play<'g> {
         }
     }
 
-    /// Whether play comes to a situation where options tie for best.
+    /// Whether play comes to a situation where options tie for best, so that other play may be
+    /// just as good.
     pub fn has_ties(&self) -> bool {
         match &self.method {
             Method::Chance => false,

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use dashu::base::Sign;
 use dashu::rational::RBig;
 use fairground_lang::Diagnostic;
-use fairground_linear::Stop;
+use fairground_linear::{Column, Fractions, Stop, System};
 use fairground_tree::{InfoSetId, Solution, Tree};
 
 use crate::arithmetic::{Ball, Fraction, Quantity, Scalar};
@@ -71,9 +71,7 @@ impl SecretPlay {
     }
 
     pub fn option_values(&self, situation: usize) -> Option<Vec<Result<Quantity, Sign>>> {
-        let situations =
-            self.situations.get_or_init(|| self.tree.situations(&self.solution.profile));
-        let values = situations[self.sets[situation]?.index()].action_values.as_ref()?;
+        let values = self.situations()[self.sets[situation]?.index()].action_values.as_ref()?;
         let quantity = |value: &RBig| match exact(value.clone()) {
             value if self.solution.is_exact() => Ok(value),
             // Against best play, rather than the play that was found, it could be anything.
@@ -83,6 +81,53 @@ impl SecretPlay {
     }
 
     pub fn has_ties(&self) -> bool {
-        self.tree.has_ties(&self.solution.profile)
+        self.tree.has_ties(&self.solution.profile) && !self.mixes_are_forced()
+    }
+
+    fn situations(&self) -> &[fairground_tree::Situation] {
+        self.situations.get_or_init(|| self.tree.situations(&self.solution.profile))
+    }
+
+    /// The options of a mix always tie. Yet no other play is as good if no further option ties, and
+    /// every shift in one player's mixes would give the other something to exploit.
+    fn mixes_are_forced(&self) -> bool {
+        const MOST_SHIFTS: usize = 12;
+        let profile = &self.solution.profile;
+        let mut shifts = [vec![], vec![]];
+        for (set, situation) in self.tree.info_sets().zip(self.situations()) {
+            let Some(values) =
+                situation.action_values.as_ref().filter(|_| !situation.reach.is_zero())
+            else {
+                continue;
+            };
+            let mix = profile.get(set.id());
+            let played: Vec<usize> =
+                (0..mix.len()).filter(|&action| !mix[action].is_zero()).collect();
+            if values.iter().filter(|&value| *value == values[played[0]]).count() > played.len() {
+                return false;
+            }
+            shifts[set.player().index()]
+                .extend(played[1..].iter().map(|&action| (set.id(), action)));
+        }
+        let [rows, columns] = &shifts;
+        if rows.len() != columns.len() || rows.len() > MOST_SHIFTS || !self.solution.is_exact() {
+            return false;
+        }
+        let gain = |both: [&(InfoSetId, usize); 2]| {
+            let mut shifted = profile.clone();
+            for &(set, action) in both {
+                let pure =
+                    (0..profile.get(set).len()).map(|other| RBig::from(u8::from(other == action)));
+                shifted.set(set, &pure.collect::<Vec<_>>()).expect("it is a mix");
+            }
+            self.tree.value(&shifted) - self.solution.value()
+        };
+        let matrix = columns.iter().map(|column| {
+            let gains: Vec<RBig> = rows.iter().map(|row| gain([row, column])).collect();
+            let entries = (0..).zip(Fractions::new(&gains).numerators);
+            entries.filter(|entry| !entry.1.is_zero()).collect::<Column<_>>()
+        });
+        let is_regular = System::new(matrix.collect(), 2, &mut Options::default().unlimited());
+        matches!(is_regular, Ok(Some(_)))
     }
 }

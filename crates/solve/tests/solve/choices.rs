@@ -94,6 +94,13 @@ fn pig_by_iteration(goal: usize) -> f64 {
 fn ties_that_leave_other_reports_open_are_told() {
     assert!(warns(&odds("players p\nlet x = choose(p, [1, 2])\nreport x"), "tie"));
     assert!(!warns(&odds("players p\nlet x = choose(p, [1, 2])\npay x to p\nreport x"), "tie"));
+    let pennies = |options| {
+        odds(&format!(
+            "players a, b\nlet x = choose(a, {options}) seen by a
+             if choose(b, [0, 1]) == x % 2 {{ pay 1 from a to b }}\nreport x"
+        ))
+    };
+    assert!(!warns(&pennies("[0, 1]"), "tie") && warns(&pennies("[0, 1, 2]"), "tie"));
 }
 
 #[test]
