@@ -4,3 +4,7 @@ mod asking;
 mod choices;
 mod cycles;
 mod endless;
+mod naive;
+mod random;
+mod random_programs;
+mod sweeps;

@@ -166,16 +166,18 @@ impl Writer {
 
     fn program(&mut self) -> String {
         let mut text = PRELUDE.to_owned();
-        for _ in 0..self.below(3) {
-            text += &self.function();
-        }
         text += "var deck = [3, 1, 2, 6, 2, 4, 5]\nvar count = 0\nvar takings = 0\n";
         let mut reports = vec!["count".to_owned(), "takings".to_owned()];
         for kind in [Whole, self.any_kind(), self.any_kind()] {
-            let value = self.expression(kind, 1);
+            let value = self.expression(kind, 1) + &self.audience();
             text += &format!("var {} = {value}\n", self.declare(kind, true));
         }
-        let early = self.variables.clone();
+        // Functions may stop the round, so none is called before the reported variables are set.
+        let early = std::mem::take(&mut self.variables);
+        for _ in 0..self.below(3) {
+            text += &self.function();
+        }
+        self.variables = early.clone();
         for _ in 0..2 + self.below(5) {
             text += &self.statement(2);
         }
@@ -274,7 +276,7 @@ impl Writer {
     }
 
     fn audience(&mut self) -> String {
-        if !self.recipe.secrets || self.below(2) == 0 {
+        if !self.recipe.secrets || self.below(4) == 0 {
             return String::new();
         }
         format!(" seen by {}", self.one_of(&["ann", "bob", "nobody", "ann, bob"]))
