@@ -14,6 +14,8 @@ pub const PLAYERS: usize = 63;
 /// Counted through nested lists.
 pub const LIST_ELEMENTS: usize = 1_000_000;
 pub const NUMBER_BITS: usize = 1 << 18;
+/// Probabilities that one claim asks for in a comprehension.
+pub const STATISTICS: usize = 1_000;
 pub const CALL_DEPTH: usize = 100_000;
 /// The default for steps between two events. Long lists and long numbers count for more than one.
 pub const STEPS: u64 = 100_000_000;

@@ -131,7 +131,8 @@ pub(crate) fn whole(value: &Value, what: &str) -> Result<i64> {
     match value {
         Value::Int(number) => Ok(*number),
         Value::Big(number) if number.is_int() => {
-            Err(Diagnostic::limit(format!("{what} is past the limit of 2^63")))
+            Err(Diagnostic::limit(format!("{what} is past the limit of 2^63"))
+                .hint("use a smaller number"))
         }
         other => Err(Diagnostic::error(format!(
             "{what} must be a whole number, but is {}",

@@ -127,8 +127,10 @@ impl<'f> Checker<'f> {
             Builtin::Pure(Op::Next) => self.require(first, Ty::PLAYER).map(|()| Ty::PLAYER),
             Builtin::Chance(Chance::Coin) => self.numbers(args).map(|_| Ty::BOOL),
             Builtin::Chance(Chance::Pick) => {
-                rest.iter().try_for_each(|weights| self.require(weights, Ty::NUMBERS))?;
-                self.element(first)
+                let element = self.element(first)?;
+                rest.iter()
+                    .try_for_each(|weights| self.require(weights, Ty::NUMBERS))
+                    .map(|()| element)
             }
             Builtin::Chance(Chance::Roll | Chance::Reroll) => {
                 self.require(first, Ty::NUMBER)?;
@@ -189,6 +191,13 @@ impl<'f> Checker<'f> {
             "random" | "rand" | "randint" | "choice" | "d" => {
                 error.hint("`pick(1..n)` gives a random element")
             }
+            "append" | "push" => error.hint("write `xs += [x]`"),
+            "set" => error.hint("`unique(xs)` drops repeats"),
+            "int" | "trunc" => error.hint("`floor(x)` rounds down"),
+            "sqrt" | "log" | "exp" => {
+                error.hint("every number is exact, so there are no roots or logarithms")
+            }
+            "pow" => error.hint("write `a ^ b`"),
             "length" | "size" => error.hint("did you mean `len`?"),
             "range" => error.hint("write `a..b`, which includes both ends"),
             "round" => error.hint("write `floor(x + 1/2)`"),

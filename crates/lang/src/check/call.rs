@@ -39,12 +39,15 @@ impl<'f> Checker<'f> {
         let declared =
             |error: Diagnostic| error.at(span).related(function.name.span, "it is declared here");
         if args.len() != function.parameters.len() {
+            let names: Vec<_> =
+                function.parameters.iter().map(|one| one.name.text.as_str()).collect();
             let wanted = counted(function.parameters.len(), "argument");
             return Err(declared(Diagnostic::error(format!(
                 "`{}` takes {wanted}, not {}",
                 name.text,
                 args.len()
-            ))));
+            )))
+            .hint(format!("write `{}({})`", name.text, names.join(", "))));
         }
         if value_is_used && !function.mentions.returns_value {
             return Err(declared(Diagnostic::error(format!("`{}` returns no value", name.text)))
@@ -102,7 +105,9 @@ impl<'f> Checker<'f> {
         if id >= limits::INSTANCES {
             let message =
                 format!("functions are used in more ways than the limit of {}", limits::INSTANCES);
-            return Err(Diagnostic::limit(message).at(function.name.span));
+            return Err(Diagnostic::limit(message)
+                .at(function.name.span)
+                .hint("use each at fewer types"));
         }
         let result = function.mentions.returns_value.then(|| self.out.types.unknown());
         self.apart(Within::Function { name: function.name.span, result }, |checker| {

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::scope::Within;
-use super::tree::{Claim, Expr, ExprKind, Role, Statistic};
+use super::tree::{Cases, Claim, Expr, ExprKind, Role, Statistic, VarId};
 use super::types::{Form, Ty};
 use crate::diagnostic::Result;
 use crate::program::Op;
@@ -67,7 +67,8 @@ impl<'f> Checker<'f> {
                     "`{kind}` takes 1 argument, not {}",
                     args.len()
                 ))
-                .at(span));
+                .at(span)
+                .hint("write `mean(total)`, `variance(total)` or `prob(total > 7)`"));
             }
         };
         let var = self.new_var(&ast::Name { text: kind.to_owned(), span }, Ty::NUMBER, Role::Let);
@@ -127,6 +128,10 @@ impl<'f> Checker<'f> {
         if !subjects.iter().all(is_fixed) {
             subjects = subjects.iter().copied().filter(|report| !is_fixed(report)).collect();
         }
+        if subjects.len() > 1 {
+            let name = |report| self.report_names().nth(report).map_or("", |name| &name.text);
+            subjects.retain(|&report| self.frame.find(name(report)).is_none());
+        }
         let &[report] = &subjects[..] else {
             if subjects.is_empty() {
                 self.expression(condition)?;
@@ -136,12 +141,40 @@ impl<'f> Checker<'f> {
                 .hint("make the condition a report, `report both = a > 3 and b > 3`, and write `prob(both)`"));
         };
         let name = self.report_names().nth(report).expect("the report was found by name");
-        self.apart(Within::Function { name: condition.span, result: None }, |checker| {
+        let names = self.frame.names().into_iter();
+        let around: Vec<_> =
+            names.filter_map(|name| Some((name, self.frame.find(name)?))).collect();
+        let within = Within::Function { name: condition.span, result: None };
+        let (subject, condition) = self.apart(within, |checker| {
+            around.iter().for_each(|&(name, var)| checker.frame.declare(name, var));
             let subject = checker.declare(name, checker.report_type(report), Role::Let);
             let condition = checker.pure(condition, "a claim")?;
-            checker.require(&condition, Ty::BOOL)?;
-            Ok(Statistic::Probability { report, subject, condition })
-        })
+            checker.require(&condition, Ty::BOOL).map(|()| (subject, condition))
+        })?;
+        let mut vars = self.out.free_vars(&condition);
+        vars.retain(|&var| var != subject);
+        let cases = (!vars.is_empty()).then(|| self.cases(vars, condition.span)).transpose()?;
+        Ok(Statistic::Probability { report, subject, condition, cases })
+    }
+
+    fn cases(&mut self, vars: Vec<VarId>, span: Span) -> Result<Cases> {
+        let read =
+            |&var: &VarId| Expr { kind: ExprKind::Var(var), ty: self.out.vars[var].ty, span };
+        let parts: Vec<_> = vars.iter().map(read).collect();
+        let ty = self.operator(Op::Tuple, &parts, span)?;
+        let key = Expr { kind: ExprKind::Apply(Op::Tuple, parts), ty, span };
+        let (item, clauses) = (Box::new(key.clone()), self.frame.clauses.clone());
+        let keys = Expr {
+            kind: ExprKind::Comprehension { item, clauses },
+            ty: self.out.types.list(ty),
+            span,
+        };
+        if self.out.free_vars(&keys).is_empty() {
+            return Ok(Cases { vars, key, keys });
+        }
+        Err(Diagnostic::error("which probabilities a claim asks for cannot depend on the odds")
+            .at(span)
+            .hint("take `mean`, `variance` and `prob` out of the `for` and `if` around this"))
     }
 
     fn find_reports(&self, expr: &ast::Expr, found: &mut Vec<usize>) {

@@ -52,10 +52,22 @@ impl<'f> Checker<'f> {
             (Form::List(_), _) if is_dice => {
                 error.hint("`3d6` is a total; `roll(3, 6)` lists the dice")
             }
+            (Form::List(_), Form::List(element))
+                if *self.out.types.form(*element) == Form::Bool =>
+            {
+                error.hint("a boolean is not a number; `count(xs, true)` counts those that hold")
+            }
+            (Form::List(_), Form::Number) => {
+                error.hint("a list is written `[x]` or `1..n`, and `sum(xs)` makes a number of one")
+            }
             (Form::List(_), Form::List(_)) => error.hint("all elements of a list have one type"),
             (Form::List(_), _) => error.hint("a list is written `[x]`, or `1..n`"),
             (Form::Player, _) => error.hint("declare players with `players ann, bob`"),
-            _ => error,
+            (Form::Number, Form::Player) => {
+                error.hint("winnings change by `pay`, and cannot be read; keep a score in a `var`")
+            }
+            _ => error
+                .hint("a variable, a list and both sides of a comparison each keep to one type"),
         })
     }
 
@@ -124,9 +136,13 @@ impl<'f> Checker<'f> {
                 (ExprKind::If(Box::new(parts)), ty)
             }
             ast::ExprKind::Comprehension { item, clauses } => self.scoped(|checker| {
-                let clauses =
-                    clauses.iter().map(|clause| checker.clause(clause)).collect::<Result<_>>()?;
+                let outer = checker.frame.clauses.len();
+                for clause in clauses {
+                    let clause = checker.clause(clause)?;
+                    checker.frame.clauses.push(clause);
+                }
                 let item = Box::new(checker.expression(item)?);
+                let clauses = checker.frame.clauses.split_off(outer);
                 let ty = checker.out.types.list(item.ty);
                 Ok((ExprKind::Comprehension { item, clauses }, ty))
             })?,
@@ -188,6 +204,11 @@ impl<'f> Checker<'f> {
                 self.element(&args[0])?;
                 self.numbers(&args[1..]).map(|_| args[0].ty)?
             }
+            Op::Multiply if matches!(self.out.types.form(args[0].ty), Form::List(_)) => {
+                return Err(Diagnostic::error("`*` cannot multiply a list")
+                    .at(span)
+                    .hint("five zeros are written `[0; 5]`, and `sum(xs)` gives a number"));
+            }
             _ => self.numbers(args)?,
         })
     }
@@ -232,6 +253,11 @@ impl<'f> Checker<'f> {
                 place.path.push((index, value.ty));
                 Ok((place, value))
             }
+            ast::ExprKind::Apply(Op::Tuple, _) => {
+                Err(Diagnostic::error("a tuple cannot be assigned to")
+                    .at(span)
+                    .hint("set one variable at a time, or write `let (a, b) = …`"))
+            }
             _ => Err(Diagnostic::error("only a `var`, or an element of one, can be changed")
                 .at(span)
                 .hint("give it a name first, as in `var deck = 1..52`")),
@@ -249,8 +275,12 @@ impl<'f> Checker<'f> {
     fn changeable(&mut self, name: &str, span: Span) -> Result<usize> {
         let fixed = Diagnostic::error(format!("`{name}` cannot be changed")).at(span);
         let Some(id) = self.find_var(name) else {
-            self.name(name, span)?;
-            return Err(fixed.hint(format!("declare a variable with `var {name} = …`")));
+            return Err(match self.name(name, span)?.ty {
+                Ty::PLAYER => {
+                    fixed.hint(format!("a player's winnings change by `pay 1 to {name}`"))
+                }
+                _ => fixed.hint(format!("declare a variable with `var {name} = …`")),
+            });
         };
         let var = &self.out.vars[id];
         let hint = match var.role {

@@ -115,7 +115,9 @@ impl<'f> Checker<'f> {
             if index >= limits::PLAYERS {
                 let message =
                     format!("there are more players than the limit of {}", limits::PLAYERS);
-                return Err(Diagnostic::limit(message).at(name.span));
+                return Err(Diagnostic::limit(message)
+                    .at(name.span)
+                    .hint("keep the others' scores in a list"));
             }
             self.declare_global(name, Global::Value(Value::Player(index as u32), Ty::PLAYER))?;
             self.out.players.push(name.text.clone());
@@ -302,7 +304,7 @@ impl<'f> Checker<'f> {
         if self.depth >= DEEPEST {
             let message =
                 format!("calls and expressions are nested past the limit of {DEEPEST} levels");
-            return Err(Diagnostic::limit(message).at(span));
+            return Err(Diagnostic::limit(message).at(span).hint("use a loop, or fewer functions"));
         }
         self.depth += 1;
         let checked = inner(self);

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::Checker;
-use super::tree::{Expr, ExprKind, Pattern, Role, Var, VarId};
+use super::tree::{Clause, Expr, ExprKind, Pattern, Role, Var, VarId};
 use super::types::{Form, Ty};
 use crate::diagnostic::{Result, counted};
-use crate::syntax::ast;
+use crate::syntax::{ast, slips};
 use crate::{Diagnostic, Span, Value};
 
 /// A name that the whole file sees.
@@ -28,13 +28,15 @@ pub enum Within {
 pub struct Frame<'f> {
     pub within: Within,
     pub loops: usize,
+    /// Those of the comprehensions around the present expression.
+    pub clauses: Vec<Clause>,
     visible: HashMap<&'f str, Vec<VarId>>,
     declared: Vec<&'f str>,
 }
 
 impl<'f> Frame<'f> {
     pub fn new(within: Within) -> Self {
-        Frame { within, loops: 0, visible: HashMap::new(), declared: vec![] }
+        Frame { within, loops: 0, clauses: vec![], visible: HashMap::new(), declared: vec![] }
     }
 
     pub fn declare(&mut self, name: &'f str, var: VarId) {
@@ -226,13 +228,20 @@ impl<'f> Checker<'f> {
             return error
                 .hint(format!("a die is written with a small d: `{}`", name.to_lowercase()));
         }
+        if name.rsplit_once('d').is_some_and(|(count, sides)| {
+            self.find_var(count).is_some() && sides.parse::<u64>().is_ok()
+        }) {
+            return error.hint(slips::DICE);
+        }
         let known = (self.frame.names().into_iter())
             .chain(self.globals.keys().copied())
             .chain(self.constants.keys().map(String::as_str));
         error.suggest(
             name,
             known.chain(["true", "false"]),
-            "declare it with `let`, `var`, `param`, `players` or `enum`",
+            format!(
+                "declare it: `var {name} = 0`, `players {name}` or `enum Kind {{ {name}, … }}`"
+            ),
         )
     }
 }

@@ -85,7 +85,16 @@ pub struct Claim {
 pub enum Statistic {
     Mean(usize),
     Variance(usize),
-    Probability { report: usize, subject: VarId, condition: Expr },
+    Probability { report: usize, subject: VarId, condition: Expr, cases: Option<Cases> },
+}
+
+/// A `prob` inside a comprehension is one statistic for each value of the variables that it reads.
+pub struct Cases {
+    pub vars: Vec<VarId>,
+    /// A tuple of those variables.
+    pub key: Expr,
+    /// A list of every such tuple.
+    pub keys: Expr,
 }
 
 #[derive(Clone, PartialEq)]

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Lowerer;
+use super::claim::Table;
 use super::liveness::Line;
 use crate::check::tree::{Expr, InstanceId, VarId};
 use crate::diagnostic::Result;
@@ -19,6 +20,7 @@ pub struct Builder<'l, 'c> {
     /// The text that the next instructions come from.
     pub(super) span: Span,
     pub(super) vars: HashMap<VarId, Operand>,
+    pub(super) tables: HashMap<VarId, Table>,
     busy_temporaries: Vec<Slot>,
     free_temporaries: HashMap<Type, Vec<Slot>>,
     pub(super) instance: Option<InstanceId>,
@@ -50,6 +52,7 @@ impl<'l, 'c> Builder<'l, 'c> {
             code: vec![],
             span,
             vars: HashMap::new(),
+            tables: HashMap::new(),
             busy_temporaries: vec![],
             free_temporaries: HashMap::new(),
             instance: None,

@@ -1,42 +1,83 @@
 //! Claims become functions of their statistics.
 
+use std::collections::HashMap;
+
 use super::Lowerer;
-use crate::Value;
+use super::builder::Builder;
 use crate::check::tree::{self, Expr, ExprKind, VarId};
 use crate::diagnostic::Result;
-use crate::program::{Claim, Op, Shape, Statistic};
+use crate::program::{Claim, Op, Operand, Shape, Slot, Statistic};
+use crate::{Diagnostic, Type, Value, limits};
+
+/// The cases of a `prob` inside a comprehension, each with the argument that has its probability.
+pub struct Table {
+    key: Expr,
+    rows: Vec<(Value, Slot)>,
+}
+
+impl Builder<'_, '_> {
+    pub(super) fn look_up(&mut self, table: &Table) -> Result<Operand> {
+        let (key, found) = (self.value(&table.key)?, self.temporary(Type::Number));
+        for (case, argument) in &table.rows {
+            self.with_temporaries(|builder| {
+                let case = builder.constant(case.clone());
+                let differs = builder.jump_unless_compared(key, Op::Equal, case);
+                builder.copy(found, Operand::Slot(*argument));
+                builder.land([differs]);
+                Ok(())
+            })?;
+        }
+        Ok(Operand::Slot(found))
+    }
+}
 
 impl Lowerer<'_> {
     pub(super) fn claim(&mut self, claim: &tree::Claim) -> Result<Claim> {
-        let vars: Vec<VarId> = claim.statistics.iter().map(|(var, _)| *var).collect();
-        let statistic = |(var, statistic): &(VarId, _)| {
-            Ok((self.statistic(statistic)?, self.checked.vars[*var].span))
-        };
-        let statistics = claim.statistics.iter().map(statistic).collect::<Result<_>>()?;
-        let function = self.formula(&vars, &claim.condition)?;
-        Ok(Claim {
-            span: claim.span,
-            statistics,
-            function,
-            shape: self.shape(&claim.condition, &vars),
-        })
+        let (mut vars, mut statistics, mut tables) = (Vec::new(), Vec::new(), HashMap::new());
+        for (var, statistic) in &claim.statistics {
+            let mut keys = vec![Value::list(vec![])];
+            if let tree::Statistic::Probability { cases: Some(cases), .. } = statistic {
+                keys = crate::apply(Op::Unique, &[&self.evaluate(&cases.keys)?])?.items().to_vec();
+                if statistics.len() + keys.len() > limits::STATISTICS {
+                    let limit = limits::STATISTICS;
+                    let message =
+                        format!("this asks for more probabilities than the limit of {limit}");
+                    return Err(Diagnostic::limit(message).at(claim.span).hint("ask for fewer"));
+                }
+                let rows = keys.iter().cloned().zip(vars.len() as Slot..).collect();
+                tables.insert(*var, Table { key: cases.key.clone(), rows });
+            }
+            for key in &keys {
+                vars.push(*var);
+                statistics
+                    .push((self.statistic(statistic, key.items())?, self.checked.vars[*var].span));
+            }
+        }
+        let function = self.function("a claim", claim.span, |builder| {
+            builder.take_arguments(&vars);
+            builder.tables = tables;
+            builder.value(&claim.condition).map(|holds| builder.give(holds, Type::Bool))
+        })?;
+        let shape = self.shape(&claim.condition, &vars);
+        Ok(Claim { span: claim.span, statistics, function, shape })
     }
 
-    fn statistic(&mut self, statistic: &tree::Statistic) -> Result<Statistic> {
+    /// `case` has the values of the comprehensions' variables.
+    fn statistic(&mut self, statistic: &tree::Statistic, case: &[Value]) -> Result<Statistic> {
         Ok(match statistic {
             tree::Statistic::Mean(report) => Statistic::Mean(*report),
             tree::Statistic::Variance(report) => Statistic::Variance(*report),
-            tree::Statistic::Probability { report, subject, condition } => {
+            tree::Statistic::Probability { report, subject, condition, cases } => {
+                let vars = cases.as_ref().map_or(&[][..], |cases| &cases.vars);
+                self.fixed.extend(vars.iter().copied().zip(case.iter().cloned().map(Ok)));
                 let mut thresholds = Vec::new();
                 let horizon =
                     self.thresholds(condition, *subject, &mut thresholds).and_then(|()| {
                         Some([thresholds.iter().min()?.clone(), thresholds.iter().max()?.clone()])
                     });
-                Statistic::Probability {
-                    report: *report,
-                    condition: self.formula(&[*subject], condition)?,
-                    horizon,
-                }
+                let condition = self.formula(&[*subject], condition)?;
+                vars.iter().for_each(|var| _ = self.fixed.remove(var));
+                Statistic::Probability { report: *report, condition, horizon }
             }
         })
     }
@@ -67,7 +108,8 @@ impl Lowerer<'_> {
 
     /// The value of an expression that reads no variable, unless it fails.
     pub(super) fn fixed_value(&mut self, expr: &Expr) -> Option<Value> {
-        self.checked.free_vars(expr).is_empty().then(|| self.evaluate(expr).ok())?
+        let is_fixed = self.checked.free_vars(expr).iter().all(|var| self.fixed.contains_key(var));
+        is_fixed.then(|| self.evaluate(expr).ok())?
     }
 
     fn shape(&mut self, expr: &Expr, statistics: &[VarId]) -> Shape {

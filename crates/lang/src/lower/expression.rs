@@ -32,7 +32,10 @@ impl Builder<'_, '_> {
         let of = self.type_of(expr);
         self.at(expr.span, |builder| match &expr.kind {
             ExprKind::Literal(value) => Ok(builder.constant(value.clone())),
-            ExprKind::Var(var) => Ok(builder.variable(*var)),
+            ExprKind::Var(var) => match builder.tables.remove(var) {
+                Some(table) => builder.look_up(&table),
+                None => Ok(builder.variable(*var)),
+            },
             ExprKind::Apply(op, args) => {
                 if let Some(fused) = builder.fused(*op, args, &of)? {
                     return Ok(fused);

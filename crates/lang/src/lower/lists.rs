@@ -6,7 +6,7 @@ use crate::check::tree::{Clause, Expr, ExprKind, Pattern, Role};
 use crate::diagnostic::Result;
 use crate::pools::{Need, Needs};
 use crate::program::{Fold, Instr, Op, Operand, Slot};
-use crate::{Type, Value};
+use crate::{Span, Type, Value};
 
 /// Lowers the inside of a loop.
 pub type Body<'a, 'l, 'c> = &'a mut dyn FnMut(&mut Builder<'l, 'c>) -> Result<()>;
@@ -21,11 +21,7 @@ impl<'l, 'c> Builder<'l, 'c> {
         let one = self.constant(1);
         let (counter, top, finished);
         if let (Pattern::Var(var), ExprKind::Apply(Op::Range, ends)) = (pattern, &list.kind) {
-            let ends = self.values(ends)?;
-            let [low, high] = self.at(list.span, |builder| {
-                [ends[0], ends[1]]
-                    .map(|end| builder.apply(Op::Whole, vec![end], Type::Number, None))
-            });
+            let [low, high] = self.whole_ends(ends, list.span)?;
             counter = self.declare(*var);
             self.copy(counter, low);
             top = self.here();
@@ -52,6 +48,13 @@ impl<'l, 'c> Builder<'l, 'c> {
         self.emit(Instr::Repeat(top));
         self.land([finished]);
         Ok(())
+    }
+
+    fn whole_ends(&mut self, ends: &[Expr], range: Span) -> Result<[Operand; 2]> {
+        let ends = [self.value(&ends[0])?, self.value(&ends[1])?];
+        Ok(self.at(range, |builder| {
+            ends.map(|end| builder.apply(Op::Whole, vec![end], Type::Number, None))
+        }))
     }
 
     /// Runs `body` once for each way through the clauses of a comprehension.
@@ -118,7 +121,7 @@ impl<'l, 'c> Builder<'l, 'c> {
         }
     }
 
-    /// Operations on a comprehension that can do without the list.
+    /// Operations on a comprehension or a range that can do without the list.
     pub(super) fn fused(&mut self, op: Op, args: &[Expr], of: &Type) -> Result<Option<Operand>> {
         let checked = self.lowerer.checked;
         let kinds: Vec<_> = args.iter().take(2).map(|arg| &arg.kind).collect();
@@ -147,6 +150,19 @@ impl<'l, 'c> Builder<'l, 'c> {
                     Ok(())
                 })?;
                 Operand::Slot(count)
+            }
+            (Op::In, [_, ExprKind::Apply(Op::Range, ends)]) => {
+                let value = self.value(&args[0])?;
+                let [low, high] = self.whole_ends(ends, args[1].span)?;
+                let floor = self.apply(Op::Floor, vec![value], Type::Number, None);
+                let no = self.constant(Value::Bool(false));
+                let holds = self.copied(no, Type::Bool);
+                let outside = [(low, value), (value, high), (value, floor)]
+                    .map(|(a, b)| self.jump_unless_compared(a, Op::LessOrEqual, b));
+                let yes = self.constant(Value::Bool(true));
+                self.copy(holds, yes);
+                self.land(outside);
+                Operand::Slot(holds)
             }
             _ => return Ok(None),
         }))

@@ -147,7 +147,12 @@ impl<'c> Lowerer<'c> {
                 if pattern.vars() == [id] && value.contains(&|part| matches!(part.kind, ExprKind::Explode(_))))
         });
         let is_passed_on = self.checked.reports.iter().any(|(report, value)| {
-            *report == id || value.kind == ExprKind::Var(id) && self.checked.vars[*report].is_read
+            let is_named_again = || {
+                self.checked.reports.iter().any(|(_, other)| other.kind == ExprKind::Var(*report))
+            };
+            *report == id
+                || value.kind == ExprKind::Var(id)
+                    && (self.checked.vars[*report].is_read || is_named_again())
         });
         (var.is_added_to || explodes)
             && !(var.is_read || var.is_overwritten || is_passed_on)

@@ -72,7 +72,9 @@ impl<'p> Machine<'p> {
     pub fn evaluate(program: &'p Program, function: FunctionId, args: &[Value]) -> Result<Value> {
         let mut machine = Machine::entering(program, function, args);
         if machine.next_event(&mut Ledger::default())? != super::Pause::Finished {
-            return Err(Diagnostic::error("this loop never ends").at(machine.span()));
+            return Err(Diagnostic::error("this loop never ends")
+                .at(machine.span())
+                .hint("give it a way out"));
         }
         Ok(machine.results().next().expect("the function has a result").clone())
     }
@@ -114,7 +116,13 @@ impl<'p> Machine<'p> {
             panic!("the machine is not waiting for chance")
         };
         let args: Vec<_> = args.iter().map(|&arg| self.read(arg)).collect();
-        Event::new(*kind, &args).map_err(|error| error.at(self.span()))
+        Event::new(*kind, &args).map_err(|error| {
+            match error.hints[..] {
+                [] => error.hint("use fewer dice, or fewer sides"),
+                _ => error,
+            }
+            .at(self.span())
+        })
     }
 
     /// The player that the machine waits for, and the options, without repeats.

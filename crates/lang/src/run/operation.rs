@@ -90,7 +90,8 @@ fn binary(op: Op, a: &Value, b: &Value) -> Result<Value> {
         Op::Sized if Value::from(a.items().len()) == *b => a.clone(),
         Op::Sized => {
             let (found, wanted) = (counted(a.items().len(), "element"), b.to_ratio());
-            return Err(Diagnostic::error(format!("a list of {found} cannot fill {wanted} names")));
+            return Err(Diagnostic::error(format!("a list of {found} cannot fill {wanted} names"))
+                .hint("give one name for each element, or index the list"));
         }
         _ => arithmetic(op, a, b)?,
     })
@@ -138,6 +139,7 @@ fn out_of_range(index: &Value, length: usize) -> Diagnostic {
     let error = Diagnostic::error(format!("index {index} is out of range for a list of {size}"));
     match length {
         0 => error.hint("test `len(xs) > 0` first"),
+        _ if index < RBig::ZERO => error.hint("the last element is `xs[len(xs) - 1]`"),
         _ => error.hint(format!("the first element is [0], and the last is [{}]", length - 1)),
     }
 }

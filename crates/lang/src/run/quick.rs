@@ -222,7 +222,7 @@ fn unary(op: Op, value: &Value) -> Option<Plain> {
         (Op::Len, Value::List(items)) => Some(Plain::Int(items.len() as i64)),
         (Op::Not, Value::Bool(truth)) => Some(Plain::Bool(!truth)),
         (Op::Negate, Value::Int(number)) => number.checked_neg().map(Plain::Int),
-        (Op::Whole, Value::Int(number)) => Some(Plain::Int(*number)),
+        (Op::Whole | Op::Floor, Value::Int(number)) => Some(Plain::Int(*number)),
         _ => None,
     }
 }

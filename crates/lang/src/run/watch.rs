@@ -95,6 +95,7 @@ impl<'p> Machine<'p> {
             Some(name) => {
                 error.note(format!("`{name}` grows too large")).hint("cap it, as in `min(x, 1000)`")
             }
+            None if error.hints.is_empty() => error.hint("work with smaller numbers or lists"),
             None => error,
         }
         .at(self.span())

@@ -129,13 +129,6 @@ impl Parser<'_> {
                 self.taken(ExprKind::Literal(Value::Bool(token.text == "true")))
             }
             (_, "players") => self.taken(ExprKind::AllPlayers),
-            (_, "not") => return Err(self.expected("a value").hint("put `not …` in parentheses")),
-            (_, "//") => return Err(self.expected("a value").hint("a comment starts with `#`")),
-            (_, "{") => return Err(self.expected("a value").hint("a list is written `[1, 2, 3]`")),
-            (Kind::Keyword, text) => {
-                let hint = format!("`{text}` is a reserved word, so it cannot be a name");
-                return Err(self.expected("a value").hint(hint));
-            }
             _ => return Err(self.expected("a value")),
         };
         if matches!(kind, ExprKind::Dice { .. }) && self.at("(") {
@@ -204,9 +197,9 @@ impl Parser<'_> {
         let condition = self.expression()?;
         let then = self.enclosed("{", "}", true, Self::expression)?;
         if !self.eat_past_lines("else") {
-            return Err(self
-                .expected("`else`")
-                .hint("an `if` that gives a value needs both branches"));
+            return Err(
+                self.expected_as_in("`else`", "an `if` that gives a value needs both branches")
+            );
         }
         let start = self.peek_past_lines().span;
         let otherwise = if self.peek_past_lines().text == "if" {

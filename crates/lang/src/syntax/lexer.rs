@@ -18,7 +18,7 @@ const SIGNS: [&str; 29] = [
 ];
 
 /// Signs from other languages and from word processors, with what to write instead.
-const FOREIGN: [(&str, &str); 22] = [
+const FOREIGN: [(&str, &str); 24] = [
     ("&&", "write `and`"),
     ("||", "write `or`"),
     ("**", "write `^` for a power"),
@@ -40,16 +40,26 @@ const FOREIGN: [(&str, &str); 22] = [
     ("≠", "write `!=`"),
     ("\u{fffd}", "the file is not UTF-8 text; save it again as UTF-8"),
     ("\0", "the file is not UTF-8 text; save it again as UTF-8"),
-    (":", "blocks go in braces, `if x > 3 { … }`, and types are never written"),
+    ("::", "an enum's names stand alone: `heads`, not `Side::heads`"),
+    ("@", "`highest(xs, 1)` gives the highest dice, and `xs[0]` the first element"),
+    (
+        ":",
+        "blocks go in braces, `=` sets a variable, `xs[1..2]` is a slice, and types are never written",
+    ),
 ];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Name,
     Number(Value),
-    Dice { count: Value, sides: Value },
+    Dice {
+        count: Value,
+        sides: Value,
+    },
     Keyword,
     Sign,
+    /// Not a token. The parser reports it if it gets this far without another error.
+    Faulty(Diagnostic),
     LineEnd,
     End,
 }
@@ -61,7 +71,7 @@ pub struct Token<'a> {
     pub span: Span,
 }
 
-pub fn tokens(text: &str, offset: usize) -> Result<Vec<Token<'_>>> {
+pub fn tokens(text: &str, offset: usize) -> Vec<Token<'_>> {
     let span = |start: usize, length: usize| Span {
         start: (offset + start) as u32,
         end: (offset + start + length) as u32,
@@ -79,16 +89,13 @@ pub fn tokens(text: &str, offset: usize) -> Result<Vec<Token<'_>>> {
         } else {
             let (kind, length) = token(rest, first);
             let span = span(position, length);
-            tokens.push(Token {
-                kind: kind.map_err(|error| error.at(span))?,
-                text: &rest[..length],
-                span,
-            });
-            position += length;
+            position = if kind.is_ok() { position + length } else { text.len() };
+            let kind = kind.unwrap_or_else(|error| Kind::Faulty(error.at(span)));
+            tokens.push(Token { kind, text: &rest[..length], span });
         }
     }
     tokens.push(Token { kind: Kind::End, text: "", span: span(text.trim_end().len(), 0) });
-    Ok(tokens)
+    tokens
 }
 
 /// The token at the start of `rest`, and its length.
@@ -105,8 +112,9 @@ fn token(rest: &str, first: char) -> (Result<Kind>, usize) {
         return (dice(word).unwrap_or(Ok(plain)), word.len());
     }
     let unknown = |text: &str, hint: &str| {
-        let error =
-            Diagnostic::error(format!("`{}` is not part of the language", text.escape_debug()));
+        let shown =
+            if first.is_ascii_graphic() { text.into() } else { text.escape_debug().to_string() };
+        let error = Diagnostic::error(format!("`{shown}` is not part of the language"));
         (Err(error.hint(hint)), text.len())
     };
     if let Some((text, hint)) = FOREIGN.iter().find(|(text, _)| rest.starts_with(text)) {
@@ -116,11 +124,13 @@ fn token(rest: &str, first: char) -> (Result<Kind>, usize) {
         return (Ok(Kind::Sign), sign.len());
     }
     let hint = match first {
-        '!' => "write `not`",
+        '!' => "write `not`; for exploding dice, write `explode(3, 6)`",
         '&' => "write `and`",
         '|' => "write `or`",
         '?' => "write `if condition { a } else { b }`",
-        '.' => "write a decimal as `0.5`, and a call as `len(xs)`",
+        '.' => {
+            "write a decimal as `0.5`, a call as `len(xs)`, and an enum's name alone; `xs += [x]` appends"
+        }
         '"' | '\'' | '“' | '”' | '‘' | '’' => {
             "there are no texts; declare names with `enum Side { heads, tails }`"
         }
@@ -155,10 +165,13 @@ fn numeric(rest: &str) -> (Result<Kind>, usize) {
     }
     let (digits, tail) = (&rest[..length], &rest[length..][..word_length(&rest[length..])]);
     if tail.is_empty() {
-        return (number::parse(digits).map(Kind::Number), length);
+        let number = number::parse(digits).map_err(|error| error.hint("use a shorter number"));
+        return (number.map(Kind::Number), length);
     }
-    let hint = if tail.starts_with(['d', 'D']) {
-        "dice are written `3d6`; for the best 3 of 4, write `sum(highest(roll(4, 6), 3))`".into()
+    let hint = if tail.starts_with(['d', 'D']) && tail.contains(['k', 'h', 'l']) {
+        "for the best 3 of 4 dice, write `sum(highest(roll(4, 6), 3))`".into()
+    } else if tail.starts_with(['d', 'D']) {
+        super::slips::DICE.into()
     } else {
         format!("to multiply, write `{digits} * {tail}`")
     };

@@ -4,6 +4,7 @@ pub mod ast;
 mod expression;
 mod lexer;
 mod parser;
+pub mod slips;
 mod statement;
 
 use crate::diagnostic::Result;
@@ -18,9 +19,10 @@ pub fn parse(source: &Source) -> Result<ast::File> {
             let (name, limit) = (&part.name, limits::FILE_BYTES);
             return Err(Diagnostic::limit(format!(
                 "{name} is past the size limit of {limit} bytes"
-            )));
+            ))
+            .hint("is this the right file? Rules are plain text"));
         }
-        let mut parser = Parser::new(lexer::tokens(&part.text, part.offset)?);
+        let mut parser = Parser::new(lexer::tokens(&part.text, part.offset));
         match &part.role {
             Role::Rules => parser.rules(&mut file)?,
             Role::Library => parser.library(&mut file)?,

@@ -2,6 +2,7 @@
 
 use super::ast::{Mentions, Name, Pattern};
 use super::lexer::{Kind, Token};
+use super::slips;
 use crate::diagnostic::Result;
 use crate::{Diagnostic, Span, limits};
 
@@ -99,9 +100,16 @@ impl<'a> Parser<'a> {
         if self.eat_joining(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
+    /// As [`Parser::expected`], with a hint for when there is no better one.
+    pub(super) fn expected_as_in(&mut self, wanted: &str, hint: &str) -> Diagnostic {
+        let error = self.expected(wanted);
+        if error.hints.is_empty() { error.hint(hint) } else { error }
+    }
+
     pub(super) fn expected(&mut self, wanted: &str) -> Diagnostic {
         let token = self.peek().clone();
-        let (found, span) = match token.kind {
+        let (found, span) = match token.kind.clone() {
+            Kind::Faulty(error) => return error,
             Kind::LineEnd => {
                 ("the end of the line".into(), Span { start: self.previous.end, ..self.previous })
             }
@@ -109,19 +117,10 @@ impl<'a> Parser<'a> {
             _ => (format!("`{}`", token.text), token.span),
         };
         let error = Diagnostic::error(format!("expected {wanted}, but found {found}")).at(span);
-        match token.text {
-            "=" => error.hint("`==` compares; `=` sets a variable"),
-            "seen" => error.hint("`seen by` goes at the end of a `let`, a `var` or an assignment"),
-            "within" => error.hint("`within` goes at the end of `expect a == b`"),
-            "then" | "do" => error.hint("a block goes in braces: `if x > 3 { … }`"),
-            "elif" | "elsif" | "elseif" => error.hint("write `else if`"),
-            "is" => error.hint("`==` compares"),
-            "mod" => error.hint("`%` gives the remainder"),
-            _ if matches!(token.kind, Kind::Dice { .. }) => {
-                error.hint("for a number of dice that varies, write `sum(roll(n, 6))`")
-            }
-            _ => error,
-        }
+        let before = &self.tokens[..self.position];
+        let line =
+            before.rsplit(|token| matches!(token.text, "\n" | ";")).next().unwrap_or_default();
+        slips::instead_of(wanted, line, &token).into_iter().fold(error, Diagnostic::hint)
     }
 
     pub(super) fn name(&mut self) -> Result<Name> {
@@ -129,7 +128,7 @@ impl<'a> Parser<'a> {
         match token.kind {
             Kind::Name => Ok(Name { text: self.advance().text.to_owned(), span: token.span }),
             Kind::Keyword | Kind::Dice { .. } => Err(not_a_name(&token)),
-            _ => Err(self.expected("a name")),
+            _ => Err(self.expected_as_in("a name", "a name starts with a letter")),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::ast::*;
 use super::lexer::{KEYWORDS, Kind};
 use super::parser::{Parser, not_a_name};
+use super::slips;
 use crate::Diagnostic;
 use crate::diagnostic::Result;
 use crate::program::Op;
@@ -138,7 +139,9 @@ impl Parser<'_> {
 
     fn definition(&mut self) -> Result<Definition> {
         let name = self.name()?;
-        self.expect("=")?;
+        if !self.eat_joining("=") {
+            return Err(self.expected_as_in("`=`", &format!("write `{} = …`", name.text)));
+        }
         Ok(Definition { name, value: self.expression()? })
     }
 
@@ -215,8 +218,11 @@ impl Parser<'_> {
         Ok(match keyword {
             "let" | "var" => {
                 let pattern = self.pattern()?;
-                self.expect("=")
-                    .map_err(|error| error.hint("a variable starts with a value: `var x = 0`"))?;
+                if !self.eat_joining("=") {
+                    return Err(
+                        self.expected_as_in("`=`", "a variable starts with a value: `var x = 0`")
+                    );
+                }
                 StatementKind::Let {
                     pattern,
                     changeable: keyword == "var",
@@ -268,7 +274,7 @@ impl Parser<'_> {
     fn payment(&mut self) -> Result<StatementKind> {
         let amount = self.expression()?;
         if !self.at("from") && !self.at("to") {
-            return Err(self.expected("`from` or `to`").hint("write `pay 2 from ann to bob`"));
+            return Err(self.expected_as_in("`from` or `to`", "write `pay 2 from ann to bob`"));
         }
         let mut side = |word| {
             if self.eat(word) && !self.eat("bank") { self.expression().map(Some) } else { Ok(None) }
@@ -306,19 +312,25 @@ impl Parser<'_> {
         if let Some(op) = self.operator(&ASSIGNMENTS) {
             return Ok(StatementKind::Assign { target, op, value: self.right_side()? });
         }
+        let is_word =
+            matches!(&target.kind, ExprKind::Name(word) if slips::for_statement(word).is_some());
+        if let (Kind::Faulty(error), false) = (&self.peek().kind, is_word) {
+            return Err(error.clone());
+        }
         let unused = Diagnostic::error("this value is not used").at(target.span);
         let hint = "keep it with `let x = …`, or in a function write `return …`";
         Err(match &target.kind {
             ExprKind::Call { .. } => return Ok(StatementKind::Call(target)),
             ExprKind::Apply(Op::Equal, _) => unused.hint("`=` sets a variable; `==` compares"),
+            ExprKind::Name(_) if self.at(",") => {
+                unused.hint("set one variable at a time, or write `let (a, b) = …`")
+            }
             ExprKind::Name(word) if !self.at_statement_end() => {
                 let error =
                     Diagnostic::error(format!("no statement starts with `{word}`")).at(target.span);
-                match word.as_str() {
-                    "def" | "func" | "function" => error.hint("a function starts with `fn`"),
-                    "output" | "print" => error.hint("`report x` gives the odds of `x`"),
-                    "elif" | "elsif" | "elseif" => error.hint("write `else if`"),
-                    _ => error.suggest(word, KEYWORDS, "declare a variable with `let` or `var`"),
+                match slips::for_statement(word) {
+                    Some(hint) => error.hint(hint),
+                    None => error.suggest(word, KEYWORDS, "declare a variable with `let` or `var`"),
                 }
             }
             ExprKind::Name(word) => {

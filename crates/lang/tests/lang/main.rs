@@ -1,4 +1,14 @@
+mod chance;
+mod claims;
+mod diagnostics;
+mod knowledge;
+mod limits;
 mod pools;
 #[path = "../../../solve/tests/solve/random_programs.rs"]
 mod random_programs;
 mod rounds;
+mod state;
+mod statements;
+mod strategies;
+mod text;
+mod values;

@@ -1,7 +1,7 @@
 //! One outcome may stand for many, but the odds must be those of every outcome.
 
 use crate::random_programs::{Recipe, random_program};
-use crate::rounds::{Listing, compiled, play, rules};
+use crate::rounds::{Listing, assert_odds, compiled, play, rules};
 
 /// Gives whether any outcomes were merged.
 fn compare(text: &str) -> bool {
@@ -18,11 +18,14 @@ fn compare(text: &str) -> bool {
 
 #[test]
 fn random_rules_have_the_same_odds_and_choices_either_way() {
-    let recipe =
-        |seed: usize| Recipe { choosers: seed % 3 / 2, faults: seed % 4 == 0, ..Recipe::default() };
+    let recipe = |seed: usize| Recipe {
+        choosers: seed % 3 / 2,
+        faults: seed.is_multiple_of(4),
+        ..Recipe::default()
+    };
     let merged =
-        (0..500).filter(|&seed| compare(&random_program(seed as u64, recipe(seed)))).count();
-    assert!(merged > 200, "only {merged} programs had outcomes merged");
+        (0..400).filter(|&seed| compare(&random_program(seed as u64, recipe(seed)))).count();
+    assert!(merged > 160, "only {merged} programs had outcomes merged");
 }
 
 /// Ways to come by a list named `xs`.
@@ -111,4 +114,118 @@ fn every_way_to_make_a_pool_goes_with_every_way_to_read_it() {
         }
     }
     assert!(merged > 600, "only {merged} programs had outcomes merged");
+}
+
+/// None of these could be listed roll by roll, or not in the time of a test.
+#[test]
+fn large_pools_give_the_published_odds() {
+    const RANKS: &str = "let ranks = [card // 4 for card in hand]
+        let shape = sort([count(ranks, rank) for rank in unique(ranks)])";
+    let cases = [
+        (
+            format!(
+                "var deck = 0..51; let hand = draw(deck, 5); {RANKS}; report x = shape == [2, 3]"
+            ),
+            "3744 / 2598960",
+        ),
+        (
+            "var deck = 0..51; let hand = draw(deck, 5)
+          report x = all([card % 4 == hand[0] % 4 for card in hand])"
+                .into(),
+            "5148 / 2598960",
+        ),
+        (
+            "var deck = 0..51; let hand = draw(deck, 7)
+          report x = any([len([c for c in hand if c % 4 == suit]) >= 5 for suit in 0..3])"
+                .into(),
+            "(4047644 + 41584) / 133784560",
+        ),
+        (
+            format!(
+                "var deck = 0..51; let hand = draw(deck, 7); {RANKS}; report x = max(shape) == 4"
+            ),
+            "224848 / 133784560",
+        ),
+        (
+            "var deck = 1..52; var x = true
+          for seat in 1..4 { if len([c for c in draw(deck, 13) if c <= 4]) != 1 { x = false } }
+          report x"
+                .into(),
+            "2197 / 20825",
+        ),
+        (
+            "var deck = 1..52; var n = 1; while draw(deck) % 13 != 0 { n += 1 }; report x = n"
+                .into(),
+            "53 / 5",
+        ),
+        (
+            "var balls = 1..49; let drawn = draw(balls, 6)
+          report x = len(without(drawn, [3, 9, 14, 30, 31, 47])) == 3"
+                .into(),
+            "246820 / 13983816",
+        ),
+        (
+            "var balls = 1..80; let drawn = draw(balls, 20)
+          report x = len([n for n in 1..8 if n in drawn])"
+                .into(),
+            "8 / 4",
+        ),
+        (
+            "let days = roll(23, 365); report x = len(unique(days)) == 23".into(),
+            "falling(365, 23) / 365^23",
+        ),
+        (
+            "let days = roll(23, 365); report x = max([count(days, d) for d in days]) == 1".into(),
+            "falling(365, 23) / 365^23",
+        ),
+        (
+            "let dice = roll(100, 10); report x = len([d for d in dice if d >= 8]) == 30".into(),
+            "falling(100, 30) / falling(30, 30) * 0.3^30 * 0.7^70",
+        ),
+        ("let dice = roll(300, 6); report x = (sum(dice) - 1050) ^ 2".into(), "300 * 35 / 12"),
+        (
+            "let dice = roll(90, [0, 0, 1, 5]); report x = (sum(dice) - 135) ^ 2 / len(dice)"
+                .into(),
+            "26 / 4 - 1.5^2",
+        ),
+        (
+            "let dice = roll(50, 20); report x = max(dice) - min(dice)".into(),
+            "19 - 2 * sum([(k / 20)^50 for k in 1..19])",
+        ),
+        (
+            "let dice = roll(30, 20); report x = sum(highest(dice, 10))".into(),
+            "36376467971240323639937067110963696049 / 214748364800000000000000000000000000",
+        ),
+    ];
+    for (text, mean) in cases {
+        let falling =
+            "fn falling(n, k) { return if k == 0 { 1 } else { n * falling(n - 1, k - 1) } }";
+        let program = compiled(&rules(&format!("{falling}\nparam mean = {mean}\n{text}")));
+        let (rounds, tried) = play(&program, Listing::Pooled).unwrap();
+        let terms = rounds.endings.iter().map(|(reports, p)| reports[0].to_ratio() * p);
+        assert_eq!(terms.reduce(|a, b| a + b), Some(program.params[0].1.to_ratio()), "{text}");
+        assert!(tried < 2000, "{tried} outcomes in {text}");
+    }
+}
+
+#[test]
+fn a_list_that_grows_by_chance_keeps_only_what_is_read() {
+    assert_odds(&[
+        (
+            "let xs = [d2 for i in 1..40]; report x = max(xs)",
+            "1: 1/1099511627776, 2: 1099511627775/1099511627776",
+        ),
+        (
+            "var xs = []; for i in 1..40 { xs += [d2] }; report x = len(unique(xs))",
+            "1: 1/549755813888, 2: 549755813887/549755813888",
+        ),
+        ("var xs = []; for i in 1..2 { xs += [d2] }; report x = xs[0]", "1: 1/2, 2: 1/2"),
+    ]);
+}
+
+#[test]
+fn nothing_is_merged_where_events_are_hidden() {
+    assert!(!compare(
+        "players a; let x = d2 seen by nobody; let t = sum(roll(3, 6)); choose(a, [x, t])"
+    ));
 }

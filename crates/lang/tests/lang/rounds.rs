@@ -97,3 +97,70 @@ pub fn compiled(source: &Source) -> Program {
 pub fn rules(text: &str) -> Source {
     Source::new("rules.fair", text)
 }
+
+/// Each ending's reports, the players' winnings last, with its probability unless that is 1.
+#[track_caller]
+pub fn odds_of(source: &Source) -> String {
+    let program = compiled(source);
+    let (rounds, _) = play(&program, Listing::Pooled).unwrap();
+    let endings = rounds.endings.iter().map(|(reports, probability)| {
+        let reports: Vec<_> = reports.iter().map(|value| program.show(value)).collect();
+        let odds = if probability.is_one() { String::new() } else { format!(": {probability}") };
+        reports.join(" ") + &odds
+    });
+    endings.collect::<Vec<_>>().join(", ")
+}
+
+/// Checks rules against their odds, as [`odds_of`] writes them.
+#[track_caller]
+pub fn assert_odds(cases: &[(&str, &str)]) {
+    for (text, odds) in cases {
+        assert_eq!(odds_of(&rules(text)), *odds, "in\n{text}");
+    }
+}
+
+/// The error that compiling or playing gives.
+#[track_caller]
+pub fn error_of(source: &Source) -> Diagnostic {
+    let played = compile(source).and_then(|program| play(&program, Listing::Pooled));
+    played.err().unwrap_or_else(|| panic!("there is no error in\n{}", source.text()))
+}
+
+/// Checks the text that an error points at, and some words of its message, notes or hints.
+#[track_caller]
+pub fn assert_error(source: &Source, place: &str, words: &str) -> Diagnostic {
+    let error = error_of(source);
+    let context = format!("{error:?} in\n{:.300}", source.text());
+    assert!(place == "…" || source.quote(error.span.expect(&context)) == place, "{context}");
+    assert!(!error.hints.is_empty(), "{context}");
+    let said = [error.message.clone(), error.notes.join("\n"), error.hints.join("\n")].join("\n");
+    assert!(said.contains(words), "{context}");
+    error
+}
+
+#[track_caller]
+pub fn assert_errors(cases: &[(&str, &str, &str)]) {
+    for (text, place, words) in cases {
+        assert!(!assert_error(&rules(text), place, words).is_limit, "{text}");
+    }
+}
+
+/// The values that a player sees when chance and the players take these outcomes and options.
+pub fn seen_by(source: &Source, player: usize, picks: &[usize]) -> String {
+    let program = compiled(source);
+    let (mut machine, mut ledger) = (Machine::new(&program), Ledger::default());
+    let mut picks = picks.iter().chain([&0].into_iter().cycle()).copied();
+    loop {
+        let outcome = match machine.next_event(&mut ledger).unwrap() {
+            Pause::Chance => {
+                machine.outcomes(LIMIT).unwrap().listed[picks.next().unwrap()].0.clone()
+            }
+            Pause::Choice => machine.choice().unwrap().1.items()[picks.next().unwrap()].clone(),
+            _ => break,
+        };
+        ledger.shown.push((outcome.clone(), machine.audience()));
+        machine.resume(outcome);
+    }
+    let seen = ledger.shown.iter().filter(|(_, audience)| audience >> player & 1 == 1);
+    seen.map(|(value, _)| program.show(value)).collect::<Vec<_>>().join(" ")
+}

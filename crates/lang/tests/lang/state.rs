@@ -1,0 +1,73 @@
+//! What is state, and what is not.
+
+use fairground_lang::program::Reading;
+use fairground_lang::{Ledger, Machine, Snapshot, Value};
+
+use crate::rounds::{compiled, rules};
+
+/// The named variables at the first event.
+fn variables(text: &str) -> Vec<String> {
+    let program = compiled(&rules(text));
+    let mut machine = Machine::new(&program);
+    machine.next_event(&mut Ledger::default()).unwrap();
+    machine.variables().filter_map(|variable| variable.name.map(String::from)).collect()
+}
+
+#[test]
+fn a_variable_that_will_not_be_read_is_not_state() {
+    assert_eq!(variables("var a = 1; var b = 2; var c = 3; c = d6; report x = b + c"), ["b"]);
+    assert!(variables("var unread = 1; while d6 > 1 { unread = unread * 2 + 1 }").is_empty());
+}
+
+#[test]
+fn an_add_only_variable_is_a_tally() {
+    let is_tally = |text: &str| {
+        let program = compiled(&rules(&format!("var n = 0; while d6 > 1 {{ {text} }}; report n")));
+        matches!(program.reports[0].reading, Reading::Tally(_))
+    };
+    assert!(is_tally("n += 2; n -= d4"));
+    assert!(!is_tally("n += 1; if n > 9 { break }"));
+    assert!(!is_tally("n += n"));
+    assert!(!is_tally("n += 1; n *= 2"));
+    assert!(variables("let total = explode(2, 6) + 1; report total").is_empty());
+}
+
+#[test]
+fn every_kind_of_value_survives_packing() {
+    let program = compiled(&rules(
+        "enum C { red, blue }; players a, b
+        param x = ([0, 245, 246, -1, 2^63 - 1, -2^63, 2^63, -1/3], [true; 9] + [false], [[blue], []], b, true)",
+    ));
+    let mut bytes = Vec::new();
+    program.params[0].1.pack(&mut bytes);
+    assert_eq!(Value::unpack(&mut &bytes[..]), program.params[0].1);
+}
+
+#[test]
+fn restoring_undoes_every_change() {
+    let program = compiled(&rules(
+        "fn f(ys) { return ys + [d6] }
+        var grid = [[0, 0], [0]]; var xs = [0, 0]
+        loop { xs[0] += d6; grid[0][1] += 1; grid[1] = f(xs); if grid[0] == xs { break } }",
+    ));
+    let (mut machine, mut ledger) = (Machine::new(&program), Ledger::default());
+    let mut snapshot = Snapshot::default();
+    let after = |machine: &mut Machine, ledger: &mut Ledger, face| {
+        let mut bytes = Vec::new();
+        machine.resume(Value::Int(face));
+        machine.next_event(ledger).unwrap();
+        machine.pack(&mut bytes);
+        bytes
+    };
+    machine.next_event(&mut ledger).unwrap();
+    for _ in 0..6 {
+        let (fresh, mut state) = (machine.clone(), Vec::new());
+        machine.save(&mut snapshot);
+        for face in 1..=6 {
+            machine.restore(&snapshot);
+            state = after(&mut machine, &mut ledger, face);
+            assert_eq!(state, after(&mut fresh.clone(), &mut ledger, face));
+        }
+        machine.unpack(&state);
+    }
+}
