@@ -73,6 +73,20 @@ fn built_in_strategies_read_like_advice() {
 }
 
 #[test]
+fn advice_for_a_duel_answers_mistakes_too() {
+    let nim = "players a, b
+        var stones = 30
+        var turn = a
+        loop {
+          stones -= choose(turn, 1..min(3, stones))
+          if stones == 0 { win turn }
+          turn = next(turn)
+        }";
+    let done = Folder::new().with("nim.fair", nim).run("solve nim.fair").ok();
+    says(&done, "Choose 2 if stones % 4 is 2, 3 if stones % 4 is 3, otherwise 1.");
+}
+
+#[test]
 fn when_gives_the_value_of_each_option() {
     // With a goal of 4, a turn fails with a 1 at once or after a 2 or 3, so it takes 9/7 turns.
     // Rolling again with 2 points starts afresh one time in six; holding leaves 6/5 turns to go.
@@ -271,4 +285,13 @@ fn people_can_play_what_cannot_be_solved() {
     play(&folder, "game.fair", "1\n").fails(2, "--strategy random");
     says(&play(&folder, "game.fair --strategy random --rounds 1", "2\n").ok(), "Result: a +2");
     says(&play(&folder, "hot-slot --game", "\nq\n").ok(), "Score after 2 rounds");
+}
+
+#[test]
+fn best_play_answers_through_a_whole_betting_round() {
+    let done =
+        play(&Folder::new(), "leduc-poker --seed 5 --rounds 30 --costs", &"2\n".repeat(300)).ok();
+    says(&done, "Score after 30 rounds");
+    says(&done, "table: ");
+    assert!(!done.out.contains("you see") && !done.out.contains("not known"), "{}", done.out);
 }

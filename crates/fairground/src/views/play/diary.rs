@@ -3,12 +3,15 @@
 use fairground_lang::program::Instr;
 use fairground_lang::{Machine, Program, Value};
 use fairground_simulate::brief;
-use fairground_solve::Situation;
+use fairground_solve::{Situation, Tracker};
 
 /// An outcome of chance, a choice, or a value that was shown.
+#[derive(Clone)]
 pub struct Line {
     pub value: Value,
     pub chooser: Option<usize>,
+    /// What the chooser was offered.
+    options: Vec<Value>,
     audience: i64,
     /// The variable that took it, or else the text that gave it.
     name: Option<String>,
@@ -22,15 +25,24 @@ impl Line {
             _ => &None,
         };
         let name = named.clone().unwrap_or_else(|| program.source.quote(machine.span()));
-        Line { value, chooser: None, audience: machine.audience(), name: Some(name) }
+        Line { name: Some(name), ..Line::shown(value, machine.audience()) }
     }
 
-    pub fn chosen(machine: &Machine, player: usize, value: Value) -> Line {
-        Line { value, chooser: Some(player), audience: machine.audience(), name: None }
+    pub fn chosen(machine: &Machine, player: usize, options: &[Value], taken: usize) -> Line {
+        let line = Line::shown(options[taken].clone(), machine.audience());
+        Line { chooser: Some(player), options: options.to_vec(), ..line }
     }
 
     pub fn shown(value: Value, audience: i64) -> Line {
-        Line { value, chooser: None, audience, name: None }
+        Line { value, chooser: None, options: Vec::new(), audience, name: None }
+    }
+
+    /// What was on offer is part of what a player knows.
+    pub fn tell(&self, tracker: &mut Tracker) {
+        if let Some(player) = self.chooser {
+            tracker.situation(&[], player, &self.options);
+        }
+        tracker.observe(&self.value, self.audience);
     }
 
     fn is_seen_by(&self, players: &[usize]) -> bool {
@@ -56,8 +68,8 @@ impl<'p> Diary<'p> {
         self.lines.push(line);
     }
 
-    pub fn history(&self) -> Vec<(Value, i64)> {
-        self.lines.iter().map(|line| (line.value.clone(), line.audience)).collect()
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
     }
 
     /// The next news will be the whole round so far.

@@ -4,6 +4,7 @@ use dashu::rational::RBig;
 use fairground_lang::{Machine, Value};
 use fairground_solve::{Game, Number, Play, Situation};
 
+use super::diary::Line;
 use crate::failure::{Failure, Outcome};
 
 /// It is consulted only when needed, so that people can play each other at games that cannot be
@@ -30,8 +31,8 @@ pub(super) struct Moment {
     pub player: usize,
     pub options: Vec<Value>,
     state: Vec<u8>,
-    /// Each value so far, with its audience. It may be left empty if nothing is secret.
-    history: Vec<(Value, i64)>,
+    /// The round so far. It may be left empty if nothing is secret.
+    history: Vec<Line>,
 }
 
 /// What best play makes of one option.
@@ -41,12 +42,7 @@ pub(super) struct Opinion {
 }
 
 impl Moment {
-    pub fn new(
-        machine: &Machine,
-        player: usize,
-        options: &Value,
-        history: Vec<(Value, i64)>,
-    ) -> Self {
+    pub fn new(machine: &Machine, player: usize, options: &Value, history: Vec<Line>) -> Self {
         let mut state = Vec::new();
         machine.pack(&mut state);
         Moment { player, options: options.items().to_vec(), state, history }
@@ -82,7 +78,7 @@ impl Moment {
 
     fn number(&self, game: &Game) -> Option<usize> {
         let mut tracker = game.tracker();
-        self.history.iter().for_each(|(value, audience)| tracker.observe(value, *audience));
+        self.history.iter().filter(|_| game.is_hidden()).for_each(|line| line.tell(&mut tracker));
         tracker.situation(&self.state, self.player, &self.options)
     }
 }

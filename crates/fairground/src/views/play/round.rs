@@ -44,7 +44,7 @@ impl<'a> Round<'a> {
 
     pub fn choose(&mut self, option: usize) -> Option<Moment> {
         let moment = self.waiting.take_if(|moment| option < moment.options.len())?;
-        self.go_on(Line::chosen(&self.machine, moment.player, moment.options[option].clone()));
+        self.go_on(Line::chosen(&self.machine, moment.player, &moment.options, option));
         Some(moment)
     }
 
@@ -62,13 +62,14 @@ impl<'a> Round<'a> {
                 }
                 Pause::Choice => {
                     let (player, options) = self.machine.choice().map_err(fault)?;
-                    let history = if self.has_secrets() { self.diary.history() } else { vec![] };
+                    let history =
+                        if self.has_secrets() { self.diary.lines().to_vec() } else { vec![] };
                     let moment = Moment::new(&self.machine, player, &options, history);
                     if table.people.contains(&player) {
                         return Ok(self.ask(table, moment, news));
                     }
                     let option = best_move(table, &moment)?;
-                    Line::chosen(&self.machine, player, moment.options[option].clone())
+                    Line::chosen(&self.machine, player, &moment.options, option)
                 }
                 ended => return Ok(self.finish(table, ended, news)),
             };
