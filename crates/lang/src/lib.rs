@@ -3,6 +3,38 @@
 //! The stages run in order: `syntax` parses, `check` resolves names and infers types, `pools` finds
 //! how much of each roll is ever looked at, and `lower` makes the control-flow graph. A
 //! [`Machine`] runs a program from one event to the next, and leaves the outcomes to its caller.
+//!
+//! ```
+//! use fairground_lang::{Ledger, Machine, Pause, Source, compile};
+//!
+//! let program = compile(&Source::new("pool.fair", "let best = max(roll(3, 6))\nreport best"))?;
+//! let mut machine = Machine::new(&program);
+//! assert_eq!(machine.next_event(&mut Ledger::default())?, Pause::Chance);
+//! assert_eq!(machine.every_outcome(100)?.listed.len(), 56);
+//! assert_eq!(machine.outcomes(100)?.listed.len(), 6);
+//! # Ok::<(), fairground_lang::Diagnostic>(())
+//! ```
+//!
+//! # Invariants
+//!
+//! - Two machines that pack to the same bytes have the same future.
+//! - [`Machine::outcomes`] gives the odds that [`Machine::every_outcome`] gives, and comes to the same
+//!   states at every `choose`. Where events are hidden, it merges nothing.
+//! - A strategy is compiled into calls and chance, so no engine needs to know of it.
+//! - Nothing reads, writes, prints or makes a random number.
+//!
+//! # Code map
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `source`, `diagnostic`, [`limits`] | texts, places in them, and errors |
+//! | `value`, `number` | values and exact arithmetic |
+//! | `syntax` | tokens, the grammar, and hints for common slips |
+//! | `check` | names, types, effects, claims and strategies |
+//! | `pools` | what the rules need to know of each roll and draw |
+//! | `lower`, [`program`] | the control-flow graph, and its live variables |
+//! | `run` | the interpreter and its states |
+//! | `outcomes` | the outcomes of a chance event, with their weights |
 
 mod check;
 mod diagnostic;

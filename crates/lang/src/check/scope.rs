@@ -92,6 +92,7 @@ impl<'f> Checker<'f> {
             is_deck: false,
             ascends: false,
             holds_card: false,
+            is_card: false,
         });
         self.out.vars.len() - 1
     }

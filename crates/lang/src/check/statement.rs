@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::scope::Within;
-use super::tree::{Expr, Pattern, Role, Statement, StatementKind};
+use super::tree::{Expr, ExprKind, Pattern, Role, Statement, StatementKind};
 use super::types::Ty;
 use crate::diagnostic::Result;
 use crate::program::Op;
@@ -31,6 +31,8 @@ impl<'f> Checker<'f> {
                 if let Pattern::Var(var) = pattern {
                     self.out.vars[var].ascends = !changeable && value.ascends();
                     self.out.vars[var].holds_card = self.out.holds_card(&value);
+                    self.out.vars[var].is_card =
+                        !changeable && matches!(value.kind, ExprKind::Draw { count: None, .. });
                 }
                 StatementKind::Let(pattern, value)
             }

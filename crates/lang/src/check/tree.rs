@@ -48,6 +48,8 @@ pub struct Var {
     pub ascends: bool,
     /// Set to a single drawn card, or to something worked out from one.
     pub holds_card: bool,
+    /// Fixed, and set to the drawn card itself.
+    pub is_card: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

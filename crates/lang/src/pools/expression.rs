@@ -13,9 +13,10 @@ impl Analysis<'_> {
 
     pub(super) fn expression(&mut self, expr: &Expr, needs: Needs) {
         if let Some((step, card)) = self.step_on_card(expr) {
-            return self.expression(card, needs.before_step(&step));
+            return self.single(card, needs.before_step(&step));
         }
         match &expr.kind {
+            _ if self.is_card(expr) && self.is_list(expr.ty) => self.single(expr, Needs::whole()),
             ExprKind::Var(var) => self.want(*var, needs),
             ExprKind::Apply(Op::List, items) => {
                 let needs = if self.chooses(expr) { Needs::whole() } else { needs };
@@ -43,6 +44,9 @@ impl Analysis<'_> {
                 self.comprehension(expr, item, clauses, needs);
             }
             ExprKind::Draw { deck, count } => self.draw(expr, deck, count.as_deref(), needs),
+            ExprKind::Chance(Chance::Pick, args) if args.len() == 1 => {
+                self.expression(&args[0], Needs::only(Fold::Bag));
+            }
             ExprKind::Call(instance, args) => self.call(*instance, args, needs),
             ExprKind::With { var, value, body } => {
                 self.expression(body, needs);
@@ -64,9 +68,25 @@ impl Analysis<'_> {
 
     /// An element of a list that has these needs.
     fn element(&mut self, item: &Expr, needs: Needs) {
-        let needs =
-            if self.is_list(item.ty) { Needs::whole() } else { needs.map(Need::of_element) };
-        self.expression(item, needs);
+        self.single(item, needs.map(Need::of_element));
+    }
+
+    /// Takes the value as a list of one, even if it is a card such as `[rank, suit]`.
+    pub(super) fn single(&mut self, expr: &Expr, needs: Needs) {
+        match &expr.kind {
+            ExprKind::Draw { deck, count: None } => self.draw(expr, deck, None, needs),
+            ExprKind::Var(var) if self.is_card(expr) => self.want(*var, needs),
+            _ if self.is_list(expr.ty) => self.whole(expr),
+            _ => self.expression(expr, needs),
+        }
+    }
+
+    pub(super) fn is_card(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Draw { count, .. } => count.is_none(),
+            ExprKind::Var(var) => self.checked.vars[*var].is_card,
+            _ => false,
+        }
     }
 
     pub(super) fn joined(&mut self, first: &Expr, second: &Expr, needs: Needs) {
@@ -178,7 +198,6 @@ impl Analysis<'_> {
         let rest = self.change(deck);
         let mut needs = match count {
             Some(_) => needs,
-            None if self.is_list(expr.ty) => Needs::whole(),
             None => needs.map(Need::of_element),
         };
         needs.add(rest.map(Need::of_deck));

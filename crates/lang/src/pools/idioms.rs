@@ -18,41 +18,64 @@ pub struct Repeats<'e> {
 impl Analysis<'_> {
     /// The needs of a loop that does nothing but add to totals, as in `if die > 7 { hits += 1 }`.
     pub(super) fn summing_loop(&self, pattern: &Pattern, body: &[Statement]) -> Option<Needs> {
-        let (mut needs, mut totals) = (Needs::only(Fold::Count), Vec::new());
-        let mut read = Vec::new();
-        let mut blocks = vec![(body, vec![])];
-        while let Some((block, conditions)) = blocks.pop() {
-            for statement in block {
-                let (item, fold) = match &statement.kind {
-                    StatementKind::If { condition, then, otherwise } => {
-                        let kind = ExprKind::Apply(Op::Not, vec![condition.clone()]);
-                        let negated = Expr { kind, ty: condition.ty, span: condition.span };
-                        blocks.push((then, [&conditions[..], &[condition.clone()][..]].concat()));
-                        blocks.push((otherwise, [&conditions[..], &[negated]].concat()));
-                        // An `if` with nothing in it can still fail.
-                        if !then.is_empty() {
-                            continue;
-                        }
-                        (condition, Fold::Count)
+        let mut totals = Vec::new();
+        let needs = self.sums(pattern, body, &[], &mut totals)?;
+        let mut read = needs.0.iter().flat_map(|need| need.free_vars(self.checked));
+        if read.any(|var| totals.contains(&var)) {
+            return None;
+        }
+        Some(needs.0.into_iter().chain([Need::new(vec![], Fold::Count)]).collect())
+    }
+
+    /// The same for a block of the loop that runs if all the conditions hold.
+    fn sums(
+        &self,
+        pattern: &Pattern,
+        block: &[Statement],
+        conditions: &[Expr],
+        totals: &mut Vec<VarId>,
+    ) -> Option<Needs> {
+        let need = |item: &Expr, fold| {
+            let step = Step {
+                pattern: pattern.clone(),
+                conditions: conditions.to_vec(),
+                item: item.clone(),
+            };
+            self.is_movable(item).then(|| Need::new(vec![step], fold))
+        };
+        let mut needs = Vec::new();
+        for statement in block.iter().rev() {
+            match &statement.kind {
+                StatementKind::If { condition, then, otherwise } => {
+                    let kind = ExprKind::Apply(Op::Not, vec![condition.clone()]);
+                    let negated = Expr { kind, ty: condition.ty, span: condition.span };
+                    // An `if` with nothing in it can still fail.
+                    needs.push(need(condition, Fold::Count)?);
+                    for (branch, holds) in [(then, condition.clone()), (otherwise, negated)] {
+                        needs.extend(
+                            self.sums(pattern, branch, &[conditions, &[holds]].concat(), totals)?.0,
+                        );
                     }
-                    StatementKind::Assign { place, op: Some(Op::Add | Op::Subtract), value }
-                        if place.path.is_empty()
-                            && *self.checked.types.form(value.ty) == Form::Number =>
-                    {
-                        totals.push(place.var);
-                        (value, Fold::Sum)
-                    }
-                    _ => return None,
-                };
-                let (pattern, conditions) = (pattern.clone(), conditions.clone());
-                let step = Step { pattern, conditions, item: item.clone() };
-                step.expressions().all(|expr| self.is_movable(expr)).then_some(())?;
-                let need = Need::new(vec![step], fold);
-                read.extend(need.free_vars(self.checked));
-                needs.add(Needs(vec![need]));
+                }
+                StatementKind::Let(Pattern::Var(var), value)
+                    if self.checked.vars[*var].role == Role::Let =>
+                {
+                    needs
+                        .iter_mut()
+                        .try_for_each(|need| need.move_before(self.checked, *var, value))?;
+                    needs.push(need(value, Fold::Count)?);
+                }
+                StatementKind::Assign { place, op: Some(Op::Add | Op::Subtract), value }
+                    if place.path.is_empty()
+                        && *self.checked.types.form(value.ty) == Form::Number =>
+                {
+                    totals.push(place.var);
+                    needs.push(need(value, Fold::Sum)?);
+                }
+                _ => return None,
             }
         }
-        (!read.iter().any(|var| totals.contains(var))).then_some(needs)
+        Some(Needs(needs))
     }
 
     /// Recognises `[… count(xs, v) … for v in xs]`, also over `unique(xs)` or over different values.
@@ -61,6 +84,9 @@ impl Analysis<'_> {
         let mut lists = Vec::new();
         step.expressions().try_for_each(|expr| counted_in(expr, value, &mut lists))?;
         let list = *lists.first().filter(|&&first| lists.iter().all(|&list| list == first))?;
+        if self.checked.vars[list].is_card {
+            return None;
+        }
         let is_list = |expr: &Expr| expr.kind == ExprKind::Var(list);
         let among = match &over.kind {
             ExprKind::Apply(Op::Unique, args) if is_list(&args[0]) => None,
@@ -101,7 +127,8 @@ impl Analysis<'_> {
             std::ptr::eq(part, card)
                 || self.is_movable(part) && self.checked.free_vars(part).is_empty()
         };
-        if self.is_list(card.ty) || !parts.iter().all(|part| is_fixed(part)) {
+        if self.is_list(card.ty) && !self.is_card(card) || !parts.iter().all(|part| is_fixed(part))
+        {
             return None;
         }
         let element = Expr { kind: ExprKind::Var(ELEMENT), ty: card.ty, span: card.span };

@@ -86,7 +86,12 @@ impl Analysis<'_> {
                     self.change_pending(|needs| needs.before_let(checked, *var, value));
                 }
                 self.forget(|other| other == var);
-                self.expression(value, needs.avoiding(checked, |other| other == var));
+                let needs = needs.avoiding(checked, |other| other == var);
+                if checked.vars[*var].is_card {
+                    self.single(value, needs)
+                } else {
+                    self.expression(value, needs)
+                }
             }
             StatementKind::Let(pattern, value) => {
                 self.unbind(pattern);

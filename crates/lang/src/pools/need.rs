@@ -119,8 +119,24 @@ impl Need {
                 parts.into_iter().map(|part| Need::new(steps(part), Fold::Remainder)).collect()
             }
             None if self.fold == Fold::Remainder => vec![self],
+            None if matches!(self.fold, Fold::Min | Fold::Max | Fold::Distinct | Fold::Set) => {
+                vec![Need { fold: Fold::Set, ..self }]
+            }
             None => vec![Need { fold: Fold::Bag, ..self }],
         }
+    }
+
+    /// Works out `var` itself wherever it reads it. Gives `None` if it has moved too often.
+    pub fn move_before(&mut self, checked: &Checked, var: VarId, value: &Expr) -> Option<()> {
+        if !self.free_vars(checked).contains(&var) {
+            return Some(());
+        }
+        self.moves = Some(self.moves + 1).filter(|&moves| moves <= MOST_MOVES)?;
+        for expr in self.expressions().filter(|expr| checked.free_vars(expr).contains(&var)) {
+            let (value, body) = (Box::new(value.clone()), Box::new(expr.clone()));
+            expr.kind = ExprKind::With { var, value, body };
+        }
+        Some(())
     }
 
     fn expressions(&mut self) -> impl Iterator<Item = &mut Expr> {
@@ -253,19 +269,7 @@ impl Needs {
     /// The same needs, ahead of the `let` that gives `var` its value.
     pub fn before_let(self, checked: &Checked, var: VarId, value: &Expr) -> Needs {
         self.map(|mut need| {
-            if need.moves >= MOST_MOVES || !need.free_vars(checked).contains(&var) {
-                return need;
-            }
-            need.moves += 1;
-            for expr in need.expressions() {
-                if checked.free_vars(expr).contains(&var) {
-                    expr.kind = ExprKind::With {
-                        var,
-                        value: Box::new(value.clone()),
-                        body: Box::new(expr.clone()),
-                    };
-                }
-            }
+            need.move_before(checked, var, value);
             need
         })
         .avoiding(checked, |&other| other == var)

@@ -29,7 +29,12 @@ fn random_rules_have_the_same_odds_and_choices_either_way() {
 }
 
 /// Ways to come by a list named `xs`.
-const POOLS: [&str; 16] = [
+const POOLS: [&str; 19] = [
+    "var xs = [1, 2]; for i in 1..3 { xs += [pick(xs)] }",
+    "var cards = [[r, s] for r in 1..3 for s in 0..1]; var xs = []
+     for i in 1..3 { let card = draw(cards); xs += [card[0] + count(card, 3)] }",
+    "var cards = [[r, s] for r in 1..3 for s in 0..1]
+     let xs = [card[1] for card in [draw(cards) for i in 1..2] + [draw(cards)]] + [max(draw(cards))]",
     "let xs = roll(5, 5)",
     "let xs = roll(4, [1, 1, 2, 4, 7, 7, 7])",
     "let xs = reroll(4, 5, [1, 2])",
@@ -49,7 +54,9 @@ const POOLS: [&str; 16] = [
 ];
 
 /// Ways to look at it. `k` is rolled before it, and `late` after.
-const USES: [&str; 40] = [
+const USES: [&str; 42] = [
+    "len([s for s in 1..3 if all([x in xs for x in s..s + 1])])",
+    "points(xs, k)",
     "sum(xs)",
     "sum([x / 3 for x in xs])",
     "sum([2 ^ (20 * x) for x in xs])",
@@ -101,6 +108,11 @@ fn every_way_to_make_a_pool_goes_with_every_way_to_read_it() {
           for die in dice { if die > least { hits += 1 } else if die == 1 { hits -= 1 } }
           return hits
         }
+        fn points(cards, least) {
+          var total = 0
+          for card in cards { let rank = card % 4; if rank > least { let more = rank - 1; total += more } }
+          return total
+        }
         var deck = [5, 1, 2, 3, 2, 4, 6, 8]
         let k = d2";
     let mut merged = 0;
@@ -122,6 +134,20 @@ fn large_pools_give_the_published_odds() {
     const RANKS: &str = "let ranks = [card // 4 for card in hand]
         let shape = sort([count(ranks, rank) for rank in unique(ranks)])";
     let cases = [
+        (
+            "var deck = [[rank, suit] for rank in 1..13 for suit in 1..4]; var hand = []
+          for i in 1..5 { hand += [draw(deck)] }
+          report x = len(unique([card[1] for card in hand])) == 1"
+                .into(),
+            "5148 / 2598960",
+        ),
+        (
+            "var deck = 0..51; var x = 0
+          for card in draw(deck, 13) { let rank = card % 13; if rank > 8 { x += rank - 8 } }
+          report x"
+                .into(),
+            "10",
+        ),
         (
             format!(
                 "var deck = 0..51; let hand = draw(deck, 5); {RANKS}; report x = shape == [2, 3]"
