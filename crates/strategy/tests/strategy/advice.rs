@@ -87,15 +87,14 @@ fn a_choice_is_named_by_what_it_has_in_common_with_others() {
     // A fresh die is worth 3.5, and 4.25 if it may be rolled once more.
     let total = "players p
         var dice = roll(3, 6)
-        for left in [2, 1] {
+        for rolled in 1..2 {
           let kept = choose(p, subsets(dice))
           dice = sort(kept + roll(3 - len(kept), 6))
-          pay 0 * left to p
         }
         pay sum(dice) to p";
     let said = advice(total);
-    assert!(said.contains("left 2, choose all of dice that are 5 or more."), "{said}");
-    assert!(said.contains("left 1, choose all of dice that are 4 or more."), "{said}");
+    assert!(said.contains("rolled 1, choose all of dice that are 5 or more."), "{said}");
+    assert!(said.contains("rolled 2, choose all of dice that are 4 or more."), "{said}");
 }
 
 #[test]
