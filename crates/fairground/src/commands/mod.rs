@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod check;
 pub mod circuit;
+pub mod completions;
 pub mod export;
 pub mod list;
 pub mod matches;
@@ -45,6 +46,7 @@ enum Command {
     Serve(serve::Args),
     List(list::Args),
     New(new::Args),
+    Completions(completions::Args),
 }
 
 impl Cli {
@@ -65,6 +67,7 @@ impl Cli {
             Command::Serve(args) => serve::run(args),
             Command::List(args) => list::run(args),
             Command::New(args) => new::run(args),
+            Command::Completions(args) => completions::run(args),
         }
     }
 }

@@ -6,6 +6,7 @@ mod circuit;
 mod cookbook;
 mod firmware;
 mod games;
+mod help;
 mod machines;
 mod matches;
 mod program;
