@@ -33,6 +33,7 @@
 //! | `machine` | a running machine |
 //! | `step`, `phrase` | what a person can do; the words for it |
 //! | `session`, `script` | playing rounds; the record that replays them |
+//! | [`import`] | a first machine file for a netlist, firmware or a Wokwi project |
 //!
 //! # Invariants
 //!
@@ -45,6 +46,7 @@
 mod blueprint;
 mod error;
 mod file;
+pub mod import;
 mod inside;
 mod limits;
 mod machine;

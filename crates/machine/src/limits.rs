@@ -13,3 +13,5 @@ pub const LINE_BYTES: usize = 4096;
 pub const ROUND_SERIAL_BYTES: usize = 4 << 20;
 /// The values that a round keeps of one reading. Past this, each new one replaces the last.
 pub const ROUND_VALUES: usize = 100_000;
+/// The parts of a Wokwi diagram, and also its connections.
+pub const DIAGRAM_ENTRIES: usize = 2000;

@@ -2,6 +2,7 @@
 
 mod check;
 mod copy;
+mod import;
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -12,6 +13,7 @@ use fairground_machine::{Blueprint, Error, File, Source};
 
 pub use self::check::{check, reads};
 pub use self::copy::files_of;
+pub use self::import::{import, imports};
 use crate::built_in::{Kind, Location};
 use crate::failure::{Failure, Outcome, Status};
 use crate::output;

@@ -8,7 +8,7 @@ use fairground_avr::{
 
 use super::File;
 use super::node::Node;
-use super::panel::{Fitting, spread, spread_words};
+use super::panel::{Fitting, spread_words};
 use crate::error::{Error, Result};
 use crate::works::{Design, Link};
 use crate::{Kind, Person, Place, Source};
@@ -124,7 +124,7 @@ fn link(wiring: &mut Wiring, fitting: &Fitting, person: &Person) -> Result<Link>
             fitting.allow(&["point", "common", "select", "select_on"])?;
             let lit_high = word("common", &[("cathode", true), ("anode", false)], true)?;
             let selected_high = word("select_on", &LEVELS, !lit_high)?;
-            let selects = entry.get("select").map_or(Ok(vec![]), spread)?;
+            let selects = entry.get("select").map_or(Ok(vec![]), spread_words)?;
             let select =
                 selects.get(fitting.number.unwrap_or(1) as usize - 1).map(pin).transpose()?;
             wiring.digits.push(Digit {

@@ -28,7 +28,7 @@ impl Fitting<'_> {
 }
 
 /// The names that a value lists, where `XLED1..6` stands for six.
-pub fn spread(node: &Node) -> Result<Vec<Node>> {
+fn spread(node: &Node) -> Result<Vec<Node>> {
     let mut all = vec![];
     for one in node.list() {
         let text = one.text()?;
@@ -81,10 +81,10 @@ pub fn fittings(root: &Node) -> Result<Vec<Fitting<'_>>> {
                 target,
             }));
         } else if let Some(select) =
-            entry.get("select").filter(|node| is_one_digit && is_group(node))
+            entry.get("select").filter(|node| is_one_digit && spread_words(node).is_ok_and(|pins| pins.len() > 1))
         {
             // Multiplexed digits share their segments, and differ in the pin that selects them.
-            let members = 1..=spread(select)?.len() as i64;
+            let members = 1..=spread_words(select)?.len() as i64;
             fittings.extend(members.map(|at| Fitting {
                 entry,
                 kind,

@@ -72,7 +72,10 @@ pub fn read(root: &Node, vocabulary: Vocabulary) -> Result<(Vec<Step>, Vec<Step>
 
 /// A machine with something to read, and one button, is played by pressing that.
 fn usual_round(root: &Node, vocabulary: &Vocabulary) -> Result<Vec<Step>> {
-    let Some(section) = root.get("outcome").or(root.get("draw")) else { return Ok(vec![]) };
+    let sections = [root.get("outcome"), root.get("draw")].into_iter().flatten();
+    let Some(section) = sections.last().filter(|_| !vocabulary.readings.is_empty()) else {
+        return Ok(vec![]);
+    };
     let items = vocabulary.panel.items.iter();
     match *items.filter(|item| item.kind == Kind::Button && item.for_players).collect::<Vec<_>>() {
         [button] => vocabulary.steps(&format!("press {}", button.name), &section.place),

@@ -1,0 +1,170 @@
+//! Wokwi's `diagram.json`: its parts, and where each of their pins leads.
+//!
+//! The format is described at <https://docs.wokwi.com/diagram-format>.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use fairground_avr::Pin;
+use serde_json::Value as Json;
+
+use crate::error::{Error, Result};
+use crate::{Place, Source, limits};
+
+/// The boards that are an ATmega328P at 16 MHz.
+const BOARDS: [&str; 2] = ["wokwi-arduino-uno", "wokwi-arduino-nano"];
+
+pub struct Part {
+    pub id: String,
+    pub kind: String,
+    attrs: Json,
+}
+
+/// Where a wire ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum End {
+    Pin(Pin),
+    Ground,
+    Supply,
+}
+
+/// A part's id and the name of a contact, which all pins that are joined inside the part share.
+type Contact = (String, String);
+
+pub struct Diagram {
+    /// All but the board.
+    pub parts: Vec<Part>,
+    /// The contacts next to each, and whether a resistor lies between.
+    neighbours: HashMap<Contact, Vec<(Contact, bool)>>,
+    ends: HashMap<Contact, End>,
+}
+
+impl Part {
+    /// An attribute, or nothing if it is not given.
+    pub fn attr(&self, name: &str) -> String {
+        match &self.attrs[name] {
+            Json::Null => String::new(),
+            Json::String(text) => text.clone(),
+            other => other.to_string(),
+        }
+    }
+}
+
+/// `GND.2`, `1.l` and a breadboard's `5t.a` are on the contact named before the dot.
+fn contact(id: &str, pin: &str) -> Contact {
+    let name = if pin == "3.3V" { pin } else { pin.split('.').next().unwrap_or(pin) };
+    (id.to_owned(), name.to_uppercase())
+}
+
+fn parse(source: &Source) -> Result<Json> {
+    let text = source.text.trim_start_matches('\u{feff}');
+    serde_json::from_str(text).map_err(|error| {
+        let start = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let span = start..start + text[start..].lines().next().map_or(0, str::len);
+        let source = Arc::new(Source { name: source.name.clone(), text: text.to_owned() });
+        Error::new(format!("this is not well-formed JSON: {error}")).at(&Place { source, span })
+    })
+}
+
+impl Diagram {
+    pub fn read(source: &Source) -> Result<Diagram> {
+        let json = parse(source)?;
+        let fault = |problem: String| Error::new(format!("{} {problem}", source.name));
+        let listed = json["parts"].as_array().ok_or_else(|| {
+            fault("has no list of `parts`".to_owned()).hint("a Wokwi project has it in diagram.json")
+        })?;
+        let wires = json["connections"].as_array().map_or([].as_slice(), Vec::as_slice);
+        if listed.len().max(wires.len()) > limits::DIAGRAM_ENTRIES {
+            let most = limits::DIAGRAM_ENTRIES;
+            return Err(Error::limit(format!("a diagram may have {most} parts, and as many wires")));
+        }
+        let (mut parts, mut ids) = (vec![], BTreeSet::new());
+        for part in listed {
+            let (id, kind) = (part["id"].as_str().zip(part["type"].as_str()))
+                .ok_or_else(|| fault(format!("has a part with no `id` or no `type`: {part}")))?;
+            if !ids.insert(id) {
+                return Err(fault(format!("has two parts with the id `{id}`")));
+            }
+            parts.push(Part { id: id.to_owned(), kind: kind.to_owned(), attrs: part["attrs"].clone() });
+        }
+        let board = parts.iter().position(|part| BOARDS.contains(&part.kind.as_str()));
+        let board = parts.remove(board.ok_or_else(|| {
+            fault("has no Arduino Uno or Nano".to_owned()).hint("only their ATmega328P is emulated")
+        })?);
+        let mut diagram = Diagram { parts, neighbours: HashMap::new(), ends: HashMap::new() };
+        for wire in wires {
+            let end = |index: usize| {
+                let (id, pin) = wire[index].as_str()?.split_once(':')?;
+                Some(contact(id, pin))
+            };
+            let (from, to) = end(0).zip(end(1)).ok_or_else(|| {
+                fault(format!("has a connection that is not two of `part:pin`: {wire}"))
+            })?;
+            diagram.join(from, to, false);
+        }
+        diagram.mark_ends(&board);
+        Ok(diagram)
+    }
+
+    fn join(&mut self, a: Contact, b: Contact, is_resistor: bool) {
+        self.neighbours.entry(a.clone()).or_default().push((b.clone(), is_resistor));
+        self.neighbours.entry(b).or_default().push((a, is_resistor));
+    }
+
+    fn mark_ends(&mut self, board: &Part) {
+        let mut resistors = vec![];
+        for part in self.parts.iter().chain([board]) {
+            match part.kind.as_str() {
+                "wokwi-resistor" => resistors.push(["1", "2"].map(|pin| contact(&part.id, pin))),
+                "wokwi-gnd" => self.ends.extend([(contact(&part.id, "GND"), End::Ground)]),
+                "wokwi-vcc" => self.ends.extend([(contact(&part.id, "VCC"), End::Supply)]),
+                _ => {}
+            }
+        }
+        resistors.into_iter().for_each(|[a, b]| self.join(a, b, true));
+        for on_board in self.neighbours.keys().filter(|contact| contact.0 == board.id) {
+            let end = match on_board.1.as_str() {
+                "GND" => Some(End::Ground),
+                "5V" | "3.3V" | "3V3" | "VIN" | "IOREF" => Some(End::Supply),
+                name => name.parse().ok().map(End::Pin),
+            };
+            self.ends.extend(end.map(|end| (on_board.clone(), end)));
+        }
+    }
+
+    /// The ends that a pin of a part is wired straight to, and those that lie one or more
+    /// resistors away. The search does not go on past ground or the supply.
+    pub fn reach(&self, part: &Part, pin: &str) -> [BTreeSet<End>; 2] {
+        let mut found = [BTreeSet::new(), BTreeSet::new()];
+        let mut seen = BTreeSet::new();
+        let start = contact(&part.id, pin);
+        let mut nets = vec![(&start, false)];
+        while let Some((first, is_far)) = nets.pop() {
+            let (mut open, mut beyond, mut ends) = (vec![first], vec![], BTreeSet::new());
+            while let Some(contact) = open.pop() {
+                if seen.insert(contact) {
+                    ends.extend(self.ends.get(contact));
+                    for (next, is_resistor) in self.neighbours.get(contact).into_iter().flatten() {
+                        if *is_resistor { &mut beyond } else { &mut open }.push(next);
+                    }
+                }
+            }
+            if ends.iter().all(|end| matches!(end, End::Pin(_))) {
+                nets.extend(beyond.into_iter().map(|next| (next, true)));
+            }
+            found[usize::from(is_far)].append(&mut ends);
+        }
+        found
+    }
+
+    /// The one end that drives a pin of a part. A board's pin outweighs a resistor to a rail.
+    pub fn end(&self, part: &Part, pin: &str) -> Option<End> {
+        let [near, far] = self.reach(part, pin);
+        let ends: Vec<End> = if near.is_empty() { far } else { near }.into_iter().collect();
+        match ends[..] {
+            [only] => Some(only),
+            [pin @ End::Pin(_), End::Ground | End::Supply] => Some(pin),
+            _ => None,
+        }
+    }
+}
