@@ -85,15 +85,17 @@ fn amount(text: &str) -> Option<(f64, Option<f64>, &str)> {
     let text = text.trim_start();
     let rest = text.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
     let number = text[..text.len() - rest.len()].parse().ok()?;
-    let (word, after) = first_word(rest);
+    let spaced = rest.trim_start();
+    let (word, after) =
+        spaced.split_at(spaced.find(|c: char| !c.is_alphabetic()).unwrap_or(spaced.len()));
     let unit = match word.to_lowercase().as_str() {
         "s" | "sec" | "second" | "seconds" => 1.0,
         "ms" => 1e-3,
         "us" | "µs" | "μs" => 1e-6,
         "min" | "minute" | "minutes" => 60.0,
-        _ => return Some((number, (number == 0.0 && word.is_empty()).then_some(1.0), rest)),
+        _ => return Some((number, (number == 0.0 && spaced.is_empty()).then_some(1.0), rest)),
     };
-    Some((number, Some(unit), after))
+    Some((number, Some(unit), after.trim()))
 }
 
 pub fn time(text: &str) -> Result<Time> {

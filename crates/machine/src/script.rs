@@ -140,6 +140,7 @@ impl Timeline {
         {
             let time;
             (time, phrase) = leading_time(rest)?;
+            phrase = phrase.trim_start_matches([':', ',']);
             self.now = exact(time)?;
             self.pass(Duration::ZERO)?;
         }

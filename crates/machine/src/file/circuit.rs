@@ -1,5 +1,7 @@
 //! Wiring a panel to the parts of a netlist.
 
+use std::slice;
+
 use fairground_circuit::{Circuit, ControlKind, IndicatorKind, Netlist};
 
 use super::node::Node;
@@ -26,7 +28,11 @@ pub fn wire(
     let mut circuit = Circuit::build(&netlist, &[])?;
     let overrides = parameters.overrides(&circuit)?;
     if !overrides.is_empty() {
-        circuit = Circuit::build(&netlist, &overrides)?;
+        circuit = Circuit::build(&netlist, &overrides).map_err(|error| {
+            let fails =
+                |one: &&(String, String)| Circuit::build(&netlist, slice::from_ref(one)).is_err();
+            parameters.blame(overrides.iter().find(fails).map(|one| one.0.as_str()), error.into())
+        })?;
     }
     parameters.adopt(&circuit);
     let mut links: Vec<Link> = vec![];

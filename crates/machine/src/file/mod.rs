@@ -36,13 +36,8 @@ impl File {
     }
 }
 
-const KEYS: [&str; 18] = [
-    "title",
-    "about",
-    "netlist",
-    "firmware",
-    "rules",
-    "layout",
+const HEAD_KEYS: [&str; 6] = ["title", "about", "netlist", "firmware", "rules", "layout"];
+const SECTIONS: [&str; 12] = [
     "parameters",
     "panel",
     "eeprom",
@@ -61,7 +56,8 @@ pub fn read(source: Source, settings: &[String], loader: &mut Loader) -> Result<
     let stem = Path::new(&source.name).file_stem().unwrap_or_default();
     let stem = stem.to_string_lossy().into_owned();
     let mut root = Node::parse(source)?;
-    root.allow(&KEYS)?;
+    root.allow(&[HEAD_KEYS.as_slice(), &SECTIONS].concat())?;
+    check_head(&root)?;
     let mut parameters = Parameters::read(&root, settings)?;
     root.fill(&parameters.values)?;
     let person = round::person(&root, &parameters.habits)?;
@@ -103,6 +99,18 @@ pub fn read(source: Source, settings: &[String], loader: &mut Loader) -> Result<
         players,
         winnings,
     })
+}
+
+/// In TOML, a line that is added at the end of a file falls into its last section.
+fn check_head(root: &Node) -> Result<()> {
+    let sections = SECTIONS.iter().filter(|&&section| section != "parameters");
+    let mut entries = sections.filter_map(|section| root.section(section).ok()).flatten();
+    match entries.find(|entry| !entry.is_table() && HEAD_KEYS.contains(&entry.key.as_str())) {
+        None => Ok(()),
+        Some(stray) => Err(Error::new(format!("`{}` does not belong in a section", stray.key))
+            .at(&stray.key_place)
+            .hint("move it above the first section")),
+    }
 }
 
 fn open(path: &Node, loader: &mut Loader) -> Result<File> {

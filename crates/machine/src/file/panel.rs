@@ -80,8 +80,9 @@ pub fn fittings(root: &Node) -> Result<Vec<Fitting<'_>>> {
                 number: Some(at),
                 target,
             }));
-        } else if let Some(select) =
-            entry.get("select").filter(|node| is_one_digit && spread_words(node).is_ok_and(|pins| pins.len() > 1))
+        } else if let Some(select) = entry
+            .get("select")
+            .filter(|node| is_one_digit && spread_words(node).is_ok_and(|pins| pins.len() > 1))
         {
             // Multiplexed digits share their segments, and differ in the pin that selects them.
             let members = 1..=spread_words(select)?.len() as i64;
@@ -183,6 +184,9 @@ fn give_keys(panel: &mut Panel, fittings: &[Fitting]) -> Result<()> {
     let is_free = |panel: &Panel, key| panel.items.iter().all(|item| item.key != Some(key));
     for (index, fitting) in fittings.iter().enumerate() {
         let Some(node) = fitting.entry.get("key") else { continue };
+        if !fitting.kind.is_control() {
+            return Err(node.error("only a control has a key"));
+        }
         let members = panel.items.iter().filter(|item| item.group == fitting.entry.key).count();
         let earlier = panel.items[..index].iter().filter(|item| item.group == fitting.entry.key);
         let keys: Vec<char> = node.text()?.to_lowercase().replace("space", " ").chars().collect();

@@ -93,6 +93,12 @@ impl Parameters {
         known.map(|node| Ok((node.key.clone(), node.text()?.to_owned()))).collect()
     }
 
+    /// Gives an error the place where a parameter got its value.
+    pub fn blame(&self, name: Option<&str>, error: Error) -> Error {
+        let given = self.given.iter().filter(|node| Some(node.key.as_str()) == name);
+        given.fold(error, |error, node| error.at(&node.place))
+    }
+
     /// Makes each `.param` of the circuit a parameter of the machine.
     pub fn adopt(&mut self, circuit: &Circuit) {
         for parameter in circuit.parameters() {

@@ -60,7 +60,11 @@ pub fn read(root: &Node, vocabulary: Vocabulary) -> Result<(Vec<Step>, Vec<Step>
             true => {}
             // Printed draws are gathered as they come, while the outcome is awaited.
             false if reading.is_printed() && reading.is_draw && has_outcome => {}
-            false if reading.is_printed() => round.push(awaited),
+            false if reading.is_printed() => {
+                // The moment that a reading takes keeps a line caused by bounce in its own round.
+                round.push(awaited);
+                unread.push(index);
+            }
             false => unread.push(index),
         }
     }

@@ -59,7 +59,8 @@ fn contact(id: &str, pin: &str) -> Contact {
 fn parse(source: &Source) -> Result<Json> {
     let text = source.text.trim_start_matches('\u{feff}');
     serde_json::from_str(text).map_err(|error| {
-        let start = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let start =
+            text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
         let span = start..start + text[start..].lines().next().map_or(0, str::len);
         let source = Arc::new(Source { name: source.name.clone(), text: text.to_owned() });
         Error::new(format!("this is not well-formed JSON: {error}")).at(&Place { source, span })
@@ -71,12 +72,15 @@ impl Diagram {
         let json = parse(source)?;
         let fault = |problem: String| Error::new(format!("{} {problem}", source.name));
         let listed = json["parts"].as_array().ok_or_else(|| {
-            fault("has no list of `parts`".to_owned()).hint("a Wokwi project has it in diagram.json")
+            fault("has no list of `parts`".to_owned())
+                .hint("a Wokwi project has it in diagram.json")
         })?;
         let wires = json["connections"].as_array().map_or([].as_slice(), Vec::as_slice);
         if listed.len().max(wires.len()) > limits::DIAGRAM_ENTRIES {
             let most = limits::DIAGRAM_ENTRIES;
-            return Err(Error::limit(format!("a diagram may have {most} parts, and as many wires")));
+            return Err(Error::limit(format!(
+                "a diagram may have {most} parts, and as many wires"
+            )));
         }
         let (mut parts, mut ids) = (vec![], BTreeSet::new());
         for part in listed {
@@ -85,7 +89,11 @@ impl Diagram {
             if !ids.insert(id) {
                 return Err(fault(format!("has two parts with the id `{id}`")));
             }
-            parts.push(Part { id: id.to_owned(), kind: kind.to_owned(), attrs: part["attrs"].clone() });
+            parts.push(Part {
+                id: id.to_owned(),
+                kind: kind.to_owned(),
+                attrs: part["attrs"].clone(),
+            });
         }
         let board = parts.iter().position(|part| BOARDS.contains(&part.kind.as_str()));
         let board = parts.remove(board.ok_or_else(|| {

@@ -81,9 +81,12 @@ impl Sheet {
             let stem = |name: &str| name.trim_end_matches(['1', '2', '3', '4']).to_lowercase();
             let has_digits = kind == Kind::Digit || *other_kind == Kind::Digit;
             other.eq_ignore_ascii_case(name)
-                || has_digits && (stem(name) == other.to_lowercase() || stem(other) == name.to_lowercase())
+                || has_digits
+                    && (stem(name) == other.to_lowercase() || stem(other) == name.to_lowercase())
         };
-        while name.eq_ignore_ascii_case("log") || self.items.iter().any(|other| clashes(&name, other)) {
+        while name.eq_ignore_ascii_case("log")
+            || self.items.iter().any(|other| clashes(&name, other))
+        {
             name.push('_');
         }
         let keys = [(kind.name(), target.to_owned())].into_iter().chain(keys);
@@ -106,18 +109,26 @@ impl Sheet {
             text += "log = { serial = true }\n";
         }
         if let Some(button) = self.named(Kind::Button).first() {
-            text += &format!("\n[round]\nsteps = [\"hold {button} for 0.2 to 1 s\", \"wait 1 s\"]\n");
+            text +=
+                &format!("\n[round]\nsteps = [\"hold {button} for 0.2 to 1 s\", \"wait 1 s\"]\n");
         }
         let (lamps, digits) = (self.named(Kind::Lamp), self.named(Kind::Digit));
         let (all_lamps, one_lamp) = (lamps.join(" "), lamps.join(", "));
         let guesses = [
-            (lamps.len() > 1).then(|| format!("side = {{ lit = \"{all_lamps}\", expect = \"pick([{one_lamp}])\" }}")),
-            (!lamps.is_empty()).then(|| format!("pips = {{ count = \"{all_lamps}\", expect = \"d6\" }}")),
-            (!digits.is_empty()).then(|| format!("number = {{ shown = \"{}\", expect = \"d6\" }}", digits.join(" "))),
-            (!self.named(Kind::Display).is_empty()).then(|| "written = { display = \"{}\", expect = \"d6\" }".to_owned()),
+            (lamps.len() > 1).then(|| {
+                format!("side = {{ lit = \"{all_lamps}\", expect = \"pick([{one_lamp}])\" }}")
+            }),
+            (!lamps.is_empty())
+                .then(|| format!("pips = {{ count = \"{all_lamps}\", expect = \"d6\" }}")),
+            (!digits.is_empty()).then(|| {
+                format!("number = {{ shown = \"{}\", expect = \"d6\" }}", digits.join(" "))
+            }),
+            (!self.named(Kind::Display).is_empty())
+                .then(|| "written = { display = \"{}\", expect = \"d6\" }".to_owned()),
             has_serial.then(|| "printed = { serial = \"{}\", expect = \"d6\" }".to_owned()),
         ];
-        text += "\n# To audit it, say where a round's result is read, and what odds it should have.\n";
+        text +=
+            "\n# To audit it, say where a round's result is read, and what odds it should have.\n";
         text += "[outcome]\n";
         text.extend(guesses.into_iter().flatten().map(|guess| format!("# {guess}\n")));
         text

@@ -10,7 +10,14 @@ use crate::{Colour, Kind, Result, Source};
 
 /// Wiring, labels and instruments, which need no place on a panel.
 const PASSIVE: [&str; 9] = [
-    "resistor", "breadboard", "breadboard-half", "breadboard-mini", "gnd", "vcc", "junction", "text",
+    "resistor",
+    "breadboard",
+    "breadboard-half",
+    "breadboard-mini",
+    "gnd",
+    "vcc",
+    "junction",
+    "text",
     "logic-analyzer",
 ];
 
@@ -41,7 +48,9 @@ pub fn wokwi(diagram: &Source, firmware: &str) -> Result<Draft> {
             }
         }
     }
-    let notes = left_out.iter().map(|line| format!("# Left out: {}\n", line.replace(char::is_control, " ")));
+    let notes = left_out
+        .iter()
+        .map(|line| format!("# Left out: {}\n", line.replace(char::is_control, " ")));
     let head = format!("{}firmware = {}\n", notes.collect::<String>(), quoted(firmware));
     Ok(Draft { text: panel.text(&head, true), left_out })
 }
@@ -65,10 +74,14 @@ impl Wired<'_> {
         let only = match kind {
             _ if PASSIVE.contains(&kind) => return vec![],
             "dip-switch-8" => {
-                return numbered(8, &|at| self.contact(Kind::Switch, &format!("{at}a"), &format!("{at}b")));
+                return numbered(8, &|at| {
+                    self.contact(Kind::Switch, &format!("{at}a"), &format!("{at}b"))
+                });
             }
             "led-bar-graph" => {
-                return numbered(10, &|at| self.lamp(&format!("A{at}"), &format!("C{at}"), &colour));
+                return numbered(10, &|at| {
+                    self.lamp(&format!("A{at}"), &format!("C{at}"), &colour)
+                });
             }
             "rgb-led" => {
                 let lamp = |(pin, colour)| match self.part.attr("common").as_str() {
@@ -161,8 +174,12 @@ impl Wired<'_> {
         let (pin, mut keys) = match (self.end(anode), self.end(cathode)) {
             (Some(End::Pin(pin)), Some(End::Ground)) => (pin, vec![]),
             (Some(End::Supply), Some(End::Pin(pin))) => (pin, vec![("on", "low".to_owned())]),
-            (Some(End::Pin(pin)), Some(End::Pin(other))) => (pin, vec![("select", other.to_string())]),
-            (Some(End::Pin(_)), _) | (_, Some(End::Pin(_))) if anode != "COM" && cathode != "COM" => {
+            (Some(End::Pin(pin)), Some(End::Pin(other))) => {
+                (pin, vec![("select", other.to_string())])
+            }
+            (Some(End::Pin(_)), _) | (_, Some(End::Pin(_)))
+                if anode != "COM" && cathode != "COM" =>
+            {
                 return Err(MISWIRED);
             }
             _ => return Err(UNWIRED),
@@ -201,7 +218,8 @@ impl Wired<'_> {
             let keys = address.map(|address| ("address", address)).into_iter().collect();
             return Ok((Kind::Display, size.to_owned(), keys));
         }
-        let needed = |pins| self.pins(pins).ok_or("RS, E and D4 to D7 do not all lead to the board");
+        let needed =
+            |pins| self.pins(pins).ok_or("RS, E and D4 to D7 do not all lead to the board");
         let pins = [
             Some(needed(&["RS"])?),
             self.pins(&["RW"]),

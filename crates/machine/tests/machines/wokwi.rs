@@ -1,0 +1,134 @@
+use fairground_machine::import::{Draft, wokwi};
+use serde_json::{Value, json};
+
+use crate::{load, source};
+
+/// `parts` lists types, ids and attributes, and `wires` reads "a:1 b:2, ...".
+fn import(parts: Value, wires: &str) -> Draft {
+    let parts = parts.as_array().unwrap().iter().map(|part| {
+        json!({"type": format!("wokwi-{}", part[0].as_str().unwrap()), "id": part[1], "attrs": part[2]})
+    });
+    let board = json!({"type": "wokwi-arduino-nano", "id": "n"});
+    let wires =
+        wires.split(", ").map(|wire| json!(wire.split(' ').chain(["red"]).collect::<Vec<_>>()));
+    let diagram = json!({
+        "parts": parts.chain([board]).collect::<Value>(),
+        "connections": wires.collect::<Value>(),
+    });
+    let draft = wokwi(&source(&diagram.to_string()), "tin-can-alley.hex").unwrap();
+    if let Err(error) = load(&draft.text, &[]) {
+        panic!("{error} in\n{}", draft.text);
+    }
+    draft
+}
+
+#[track_caller]
+fn assert_panel(draft: &Draft, lines: &[&str]) {
+    let panel = draft.text.lines().skip_while(|line| *line != "[panel]").skip(1);
+    let panel = panel.take_while(|line| !line.starts_with("log ="));
+    let panel: Vec<String> = panel.map(|line| line.replace('"', "'")).collect();
+    assert_eq!(panel, lines, "{:?}", draft.left_out);
+}
+
+#[test]
+fn wires_are_followed_through_breadboards_and_resistors() {
+    let draft = import(
+        json!([
+            ["breadboard-half", "bb"], ["resistor", "r1"], ["resistor", "r2"], ["resistor", "r3"],
+            ["pushbutton", "btn-1", {"label": "Roll {it}"}], ["pushbutton", "2"],
+            ["led", "a", {"color": "limegreen"}], ["led", "b"], ["led", "c"], ["led", "d"],
+        ]),
+        "n:GND.2 bb:bn.1, btn-1:1.l bb:3t.a, bb:3t.e n:2, btn-1:2.r bb:bn.25, \
+         2:1.r n:3.3V, 2:2.l n:A4.2, 2:2.r r1:1, r1:2 n:GND.1, \
+         a:A n:4, b:A n:5, a:C r2:2, b:C r2:2, r2:1 bb:bn.3, c:A n:5V, c:C r3:1, r3:2 n:6, \
+         d:A n:7, d:C n:8",
+    );
+    assert_panel(
+        &draft,
+        &[
+            "btn_1 = { button = 'D2', label = 'Roll (it}' }",
+            "button_2 = { button = 'A4', to = '5V', resistor = true }",
+            "a = { lamp = 'D4', colour = 'green' }",
+            "b = { lamp = 'D5' }",
+            "c = { lamp = 'D6', on = 'low' }",
+            "d = { lamp = 'D7', select = 'D8' }",
+        ],
+    );
+    assert!(draft.left_out.is_empty());
+}
+
+#[test]
+fn switches_knobs_and_parts_of_many_members_take_their_defaults() {
+    let draft = import(
+        json!([
+            ["slide-switch", "s"], ["slide-switch", "t", {"value": "1"}], ["dip-switch-8", "dip"],
+            ["potentiometer", "p", {"value": "1023"}], ["rgb-led", "rgb"], ["buzzer", "z"],
+        ]),
+        "s:2 n:2, s:1 n:GND.1, t:2 n:3, t:1 n:GND.1, t:3 n:5V, dip:2a n:4, dip:2b n:GND.1, \
+         p:SIG n:A0, rgb:COM n:5V, rgb:G n:9, z:1 n:10, z:2 n:GND.1",
+    );
+    assert_panel(
+        &draft,
+        &[
+            "s = { switch = 'D2', on = true }",
+            "t = { switch = 'D3', to = '5V', resistor = true, on = true }",
+            "dip_2 = { switch = 'D4' }",
+            "p = { knob = 'A0', position = '1.0000' }",
+            "rgb_green = { lamp = 'D9', on = 'low', colour = 'green' }",
+            "z = { beeper = 'D10' }",
+        ],
+    );
+}
+
+#[test]
+fn digits_and_displays_are_wired_pin_by_pin() {
+    let segments = "s:A n:2, s:B n:3, s:C n:4, s:D n:5, s:E n:6, s:F n:7, s:G n:8";
+    let draft = import(
+        json!([["7segment", "s"], ["lcd2004", "l", {"pins": "i2c", "i2cAddress": "0x3f"}]]),
+        &format!("{segments}, s:COM.2 n:5V, l:SDA n:A4, l:SCL n:A5"),
+    );
+    assert_panel(
+        &draft,
+        &[
+            "s = { digit = 'D2 D3 D4 D5 D6 D7 D8', common = 'anode' }",
+            "l = { display = '20x4', address = '0x3f' }",
+        ],
+    );
+    let draft = import(
+        json!([["lcd1602", "l"]]),
+        "l:RS n:12, l:RW n:GND.1, l:E n:11, l:D4 n:5, l:D5 n:4, l:D6 n:3, l:D7 n:2",
+    );
+    assert_panel(&draft, &["l = { display = '16x2', pins = 'D12 D11 D5 D4 D3 D2' }"]);
+}
+
+#[test]
+fn each_part_that_cannot_be_mapped_is_listed() {
+    let draft = import(
+        json!([["servo", "arm"], ["led", "back"], ["potentiometer", "p"], ["dip-switch-8", "dip"]]),
+        "arm:PWM n:9, back:C n:3, back:A n:GND.1, p:SIG n:A7",
+    );
+    assert_panel(&draft, &[]);
+    let names: Vec<_> = draft.left_out.iter().filter_map(|line| line.split(':').next()).collect();
+    let expected = [
+        "arm (wokwi-servo)",
+        "back (wokwi-led)",
+        "p (wokwi-potentiometer)",
+        "dip (wokwi-dip-switch-8)",
+    ];
+    assert_eq!(names, expected);
+}
+
+#[test]
+fn other_files_are_refused() {
+    for (text, words) in [
+        ("{\n\"parts\": [}", "JSON"),
+        ("[]", "no list of `parts`"),
+        (r#"{"parts": [{"id": "m", "type": "wokwi-arduino-mega"}]}"#, "no Arduino Uno or Nano"),
+        (
+            r#"{"parts": [{"id": "u", "type": "wokwi-arduino-uno"}], "connections": [[1]]}"#,
+            "part:pin",
+        ),
+    ] {
+        assert!(wokwi(&source(text), "a.hex").unwrap_err().message.contains(words), "{text}");
+    }
+}
