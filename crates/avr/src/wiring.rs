@@ -79,6 +79,27 @@ pub enum DisplayBus {
     Pins { rs: Pin, rw: Option<Pin>, enable: Pin, low: Option<[Pin; 4]>, high: [Pin; 4] },
 }
 
+impl DisplayBus {
+    /// The backpack that most displays come with.
+    pub const USUAL: DisplayBus = DisplayBus::I2c { address: 0x27 };
+
+    /// Takes the pins in the order of Arduino's LiquidCrystal.
+    pub fn on_pins(pins: &[Pin]) -> Result<DisplayBus, WiringError> {
+        let form =
+            || WiringError("list RS, RW if it is wired, E, and then 4 or 8 data pins".into());
+        let (rest, &high) = pins.split_last_chunk().ok_or_else(form)?;
+        let (control, low) = match rest.split_last_chunk() {
+            Some((control, &low)) => (control, Some(low)),
+            None => (rest, None),
+        };
+        match *control {
+            [rs, enable] => Ok(DisplayBus::Pins { rs, rw: None, enable, low, high }),
+            [rs, rw, enable] => Ok(DisplayBus::Pins { rs, rw: Some(rw), enable, low, high }),
+            _ => Err(form()),
+        }
+    }
+}
+
 /// A size that one controller can drive. It is read from text such as `16x2` or `4x20`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DisplaySize {

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use fairground_circuit::{Circuit, Netlist, kicad};
-use fairground_machine::{Blueprint, File, Source, import};
+use fairground_machine::{Blueprint, Source, import};
 
-use super::{FIRMWARE_ENDINGS, LARGEST_NAMED_FILE, NETLIST_ENDINGS, has_ending};
+use super::{FIRMWARE_ENDINGS, NETLIST_ENDINGS, has_ending, read};
 use crate::commands::circuit::netlists;
 use crate::failure::{Failure, Outcome};
 use crate::views::table::printable;
@@ -18,7 +18,9 @@ const FIRMWARE_DEPTH: usize = 3;
 /// Whether [`import`] takes a file or folder of this name.
 pub fn imports(from: &Path) -> bool {
     from.join("diagram.json").is_file()
-        || [&["json"], &NETLIST_ENDINGS[..], &FIRMWARE_ENDINGS].iter().any(|all| has_ending(from, all))
+        || [&["json"], &NETLIST_ENDINGS[..], &FIRMWARE_ENDINGS]
+            .iter()
+            .any(|all| has_ending(from, all))
 }
 
 /// What becomes of a Wokwi project, a netlist or firmware.
@@ -36,7 +38,10 @@ pub fn import(from: &Path, firmware: Option<&Path>, to: &Path) -> Outcome<Import
     let folder = to.parent().unwrap_or(Path::new(""));
     let mut files = vec![];
     let (draft, mut left_out) = if has_ending(from, &["json"]) {
-        let diagram = read(from, LARGEST_DIAGRAM)?.source();
+        let diagram = Source {
+            name: from.display().to_string(),
+            text: files::read_text(from, LARGEST_DIAGRAM)?,
+        };
         // A fault of the diagram itself comes before the search for its firmware.
         import::wokwi(&diagram, "")?;
         let firmware = firmware.map_or_else(|| firmware_beside(from), |given| Ok(given.into()))?;
@@ -44,14 +49,17 @@ pub fn import(from: &Path, firmware: Option<&Path>, to: &Path) -> Outcome<Import
     } else if firmware.is_some() {
         return Err(Failure::bad_input("--firmware goes with a Wokwi project's diagram.json"));
     } else if has_ending(from, &FIRMWARE_ENDINGS) {
-        read(from, LARGEST_NAMED_FILE)?.firmware()?;
+        read(from)?.firmware()?;
         (import::firmware(&path_from(folder, from)?), vec![])
     } else if let Some(export) = kicad_export(from)? {
         let conversion = kicad::convert(export)?;
+        let assumptions = conversion.assumptions.iter();
+        assumptions.for_each(|one| output::tell(&format!("assumed: {}", printable(one))));
         let netlist = Source { name: format!("{name}.cir"), text: conversion.spice };
         let unmapped = conversion.unmapped.iter();
-        let left_out: Vec<String> =
-            unmapped.map(|part| format!("{} ({}): {}", part.reference, part.value, part.reason)).collect();
+        let left_out: Vec<String> = unmapped
+            .map(|part| format!("{} ({}): {}", part.reference, part.value, part.reason))
+            .collect();
         let circuit = converted(&netlist, &left_out)?;
         let draft = import::netlist(&circuit, &netlist.name);
         files.push((netlist.name, netlist.text.into_bytes()));
@@ -63,28 +71,24 @@ pub fn import(from: &Path, firmware: Option<&Path>, to: &Path) -> Outcome<Import
     left_out.iter().for_each(|part| output::tell(&format!("left out: {}", printable(part))));
     let machine = Source { name: format!("{name}.toml"), text: draft.text };
     if files.is_empty() && !has_ending(from, &NETLIST_ENDINGS) {
-        let mut loader = |_: &str, path: &str| {
-            read(&folder.join(path), LARGEST_NAMED_FILE).map_err(|failure| failure.message)
-        };
+        let mut loader =
+            |_: &str, path: &str| read(&folder.join(path)).map_err(|failure| failure.message);
         Blueprint::load(machine.clone(), &[], &mut loader)?;
     }
     files.insert(0, (machine.name, machine.text.into_bytes()));
     Ok(Imported { files, left_out })
 }
 
-fn read(path: &Path, limit: u64) -> Outcome<File> {
-    Ok(File { name: path.display().to_string(), bytes: files::read_bytes(path, limit)? })
-}
-
 /// The file's text, if it is KiCad's own format and not SPICE.
 fn kicad_export(path: &Path) -> Outcome<Option<Source>> {
-    let source = read(path, LARGEST_NAMED_FILE)?.source();
+    let source = read(path)?.source();
     let start = source.text.trim_start().strip_prefix('(').map(str::trim_start);
     Ok(start.is_some_and(|start| start.starts_with("export")).then_some(source))
 }
 
 fn converted(netlist: &Source, left_out: &[String]) -> Outcome<Circuit> {
-    let parsed = Netlist::parse(netlist.clone(), &mut |_, path| Err(format!("cannot read {path}")))?;
+    let parsed =
+        Netlist::parse(netlist.clone(), &mut |_, path| Err(format!("cannot read {path}")))?;
     // A missing part is the likely cause of a fault.
     let notes = left_out.iter().map(|part| format!("left out: {}", printable(part)));
     netlists::build(&parsed, &[]).map_err(|failure| notes.fold(failure, Failure::note))
@@ -94,9 +98,10 @@ fn converted(netlist: &Source, left_out: &[String]) -> Outcome<Circuit> {
 /// follows each rebuild.
 fn path_from(folder: &Path, file: &Path) -> Outcome<String> {
     let whole = |path: &Path| {
-        Path::new(".").join(path).canonicalize().map_err(|error| {
-            Failure::bad_input(format!("cannot find {}: {error}", path.display()))
-        })
+        Path::new(".")
+            .join(path)
+            .canonicalize()
+            .map_err(|error| Failure::bad_input(format!("cannot find {}: {error}", path.display())))
     };
     let (folder, file) = (whole(folder)?, whole(file)?);
     let shared = folder.iter().zip(&file).take_while(|(a, b)| a == b).count();
@@ -109,7 +114,8 @@ fn path_from(folder: &Path, file: &Path) -> Outcome<String> {
 fn firmware_beside(diagram: &Path) -> Outcome<PathBuf> {
     let mut folders = vec![diagram.with_file_name(".")];
     for _ in 0..=FIRMWARE_DEPTH {
-        let entries = folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+        let entries =
+            folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
         let mut found: Vec<PathBuf>;
         (folders, found) = entries.map(|entry| entry.path()).partition(|path| path.is_dir());
         // The Arduino IDE exports each sketch twice.
@@ -124,6 +130,7 @@ fn firmware_beside(diagram: &Path) -> Outcome<PathBuf> {
             }
         }
     }
-    Err(Failure::bad_input(format!("there is no .hex file beside {}", diagram.display()))
-        .hint("compile the sketch for the Uno, and put its .hex there or name it with --firmware FILE"))
+    Err(Failure::bad_input(format!("there is no .hex file beside {}", diagram.display())).hint(
+        "compile the sketch for the Uno, and put its .hex there or name it with --firmware FILE",
+    ))
 }

@@ -16,8 +16,8 @@ pub use self::copy::files_of;
 pub use self::import::{import, imports};
 use crate::built_in::{Kind, Location};
 use crate::failure::{Failure, Outcome, Status};
-use crate::output;
 use crate::views::panel::Description;
+use crate::{files, output};
 
 const LARGEST_MACHINE_FILE: u64 = 1 << 20;
 /// An ELF file with debugging information is far larger than its program.
@@ -74,22 +74,38 @@ pub fn load_for_audit(name: &Path, settings: &[String]) -> Outcome<Blueprint> {
 
 /// The machine that is a sketch which prints a line for each press of a button to ground.
 pub fn sketch(hex: &Path, button: Pin, expect: &str, settings: &[String]) -> Outcome<Blueprint> {
+    sketch_of(read(hex)?, button, expect, settings)
+}
+
+/// As [`sketch`], for firmware that is already in memory.
+pub fn sketch_of(
+    firmware: File,
+    button: Pin,
+    expect: &str,
+    settings: &[String],
+) -> Outcome<Blueprint> {
     let expect = (!expect.is_empty()).then(|| format!("expect = {}", quoted(expect)));
     let text = format!(
         "firmware = 'sketch'\npanel.button.button = '{button}'\npanel.log.serial = true\n\
          [outcome.outcome]\nserial = '{{}}'\n{}\n",
         expect.unwrap_or_default()
     );
-    let name = hex.display().to_string();
-    let bytes = Location::Disk(hex.to_owned()).read_bytes(LARGEST_NAMED_FILE)?;
-    let mut loader = |_: &str, _: &str| Ok(File { name: name.clone(), bytes: bytes.clone() });
-    let source = Source { name: name.clone(), text };
+    let source = Source { name: firmware.name.clone(), text };
+    let mut loader = |_: &str, _: &str| Ok(firmware.clone());
     Blueprint::load(source.clone(), settings, &mut loader).map_err(|mut error| {
         // The user never saw the text above.
         if error.place.take_if(|place| *place.source == source).is_some() {
             error.message = format!("--expect: {}", error.message);
         }
         error.into()
+    })
+}
+
+/// Reads a netlist or firmware file.
+pub fn read(path: &Path) -> Outcome<File> {
+    Ok(File {
+        name: path.display().to_string(),
+        bytes: files::read_bytes(path, LARGEST_NAMED_FILE)?,
     })
 }
 
@@ -129,6 +145,15 @@ fn find(name: &Path) -> Outcome<Location> {
 }
 
 fn open(location: &Location, settings: &[String]) -> Outcome<Blueprint> {
+    open_with(location, settings, &|_| Ok(()))
+}
+
+/// Reads a machine file, and prints nothing. `admit` may refuse each file that it names.
+pub fn open_with(
+    location: &Location,
+    settings: &[String],
+    admit: &dyn Fn(&Location) -> Outcome<()>,
+) -> Outcome<Blueprint> {
     let source = Source { name: location.name(), text: location.read_text(LARGEST_MACHINE_FILE)? };
     // A file keeps the name by which it was first reached, so that a cycle of includes shows.
     let mut names = HashMap::new();
@@ -138,6 +163,7 @@ fn open(location: &Location, settings: &[String]) -> Outcome<Blueprint> {
             built_in => built_in,
         };
         let read = from.beside(&written.replace('\\', "/")).and_then(|found| {
+            admit(&found)?;
             let identity = Path::new(&found.name()).canonicalize().unwrap_or(found.name().into());
             let name = names.entry(identity).or_insert_with(|| found.name()).clone();
             Ok(File { name, bytes: found.read_bytes(LARGEST_NAMED_FILE)? })

@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::works::{Design, Link};
 use crate::{Kind, Person, Place, Source};
 
-const USUAL_BACKPACK: u8 = 0x27;
 const LEVELS: [(&str, bool); 2] = [("high", true), ("low", false)];
 
 impl File {
@@ -159,7 +158,7 @@ fn link(wiring: &mut Wiring, fitting: &Fitting, person: &Person) -> Result<Link>
 
 fn bus(entry: &Node) -> Result<DisplayBus> {
     if entry.get("address").or(entry.get("pins")).is_none() {
-        return Ok(DisplayBus::I2c { address: USUAL_BACKPACK });
+        return Ok(DisplayBus::USUAL);
     }
     let node = entry.one_of(&["address", "pins"])?;
     if node.key == "address" {
@@ -167,22 +166,7 @@ fn bus(entry: &Node) -> Result<DisplayBus> {
         let address = address.ok_or_else(|| node.error("write an address such as 0x3F"))?;
         return Ok(DisplayBus::I2c { address });
     }
-    display_pins(&pins(node)?).ok_or_else(|| {
-        node.error("these are not the pins of a display")
-            .hint("list RS, RW if it is wired, E, and then 4 or 8 data pins")
-    })
-}
-
-/// Pins in the order that Arduino's LiquidCrystal takes them.
-fn display_pins(pins: &[Pin]) -> Option<DisplayBus> {
-    let (rest, &high) = pins.split_last_chunk()?;
-    let (control, low) =
-        rest.split_last_chunk().map_or((rest, None), |(rest, &low)| (rest, Some(low)));
-    match *control {
-        [rs, enable] => Some(DisplayBus::Pins { rs, rw: None, enable, low, high }),
-        [rs, rw, enable] => Some(DisplayBus::Pins { rs, rw: Some(rw), enable, low, high }),
-        _ => None,
-    }
+    node.blame(DisplayBus::on_pins(&pins(node)?))
 }
 
 fn whole_number(text: &str) -> Option<u64> {

@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::phrase::Vocabulary;
 
 /// A file that a machine file or a netlist names.
+#[derive(Clone)]
 pub struct File {
     /// How messages name it. One file must get the same name each time.
     pub name: String,

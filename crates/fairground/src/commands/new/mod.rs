@@ -1,6 +1,6 @@
 //! `new`: files to start from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use fairground_lang::limits::FILE_BYTES;
 use serde_json::json;
@@ -18,13 +18,18 @@ const STARTER: &str = include_str!("starter.fair");
 #[command(after_help = "Examples:
   fairground new my-game
   fairground new my-pig --from pig
-  fairground new my-die --from led-die")]
+  fairground new my-die --from led-die
+  fairground new my-board --from wokwi-project/diagram.json")]
 pub struct Args {
     /// What to call the new files, such as NAME.fair
     name: PathBuf,
-    /// Copy this built-in game or machine, or both where they share the name
-    #[arg(long, value_name = "BUILT-IN")]
+    /// Copy a built-in game or machine, or make a machine of a Wokwi project, a KiCad or SPICE
+    /// netlist, or firmware
+    #[arg(long, value_name = "BUILT-IN|FILE")]
     from: Option<String>,
+    /// A Wokwi project's .hex file, if it is not the only one in its folder
+    #[arg(long, value_name = "FILE", requires = "from")]
+    firmware: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -38,9 +43,14 @@ pub fn run(args: Args) -> Outcome {
             Failure::bad_input("the new game needs a name").hint("write `fairground new my-game`")
         );
     }
-    let contents = match &args.from {
-        Some(from) => copy(from, name)?,
-        None => vec![(format!("{name}.fair"), STARTER.into())],
+    let (contents, left_out) = match args.from.as_deref() {
+        Some(from) if machines::imports(Path::new(from)) => {
+            let to = args.name.with_file_name(name);
+            let imported = machines::import(Path::new(from), args.firmware.as_deref(), &to)?;
+            (imported.files, imported.left_out)
+        }
+        Some(from) => (copy(from, name)?, vec![]),
+        None => (vec![(format!("{name}.fair"), STARTER.into())], vec![]),
     };
     let paths: Vec<_> = contents.iter().map(|(file, _)| args.name.with_file_name(file)).collect();
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
@@ -53,7 +63,7 @@ pub fn run(args: Args) -> Outcome {
 
     let written: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
     if args.json {
-        output::print_json(&json!({"files": written}))?;
+        output::print_json(&json!({"files": written, "left_out": left_out}))?;
     } else {
         let steps =
             [(".fair", "odds"), (".toml", "play")].into_iter().filter_map(|(ending, command)| {
@@ -79,7 +89,7 @@ fn copy(from: &str, name: &str) -> Outcome<Vec<(String, Vec<u8>)>> {
         .map_or_else(|| Location::find(from, &[Kind::Game, Kind::Machine]), Ok)?;
     if found.ending() != Kind::Game.ending() {
         return Err(Failure::bad_input(format!("{from} is neither a built-in nor a .fair file"))
-            .hint("`fairground list` shows the built-ins"));
+            .hint("`fairground list` shows the built-ins; a diagram.json, netlist or .hex will also do"));
     }
     Ok(vec![(format!("{name}.fair"), found.read_bytes(FILE_BYTES as u64)?)])
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use fairground_avr::{Board, CLOCK_HZ, Fault, Firmware, LoadError, Screen, Warning, WarningKind};
+use fairground_avr::{Board, CLOCK_HZ, Firmware, Warning, WarningKind};
 use serde_json::json;
 
 use super::Args;
@@ -11,10 +11,9 @@ use super::options::Bench;
 use super::pin_trace::PinTrace;
 use crate::failure::{Failure, Outcome, Status};
 use crate::files::{self, Existing};
-use crate::output;
+use crate::views::panel;
+use crate::{machines, output};
 
-/// An ELF file with debugging information is far larger than its program.
-const LARGEST_FILE: u64 = 64 << 20;
 pub const LONGEST_RUN: f64 = 1e7;
 /// JSON holds all the serial text at once.
 pub const MOST_JSON_SERIAL: usize = 64 << 20;
@@ -25,36 +24,7 @@ const RECORDING_SLICE: u64 = CLOCK_HZ / 200;
 
 /// Reads an Intel HEX or ELF file, whichever it turns out to be.
 pub fn load(path: &Path) -> Outcome<Firmware> {
-    let name = path.display().to_string();
-    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ino")) {
-        return Err(Failure::bad_input(format!(
-            "{name} is a sketch's source, not compiled firmware"
-        ))
-        .hint("in the Arduino IDE, use Sketch > Export Compiled Binary, and run the .hex file"));
-    }
-    let bytes = files::read_bytes(path, LARGEST_FILE)?;
-    if bytes.starts_with(b"\x7FELF") {
-        return Firmware::from_elf(&bytes).map_err(|error| refusal(&name, "", &error));
-    }
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    Firmware::from_hex(&text).map_err(|error| refusal(&name, &text, &error))
-}
-
-fn refusal(name: &str, text: &str, error: &LoadError) -> Failure {
-    let failure = Failure::bad_input(format!("{name}: {error}")).hint(error.hint);
-    let Some(line) = error.line else { return failure };
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let start = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
-    let record = text[start..].lines().next().unwrap_or_default();
-    // A binary file has no line worth showing.
-    if record.contains(|c: char| c.is_control() && c != '\t') {
-        return failure;
-    }
-    failure.at(name, &text, start..start + record.len())
-}
-
-pub fn crash(fault: Fault) -> Failure {
-    Failure::bad_input(format!("the firmware stopped: {fault}")).hint(fault.hint())
+    Ok(machines::read(path)?.firmware()?)
 }
 
 pub fn run(firmware: &Firmware, seconds: f64, args: &Args) -> Outcome {
@@ -85,7 +55,7 @@ pub fn run(firmware: &Firmware, seconds: f64, args: &Args) -> Outcome {
         }
     }
     if let Some(screen) = run.board.screen().filter(|_| !args.json) {
-        output::tell(&framed(&screen));
+        output::tell(panel::framed(&screen).trim_end());
     }
     ending?;
     if let Some(serial) = &run.kept {
@@ -143,7 +113,7 @@ impl Run {
             while self.board.cycles() < *at {
                 let ran = self.board.advance_cycles(slice.min(at - self.board.cycles()));
                 let wanted = self.pass_on_output()? & go_on(&mut self.board);
-                ran.map_err(crash)?;
+                ran.map_err(fairground_machine::Error::from)?;
                 if !wanted {
                     return Ok(());
                 }
@@ -191,24 +161,14 @@ fn warn(warning: &Warning) {
     }
 }
 
-fn framed(screen: &Screen) -> String {
-    let edge = "─".repeat(screen.size().columns());
-    let rows: String = screen.rows().iter().map(|row| format!("│{row}│\n")).collect();
-    format!("┌{edge}┐\n{rows}└{edge}┘")
-}
-
 fn summary(board: &Board, serial: &[u8]) -> serde_json::Value {
     let mut summary = json!({
         "serial": String::from_utf8_lossy(serial),
-        "cycles": board.cycles(),
         "seconds": board.seconds(),
         "panel": {},
         "halted": board.is_halted(),
         "warnings": board.warnings().iter().map(Warning::to_string).collect::<Vec<_>>(),
     });
-    if let Some(screen) = board.screen() {
-        summary["lcd"] = json!(screen.rows());
-        summary["lcd_codes"] = (0..screen.size().rows()).map(|row| screen.codes(row)).collect();
-    }
+    panel::add_board(&mut summary, board);
     summary
 }

@@ -8,7 +8,6 @@ type Parsed<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 /// How long a button is held, in seconds, unless the flag says.
 const USUAL_HOLD: f64 = 0.1;
-const USUAL_BACKPACK: u8 = 0x27;
 
 #[derive(clap::Args)]
 pub struct Bench {
@@ -58,7 +57,7 @@ impl Bench {
     pub fn wiring(&self) -> Wiring {
         let pressed = Pin::all().filter(|&pin| self.press.iter().any(|press| press.pin == pin));
         let bus = self.lcd_pins.or(self.lcd_address);
-        let bus = bus.unwrap_or(DisplayBus::I2c { address: USUAL_BACKPACK });
+        let bus = bus.unwrap_or(DisplayBus::USUAL);
         Wiring {
             buttons: pressed.map(Button::to_ground).collect(),
             display: self.lcd.map(|size| Display { size, bus }),
@@ -121,15 +120,5 @@ fn address(text: &str) -> Parsed<DisplayBus> {
 
 fn display_pins(text: &str) -> Parsed<DisplayBus> {
     let pins = text.split(',').map(str::parse).collect::<Result<Vec<Pin>, _>>()?;
-    let form = "list RS, RW if it is wired, E, and then 4 or 8 data pins";
-    let (rest, &high) = pins.split_last_chunk().ok_or(form)?;
-    let (control, low) = match rest.split_last_chunk() {
-        Some((control, &low)) => (control, Some(low)),
-        None => (rest, None),
-    };
-    match *control {
-        [rs, enable] => Ok(DisplayBus::Pins { rs, rw: None, enable, low, high }),
-        [rs, rw, enable] => Ok(DisplayBus::Pins { rs, rw: Some(rw), enable, low, high }),
-        _ => Err(form.into()),
-    }
+    Ok(DisplayBus::on_pins(&pins)?)
 }

@@ -4,6 +4,7 @@ mod description;
 mod tally;
 pub mod terminal;
 
+use fairground_avr::Board;
 use fairground_circuit::format_quantity;
 use fairground_machine::{Item, Kind, Machine, Probe, ProbeKind, Screen, Session, Value};
 use serde_json::{Map, Value as Json, json};
@@ -65,14 +66,17 @@ pub fn json(session: &Session, probes: &[Probe]) -> Json {
         "readings": read.collect::<Map<_, _>>(),
         "probes": probed.collect::<Map<_, _>>(),
     });
-    if let Some(board) = machine.board() {
-        state["cycles"] = json!(board.cycles());
-    }
-    if let Some(screen) = machine.screen() {
+    machine.board().inspect(|board| add_board(&mut state, board));
+    state
+}
+
+/// Adds a processor's cycles, and what its display shows.
+pub fn add_board(state: &mut Json, board: &Board) {
+    state["cycles"] = json!(board.cycles());
+    if let Some(screen) = board.screen() {
         state["lcd"] = json!(screen.rows());
         state["lcd_codes"] = (0..screen.size().rows()).map(|row| screen.codes(row)).collect();
     }
-    state
 }
 
 /// Who has won what and, where there is a pot, whose turn it is.
