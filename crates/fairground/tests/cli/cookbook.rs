@@ -25,7 +25,7 @@ fn files(folder: &str, ending: &str) -> Vec<String> {
     names.filter(|name| name.ends_with(ending)).collect()
 }
 
-fn read(name: &str) -> String {
+pub fn read(name: &str) -> String {
     fs::read_to_string(root().join(name)).unwrap()
 }
 
@@ -34,7 +34,7 @@ fn with_examples() -> Folder {
 }
 
 /// The words after the opening fence, and the text, of each fenced block.
-fn blocks(page: &str) -> impl Iterator<Item = (Vec<&str>, &str)> {
+pub fn blocks(page: &str) -> impl Iterator<Item = (Vec<&str>, &str)> {
     page.split("\n```").skip(1).step_by(2).map(|block| {
         let (opening, text) = block.split_once('\n').unwrap_or((block, ""));
         (opening.split_whitespace().collect(), text)
@@ -52,7 +52,7 @@ fn agrees(shown: &[&str], printed: &[&str]) -> bool {
 }
 
 /// Gives what is wrong with a command and the lines shown below it.
-fn run(folder: &Folder, command: &str, shown: &[&str]) -> Option<String> {
+pub fn run(folder: &Folder, command: &str, shown: &[&str]) -> Option<String> {
     let done = folder.run(command);
     let printed = format!("{}{}", done.out, done.err);
     let is_right = match shown {
