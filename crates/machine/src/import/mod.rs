@@ -73,7 +73,12 @@ impl Sheet {
     /// `keys` are the item's other keys, with their values.
     fn add(&mut self, name: &str, kind: Kind, target: &str, keys: Vec<(&str, String)>) {
         let mut name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
-        if !name.starts_with(char::is_alphabetic) || ["and", "or", "not"].contains(&&*name) {
+        // A lamp's name can become a value in the rules language, where `d1` would be a die.
+        let is_die = name.strip_prefix('d').is_some_and(|sides| sides.parse::<u64>().is_ok());
+        if is_die
+            || !name.starts_with(char::is_alphabetic)
+            || ["and", "or", "not"].contains(&&*name)
+        {
             name = format!("{}_{name}", kind.name());
         }
         // A name could also clash with a member of a group of digits, which adds a number to its own.

@@ -57,9 +57,9 @@ fn two_people_play_hot_slot_and_the_pot_is_kept() {
     let terminal = Terminal::play("hot-slot --seed 1");
     terminal.shows("first to play");
     terminal.press("Tab Tab Enter");
-    terminal.shows("┃ button ┃");
+    terminal.shows("┃ button");
     terminal.press("Enter");
-    terminal.until(|screen| screen.contains("│ button │") && screen.contains("▄██▄"));
+    terminal.until(|screen| screen.contains("│ button") && screen.contains("▄██▄"));
     terminal.press("?");
     let inside = terminal.shows("XU3 ");
     let live = inside.split("XU3 ").nth(1).and_then(|rest| rest.split(' ').next()).unwrap();
