@@ -24,6 +24,8 @@ pub struct Builder<'l, 'c> {
     busy_temporaries: Vec<Slot>,
     free_temporaries: HashMap<Type, Vec<Slot>>,
     pub(super) instance: Option<InstanceId>,
+    /// For a function that adds up its own calls in a loop: the total so far, and the loop's start.
+    pub(super) carried: Option<(Slot, u32)>,
     /// Who sees the next events.
     pub(super) audience: Operand,
     pub(super) loops: Vec<Exits>,
@@ -56,6 +58,7 @@ impl<'l, 'c> Builder<'l, 'c> {
             busy_temporaries: vec![],
             free_temporaries: HashMap::new(),
             instance: None,
+            carried: None,
             loops: vec![],
             stops: vec![],
         }

@@ -6,9 +6,11 @@
 use super::builder::Builder;
 use super::expression::Located;
 use crate::check::effects::Effects;
-use crate::check::tree::{Argument, Expr, ExprKind, Instance, InstanceId, Role, VarId};
+use crate::check::tree::{
+    Argument, Expr, ExprKind, Instance, InstanceId, Role, StatementKind, VarId,
+};
 use crate::diagnostic::Result;
-use crate::program::{Instr, Operand};
+use crate::program::{Instr, Op, Operand, Slot};
 use crate::{Diagnostic, Type, Value};
 
 impl<'c> Builder<'_, 'c> {
@@ -21,6 +23,12 @@ impl<'c> Builder<'_, 'c> {
             self.function.arguments += 1;
         }
         self.function.results = self.result_types(instance);
+        if self.adds_up_its_calls(id) {
+            let (total, zero) =
+                (self.slot(Some(instance.name.clone()), Type::Number), self.constant(0));
+            self.copy(total, zero);
+            self.carried = Some((total, self.here()));
+        }
         self.block(&instance.body, instance.result.is_none())?;
         if instance.result.is_none() {
             return self.return_value(None);
@@ -58,10 +66,69 @@ impl<'c> Builder<'_, 'c> {
 
     pub(super) fn return_value(&mut self, value: Option<&Expr>) -> Result<()> {
         match value {
+            Some(Expr { kind: ExprKind::If(parts), .. }) => self.branch(
+                &parts[0],
+                |builder| builder.return_value(Some(&parts[1])),
+                |builder| builder.return_value(Some(&parts[2])),
+            )?,
+            Some(value) if let Some((total, start)) = self.carried => {
+                self.return_carrying(value, total, start)?;
+            }
             Some(call) if self.tail_call(call)? => {}
             _ => {
                 let value = value.map(|value| self.value(value)).transpose()?;
                 self.leave(false, value);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a random function has `return hits + itself(…)`. Its waiting calls would each be
+    /// state, though only the sum of their terms matters.
+    fn adds_up_its_calls(&self, id: InstanceId) -> bool {
+        let checked = self.lowerer.checked;
+        let instance = &checked.instances[id];
+        let is_sum = |expr: &Expr| {
+            matches!(&expr.kind, ExprKind::Apply(Op::Add, sides)
+                if matches!(sides[1].kind, ExprKind::Call(callee, _) if callee == id)
+                    && !matches!(sides[0].kind, ExprKind::Literal(_)))
+        };
+        let mut open: Vec<_> = instance.body.iter().collect();
+        let mut has_sum = false;
+        while let Some(statement) = open.pop() {
+            match &statement.kind {
+                StatementKind::Return(Some(value)) => has_sum |= value.contains(&is_sum),
+                StatementKind::If { then, otherwise, .. } => {
+                    open.extend(then.iter().chain(otherwise))
+                }
+                _ => {}
+            }
+        }
+        has_sum
+            && instance.effects == Effects::CHANCE
+            && instance.result.is_some_and(|ty| checked.types.resolve(ty) == Type::Number)
+    }
+
+    fn return_carrying(&mut self, value: &Expr, total: Slot, start: u32) -> Result<()> {
+        match &value.kind {
+            ExprKind::Apply(Op::Add, sides) => {
+                let term = self.value(&sides[0])?;
+                self.update(total, Op::Add, term);
+                self.return_value(Some(&sides[1]))?;
+            }
+            ExprKind::Call(id, args) if Some(*id) == self.instance => {
+                let instance = &self.lowerer.checked.instances[*id];
+                let values =
+                    self.arguments(instance, args)?.0.into_iter().zip(&instance.parameters);
+                let copies: Vec<_> =
+                    values.map(|(value, &var)| self.copied(value, self.type_of_var(var))).collect();
+                (0..).zip(copies).for_each(|(slot, copy)| self.copy(slot, Operand::Slot(copy)));
+                self.emit(Instr::Repeat(start));
+            }
+            _ => {
+                let term = self.value(value)?;
+                self.update(total, Op::Add, term);
+                self.leave(false, Some(Operand::Slot(total)));
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use fairground_lang::program::Reading;
 use fairground_lang::{Ledger, Machine, Snapshot, Value};
 
-use crate::rounds::{compiled, rules};
+use crate::rounds::{assert_odds, compiled, rules};
 
 /// The named variables at the first event.
 fn variables(text: &str) -> Vec<String> {
@@ -30,6 +30,27 @@ fn an_add_only_variable_is_a_tally() {
     assert!(!is_tally("n += n"));
     assert!(!is_tally("n += 1; n *= 2"));
     assert!(variables("let total = explode(2, 6) + 1; report total").is_empty());
+}
+
+#[test]
+fn recursion_that_only_passes_on_or_adds_up_leaves_no_calls_waiting() {
+    let bodies =
+        ["return if d2 == 1 { f(a, b) } else { 0 }", "if d2 == 1 { return a + f(b, a) }; return 0"];
+    for body in bodies {
+        let program =
+            compiled(&rules(&format!("fn f(a, b) {{ {body} }}; let x = f(1, 2); report x")));
+        let mut machine = Machine::new(&program);
+        for _ in 0..5 {
+            machine.next_event(&mut Ledger::default()).unwrap();
+            assert_eq!(machine.depth(), 1);
+            machine.resume(Value::Int(1));
+        }
+    }
+    assert_odds(&[(
+        "fn f(n, a, b) { return if n == 0 { 100 } else if d2 == 1 { f(0, a, b) } else { a + f(n - 1, b, a) } }
+        let x = f(3, 1, 10) + f(0, 0, 0); report x",
+        "200: 1/2, 201: 1/4, 211: 1/8, 212: 1/8",
+    )]);
 }
 
 #[test]
