@@ -20,7 +20,6 @@ pub struct Story {
 }
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Step {
     /// An outcome of chance, or a player's choice.
     Event {

@@ -8,6 +8,7 @@ use fairground_lang::program::{
 use fairground_lang::{Program, Type, Value};
 use fixedbitset::FixedBitSet;
 
+use super::sizes::is_step;
 use crate::{Players, limits};
 
 /// What the trail holds. `choices` describes it.
@@ -28,7 +29,12 @@ pub struct Facts<'p> {
     fraction_constants: Vec<bool>,
     /// For each function.
     pub fraction_results: Vec<FixedBitSet>,
+    /// The players' are all in this set, or none is.
     pub fraction_tallies: FixedBitSet,
+    /// The tallies that may not stay small.
+    pub large_tallies: FixedBitSet,
+    /// The tallies that a called function changes, or that a payment picks while the round runs.
+    pub shared_tallies: FixedBitSet,
     pub fraction_reports: Vec<bool>,
     /// The functions that may come to a `choose`.
     pub choosing: FixedBitSet,
@@ -61,6 +67,8 @@ impl<'p> Facts<'p> {
             fraction_constants: program.constants.iter().map(holds_fraction).collect(),
             fraction_results: program.functions.iter().map(results).collect(),
             fraction_tallies: FixedBitSet::with_capacity(program.tallies),
+            large_tallies: FixedBitSet::with_capacity(program.tallies),
+            shared_tallies: FixedBitSet::with_capacity(program.tallies),
             fraction_reports: vec![false; program.reports.len()],
             choosing: FixedBitSet::with_capacity(program.functions.len()),
         };
@@ -126,8 +134,23 @@ impl<'p> Facts<'p> {
                 self.fraction_results[id].extend(results.ones());
             }
             Instr::Choose { .. } => self.choosing.insert(id),
-            Instr::Accrue { tally, amount } if self.is_fraction(pc, *amount) => {
-                self.fraction_tallies.insert_range(tallies(self.program, *tally));
+            Instr::Accrue { tally, amount } => {
+                let (possible, players) =
+                    (tallies(self.program, *tally), 0..self.program.players.len());
+                if self.is_fraction(pc, *amount) {
+                    let is_player = players.contains(&possible.start);
+                    self.fraction_tallies.insert_range(if is_player {
+                        players
+                    } else {
+                        possible.clone()
+                    });
+                }
+                if !is_step(self.program, *amount) {
+                    self.large_tallies.insert_range(possible.clone());
+                }
+                if possible.len() > 1 || id != self.program.main as usize {
+                    self.shared_tallies.insert_range(possible);
+                }
             }
             Instr::Finish(values) => {
                 for (index, report) in self.program.reports.iter().enumerate() {

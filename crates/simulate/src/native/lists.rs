@@ -3,6 +3,7 @@
 //! Elements come and go as words. A list that is given back is new, unless it says "in place".
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::memory::{HEADER, Heap, List, PLAIN, as_list, fits};
@@ -201,6 +202,11 @@ impl Heap<'_> {
         }
         for place in self.places(removed) {
             let (item, places) = (self.0[place], self.scan(list)?);
+            if item >= PLAIN && places.len() <= SHORT {
+                let length = remove_first(&mut self.0[places], item);
+                self.set_length(list, length);
+                continue;
+            }
             let found = match item {
                 PLAIN.. => self.0[places.clone()].iter().position(|&other| other == item),
                 _ => self.0[places.clone()].iter().position(|&other| self.same(other, item)),
@@ -239,4 +245,15 @@ impl Heap<'_> {
         }
         Some(all)
     }
+}
+
+/// Gives the new length.
+#[inline]
+fn remove_first(items: &mut [i64], removed: i64) -> usize {
+    let mut is_past = false;
+    for place in 1..items.len() {
+        is_past |= items[place - 1] == removed;
+        items[place - 1] = select_unpredictable(is_past, items[place], items[place - 1]);
+    }
+    items.len() - usize::from(is_past || items.last() == Some(&removed))
 }

@@ -1,8 +1,8 @@
 //! Compiles a program to native code, and runs it.
 //!
 //! Each thread has one array of words (`memory`), which holds the results, the constants and the
-//! lists of the current round. `facts` finds where a fraction can turn up, `emit` writes the code,
-//! and that calls `lists`, `numbers`, `draws` and `choices` for the longer jobs. Those are safe
+//! lists of the current round. `facts` finds where a fraction can turn up, and `sizes` where no
+//! overflow can. `emit` writes the code, and that calls `lists`, `numbers`, `draws` and `choices` for the longer jobs. Those are safe
 //! Rust; the emitted code is safe because it checks each index, and each list's room.
 
 mod choices;
@@ -14,6 +14,7 @@ mod lists;
 mod memory;
 mod numbers;
 mod runner;
+mod sizes;
 
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};

@@ -6,6 +6,7 @@ use super::Code;
 use super::choices::Choices;
 use super::emit::FUEL_PER_EVENT;
 use super::memory::{EFFORT, FUEL, NEXT_ROW, ROUND_GENERATOR, ROUNDS_LEFT, Words};
+use super::sizes::MOST_FUEL;
 use crate::Options;
 use crate::generator::Generator;
 use crate::statistics::Counts;
@@ -28,7 +29,8 @@ impl<'a> Runner<'a> {
         words.heap().0[..code.image.len()].copy_from_slice(&code.image);
         let choices =
             options.players.map(|players| Choices::new(program, players, code.layout.trail.start));
-        let fuel = options.max_events.min(1 << 50) as i64 * FUEL_PER_EVENT;
+        let fuel =
+            options.max_events.min((MOST_FUEL / FUEL_PER_EVENT) as u64) as i64 * FUEL_PER_EVENT;
         Runner { code, words, choices, fuel }
     }
 

@@ -188,6 +188,22 @@ fn short_branches() {
 }
 
 #[test]
+fn marks_in_a_list() {
+    assert_native(
+        "var hit = [false; 6]; var up = [true; 6]; var count = 0
+        for step in 1..5 {
+          var i = pick(0..4)
+          if not hit[i] { count += 1; hit[i] = true }
+          if up[i] { up[i] = false; count += 10 } else { up[i] = true }
+          if hit[i + 1] { hit[i + 1] = true; count += 100 }
+          if up[i] { i += 1; up[i] = false }
+          if not up[i] { up[5] = true; up[i] = true } else { up[5] = false }
+        }
+        report all = count * 5000 + sum([2 ^ i * (if hit[i] { 1 } else { 0 } + if up[i] { 64 } else { 0 }) for i in 0..5])",
+    );
+}
+
+#[test]
 fn an_overflow_is_played_again_exactly() {
     let operations = [
         "top + n",

@@ -7,8 +7,9 @@ use cranelift_codegen::ir::{
 };
 use cranelift_module::Module;
 
-use super::{Emitter, signature};
+use super::{Emitter, Note, signature};
 use crate::native::memory::{FAILED, GENERATOR};
+use crate::native::sizes::SMALL_CONSTANT;
 
 /// A Rust function that takes the heap and these arguments, and gives a result or [`FAILED`].
 pub struct Helper {
@@ -50,6 +51,14 @@ impl Emitter<'_, '_> {
         match graph.insts[graph.value_def(register).inst()?] {
             InstructionData::UnaryImm { opcode: Opcode::Iconst, imm } => Some(imm.into()),
             _ => None,
+        }
+    }
+
+    pub fn is_small(&self, whole: Register) -> bool {
+        match self.notes.get(&whole) {
+            Some(Note::Small) => true,
+            Some(Note::Below(end)) => end.unsigned_abs() <= SMALL_CONSTANT,
+            _ => self.known(whole).is_some_and(|number| number.unsigned_abs() <= SMALL_CONSTANT),
         }
     }
 

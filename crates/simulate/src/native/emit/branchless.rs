@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, Value as Register};
+use cranelift_codegen::ir::{InstBuilder, InstructionData, Opcode, Value as Register};
 use fairground_lang::Value;
 use fairground_lang::program::{Instr, Op, Operand, Pc, Slot};
 
-use super::Emitter;
 use super::slots::Datum;
+use super::{Emitter, Note};
 use crate::native::facts::{is_live, tallies};
 
 const LONGEST_ARM: usize = 4;
@@ -55,11 +55,33 @@ impl Emitter<'_, '_> {
                 );
                 self.parts(datum)
             });
-            let parts = self.select(holds, then, otherwise);
+            let mut parts = self.select(holds, then, otherwise);
+            parts[0] = self.counted(holds, then[0], otherwise[0]).unwrap_or(parts[0]);
             self.define(slot, Datum::Fraction(parts));
         }
         self.pc = end;
         true
+    }
+
+    /// Where `then` is `otherwise` moved by 1, moving it by the condition is shorter than a selection.
+    fn counted(
+        &mut self,
+        holds: Register,
+        then: Register,
+        otherwise: Register,
+    ) -> Option<Register> {
+        let graph = &self.builder.func.dfg;
+        let InstructionData::Binary { opcode, args: [before, step] } =
+            graph.insts[graph.value_def(then).inst()?]
+        else {
+            return None;
+        };
+        match opcode {
+            _ if before != otherwise || self.known(step) != Some(1) => None,
+            Opcode::Iadd => Some(self.builder.ins().iadd(before, holds)),
+            Opcode::Isub => Some(self.builder.ins().isub(before, holds)),
+            _ => None,
+        }
     }
 
     fn is_cheap(&self, pc: Pc) -> bool {
@@ -100,13 +122,17 @@ impl Emitter<'_, '_> {
     /// Gives what the arm writes to slots, in order. Its other effects take place if it is taken.
     fn arm(&mut self, arm: Range<Pc>, is_taken: Register) -> Vec<(Slot, Register)> {
         self.slots.pending = Some(vec![]);
-        for pc in arm {
+        for pc in arm.clone() {
             self.pc = pc;
             match &self.program.code[pc as usize] {
                 Instr::Accrue { tally, amount } => {
                     let (amount, zero) = (self.whole(*amount), self.int(0));
-                    let amount = self.builder.ins().select(is_taken, amount, zero);
-                    self.accrue(*tally, Datum::Whole(amount));
+                    let due = self.builder.ins().select(is_taken, amount, zero);
+                    self.notes.extend(self.is_small(amount).then_some((due, Note::Small)));
+                    self.accrue(*tally, Datum::Whole(due));
+                }
+                Instr::Store { list, path, value } if self.is_marking(arm.start..pc) => {
+                    self.store_element(*list, path, *value)
                 }
                 Instr::Store { list, path, value } => {
                     self.store_if(is_taken, *list, path[0], *value)
@@ -115,6 +141,32 @@ impl Emitter<'_, '_> {
             }
         }
         self.slots.pending.take().unwrap_or_default()
+    }
+
+    /// Whether the store after `before` only does what `if not xs[i] { xs[i] = true }` does, or its
+    /// opposite. The element ends up the same either way, so the store need not wait for the test.
+    fn is_marking(&self, before: Range<Pc>) -> bool {
+        let (code, first) = (&self.program.code, self.function.entry as usize);
+        let Instr::Store { list, path, value } = &code[before.end as usize] else { return false };
+        let (element, condition, test_length) = match &code[first..before.start as usize] {
+            [
+                ..,
+                load,
+                Instr::Apply { to, op: Op::Not, args },
+                Instr::JumpUnless { condition, .. },
+            ] if *condition == Operand::Slot(*to) => (load, args[0], 2),
+            [.., load, Instr::JumpUnless { condition, .. }] => (load, *condition, 1),
+            _ => return false,
+        };
+        let Instr::Binary { to, op: Op::Index, args } = element else { return false };
+        let test = before.start - test_length;
+        let disturbs =
+            |instr: &Instr| instr.writes().iter().any(|&slot| args.contains(&Operand::Slot(slot)));
+        condition == Operand::Slot(*to)
+            && *args == [Operand::Slot(*list), path[0]]
+            && self.constant(*value) == Some(&Value::Bool(test_length == 2))
+            && !(test..before.start).any(|pc| self.targets.contains_key(&pc))
+            && !code[test as usize - 1..before.end as usize].iter().any(disturbs)
     }
 
     fn store_if(&mut self, is_taken: Register, list: Slot, index: Operand, value: Operand) {

@@ -7,8 +7,8 @@ use dashu::rational::RBig;
 use fairground_lang::Value;
 use fairground_lang::program::{Chance, Operand, Slot};
 
-use super::Emitter;
 use super::slots::Datum;
+use super::{Emitter, Note};
 use crate::generator::{BATCH_OUTCOMES, Lottery, rejected};
 use crate::native::draws::NO_LIST;
 
@@ -116,6 +116,7 @@ impl Emitter<'_, '_> {
         let word = self.random_word();
         let (low, high) = self.wide_product(word, outcomes);
         self.guard_fairness(low, outcomes);
+        self.notes.extend(self.known(outcomes).map(|end| (high, Note::Below(end))));
         high
     }
 
@@ -150,17 +151,16 @@ impl Emitter<'_, '_> {
         let outcomes = match ends.and_then(|(low, high)| high.checked_sub(low)?.checked_add(1)) {
             Some(outcomes @ 1..) => self.int(outcomes),
             _ => {
-                // From a low end near 0, ends in the wrong order make a width that is too wide.
-                if self.known(low).is_none_or(|low| low.unsigned_abs() >= WIDEST as u64) {
-                    self.guard_that(low, IntCC::SignedLessThanOrEqual, high);
-                }
+                self.guard_that(low, IntCC::SignedLessThanOrEqual, high);
                 let width = self.builder.ins().isub(high, low);
-                self.guard_bound(width, IntCC::UnsignedLessThan, WIDEST);
+                if !(self.is_small(low) && self.is_small(high)) {
+                    self.guard_bound(width, IntCC::UnsignedLessThan, WIDEST);
+                }
                 self.builder.ins().iadd_imm_s(width, 1)
             }
         };
         let offset = self.below(outcomes);
-        self.builder.ins().iadd(low, offset)
+        if self.known(low) == Some(0) { offset } else { self.builder.ins().iadd(low, offset) }
     }
 
     /// Gives a flag.

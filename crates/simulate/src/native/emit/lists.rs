@@ -6,9 +6,9 @@ use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Register};
 use fairground_lang::program::{Op, Operand, Slot};
 use fairground_lang::{Type, Value};
 
-use super::Emitter;
 use super::basics::Place;
 use super::slots::Datum;
+use super::{Emitter, Note};
 use crate::native::memory::{HEADER, LIST_TAG, TOP, WORDS, parts_of};
 
 /// A constant up to this long is copied in line.
@@ -16,10 +16,11 @@ const COPIED_IN_LINE: usize = 64;
 
 impl Emitter<'_, '_> {
     pub fn length(&mut self, list: Register) -> Register {
-        match self.known(list) {
+        match (self.known(list), self.notes.get(&list)) {
             // Only a constant's place is known, and that never changes.
-            Some(index) => self.int(self.unit.heap.0[index as usize]),
-            None => self.load(Place::at(list, 0)),
+            (Some(index), _) => self.int(self.unit.heap.0[index as usize]),
+            (_, Some(&Note::Length(length))) => self.int(length),
+            _ => self.load(Place::at(list, 0)),
         }
     }
 
@@ -30,7 +31,10 @@ impl Emitter<'_, '_> {
 
     fn checked_element(&mut self, list: Register, index: Operand) -> Place {
         let (index, length) = (self.whole(index), self.length(list));
-        self.guard_that(index, IntCC::UnsignedLessThan, length);
+        let is_safe = matches!((self.notes.get(&index), self.known(length)), (Some(&Note::Below(end)), Some(length)) if end <= length);
+        if !is_safe {
+            self.guard_that(index, IntCC::UnsignedLessThan, length);
+        }
         self.element(list, index)
     }
 

@@ -23,7 +23,9 @@ mod lists;
 mod numbers;
 mod round;
 mod slots;
+mod tallies;
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, Signature, Value as Register};
 use cranelift_codegen::isa::CallConv;
@@ -37,6 +39,7 @@ use foldhash::HashMap;
 use super::facts::{Facts, code};
 use super::layout::Layout;
 use super::memory::Heap;
+use super::sizes::Sizes;
 use slots::{Datum, Slots};
 
 /// A lap or a call costs 1. The interpreter's limit counts only events, so it is never passed unseen.
@@ -49,6 +52,17 @@ struct Unit<'u> {
     ids: HashMap<FunctionId, FuncId>,
     /// The words of the constants that have been put in the heap.
     constants: HashMap<u32, Option<i64>>,
+}
+
+/// What is known of the value in a register.
+#[derive(Clone, Copy, PartialEq)]
+enum Note {
+    /// See [`Sizes`].
+    Small,
+    /// It is at least 0, and less than this.
+    Below(i64),
+    /// It is a list of this length.
+    Length(i64),
 }
 
 struct Emitter<'e, 'u> {
@@ -64,6 +78,9 @@ struct Emitter<'e, 'u> {
     generator: [Variable; 2],
     fuel: Variable,
     slots: Slots,
+    tallies: Vec<Option<Variable>>,
+    sizes: Sizes<'e>,
+    notes: HashMap<Register, Note>,
     /// For each instruction that is jumped to, its block and the number of jumps.
     targets: HashMap<Pc, (Block, usize)>,
     give_up: Block,
@@ -141,6 +158,9 @@ impl<'e, 'u> Emitter<'e, 'u> {
             generator: [(); 2].map(|()| builder.declare_var(I64)),
             fuel: builder.declare_var(I64),
             slots: Slots::new(&mut builder, program, function),
+            tallies: tallies::variables(&mut builder, facts, program.tallies),
+            sizes: Sizes::of(program, function),
+            notes: HashMap::default(),
             pc: function.entry,
             builder,
             unit,
@@ -191,11 +211,7 @@ impl<'e, 'u> Emitter<'e, 'u> {
                 self.check_fuel();
                 self.leave_for(self.targets[target].0);
             }
-            Instr::JumpUnless { condition, target } => {
-                let (holds, next) = (self.whole(*condition), self.builder.create_block());
-                self.builder.ins().brif(holds, next, &[], self.targets[target].0, &[]);
-                self.builder.switch_to_block(next);
-            }
+            Instr::JumpUnless { condition, target } => self.branch(*condition, *target),
             Instr::Call { function, args, results } => self.call(*function, args, results),
             Instr::TailCall { function, args } => self.tail_call(*function, args),
             Instr::Return(values) => self.give_back(values),
@@ -223,6 +239,21 @@ impl<'e, 'u> Emitter<'e, 'u> {
             Instr::Finish(values) => self.finish(values),
             Instr::Fail(_) => self.leave_for(self.give_up),
         }
+    }
+
+    fn branch(&mut self, condition: Operand, target: Pc) {
+        let (holds, next) = (self.whole(condition), self.builder.create_block());
+        let skipped = &self.program.code[self.pc as usize..target as usize];
+        let leaves_loop =
+            skipped.iter().any(|instr| matches!(instr, Instr::Repeat(top) if *top <= self.pc));
+        // Cranelift lays the second block out first, and a loop should fall through to its body.
+        if leaves_loop {
+            let fails = self.builder.ins().icmp_imm_s(IntCC::Equal, holds, 0);
+            self.builder.ins().brif(fails, self.targets[&target].0, &[], next, &[]);
+        } else {
+            self.builder.ins().brif(holds, next, &[], self.targets[&target].0, &[]);
+        }
+        self.builder.switch_to_block(next);
     }
 
     fn apply(&mut self, to: Slot, op: Op, args: &[Operand]) {

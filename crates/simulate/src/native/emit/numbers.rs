@@ -10,12 +10,15 @@ use super::slots::Datum::{self, Fraction, List, Whole};
 use crate::native::memory::DENOMINATOR;
 
 /// Sums of products of parts below this cannot overflow.
-const SMALL: i64 = 1 << 30;
+const SHORT_PART: i64 = 1 << 30;
 
 impl Emitter<'_, '_> {
     pub fn arithmetic(&mut self, to: Slot, op: Op, a: Operand, b: Operand) -> Datum {
         match (op, self.read(a), self.read(b)) {
             (Op::Add, a, b) => self.add(a, b),
+            (Op::Subtract, Whole(a), Whole(b)) if self.is_small(a) && self.is_small(b) => {
+                Whole(self.builder.ins().isub(a, b))
+            }
             (Op::Subtract, Whole(a), Whole(b)) if self.known(b).is_none_or(|b| b == i64::MIN) => {
                 let (difference, overflows) = self.builder.ins().ssub_overflow(a, b);
                 self.guard_against(overflows);
@@ -63,6 +66,9 @@ impl Emitter<'_, '_> {
     }
 
     fn add_wholes(&mut self, a: Register, b: Register) -> Register {
+        if self.is_small(a) && self.is_small(b) {
+            return self.builder.ins().iadd(a, b);
+        }
         let (other, step) = match (self.known(a), self.known(b)) {
             (_, Some(step)) => (a, step),
             (Some(step), _) => (b, step),
@@ -95,9 +101,9 @@ impl Emitter<'_, '_> {
     }
 
     fn is_large(&mut self, [a, b]: [Register; 2], [c, d]: [Register; 2]) -> Register {
-        let [a, c] = [a, c].map(|numerator| self.builder.ins().iadd_imm_s(numerator, SMALL));
+        let [a, c] = [a, c].map(|numerator| self.builder.ins().iadd_imm_s(numerator, SHORT_PART));
         let bits = [b, c, d].into_iter().fold(a, |bits, part| self.builder.ins().bor(bits, part));
-        self.builder.ins().icmp_imm_s(IntCC::UnsignedGreaterThan, bits, 2 * SMALL - 1)
+        self.builder.ins().icmp_imm_s(IntCC::UnsignedGreaterThan, bits, 2 * SHORT_PART - 1)
     }
 
     fn divide(&mut self, a: Datum, b: Datum) -> Datum {

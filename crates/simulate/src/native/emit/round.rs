@@ -1,4 +1,4 @@
-//! The main function, which plays round after round, and the tallies and results of a round.
+//! The main function, which plays round after round, and writes the results of each.
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::types::I64;
@@ -6,8 +6,7 @@ use fairground_lang::program::{Operand, Reading};
 
 use super::Emitter;
 use super::basics::Place;
-use super::slots::Datum;
-use crate::native::facts::{Trail, tallies};
+use crate::native::facts::Trail;
 use crate::native::memory::{
     BOTTOM, CHOICES, FUEL, NEXT_ROW, ROUND_GENERATOR, ROUNDS_LEFT, STACK_LIMIT, TOP, TRAIL_TOP,
 };
@@ -49,53 +48,7 @@ impl Emitter<'_, '_> {
         if self.facts.trail != Trail::Nothing {
             self.store_int(TRAIL_TOP, self.layout.trail.start as i64);
         }
-        for tally in 0..self.program.tallies {
-            self.store_int(self.layout.tallies + 2 * tally, 0);
-            if self.keeps_denominator(tally) {
-                self.store_int(self.layout.tallies + 2 * tally + 1, 1);
-            }
-        }
-    }
-
-    /// A payment to a player who is not known treats all players' tallies alike.
-    fn keeps_denominator(&self, tally: usize) -> bool {
-        let players = self.program.players.len();
-        self.facts.fraction_tallies.contains_any_in_range(if tally < players {
-            0..players
-        } else {
-            tally..tally + 1
-        })
-    }
-
-    fn read_tally(&mut self, place: Place, is_fraction: bool) -> Datum {
-        let numerator = self.load(place);
-        if is_fraction {
-            Datum::Fraction([numerator, self.load(place.next())])
-        } else {
-            Datum::Whole(numerator)
-        }
-    }
-
-    pub fn accrue(&mut self, tally: Operand, amount: Datum) {
-        let possible = tallies(self.program, tally);
-        let is_fraction = self.facts.fraction_tallies.contains_any_in_range(possible.clone());
-        let place = if possible.len() == 1 {
-            Place::from(self.layout.tallies + 2 * possible.start)
-        } else {
-            let player = self.whole(tally);
-            Place::at(self.builder.ins().iadd(player, player), self.layout.tallies)
-        };
-        let before = self.read_tally(place, is_fraction);
-        let after = self.add(before, amount);
-        self.store_number(place, after, is_fraction);
-    }
-
-    fn store_number(&mut self, place: Place, number: Datum, with_denominator: bool) {
-        let [numerator, denominator] = self.parts(number);
-        self.store(place, numerator);
-        if with_denominator {
-            self.store(place.next(), denominator);
-        }
+        self.clear_tallies();
     }
 
     pub fn finish(&mut self, values: &[Operand]) {
@@ -106,11 +59,10 @@ impl Emitter<'_, '_> {
         {
             let result = match report.reading {
                 Reading::Final(position) => self.read(values[position]),
-                Reading::Tally(tally) => {
-                    self.read_tally((self.layout.tallies + 2 * tally).into(), is_fraction)
-                }
+                Reading::Tally(tally) => self.read_tally(tally),
             };
-            self.store_number(Place::at(row, column), result, is_fraction);
+            let parts = self.parts(result).into_iter().take(1 + usize::from(is_fraction));
+            parts.zip(column..).for_each(|(part, offset)| self.store(Place::at(row, offset), part));
         }
         let next = self.builder.ins().iadd_imm_s(row, self.layout.row_width as i64);
         self.store(NEXT_ROW, next);

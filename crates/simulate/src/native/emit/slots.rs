@@ -7,10 +7,11 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use fairground_lang::program::{Function, Instr, Op, Operand, Slot};
 use fairground_lang::{Program, Type, Value};
 use fixedbitset::FixedBitSet;
+use foldhash::HashMap;
 
-use super::Emitter;
 use super::basics::Place;
-use crate::native::facts::{code, is_live};
+use super::{Emitter, Note};
+use crate::native::facts::{code, constant, is_live};
 use crate::native::memory::{FRACTION_TAG, LIST_TAG, PLAIN, parts_of};
 
 /// A value in registers.
@@ -27,9 +28,11 @@ pub enum Datum {
 pub struct Slots {
     /// The second one is the denominator.
     variables: Vec<[Variable; 2]>,
-    /// Lists that are stored into and never handed on. They are thawed when they are assigned, so
+    /// Lists that are changed in place and never handed on. They are thawed when they are assigned, so
     /// that a store need not check.
     pub exclusive: FixedBitSet,
+    /// The length of each of those that always has the same.
+    lengths: HashMap<Slot, i64>,
     /// What the arm of a branchless `if` has written so far.
     pub pending: Option<Vec<(Slot, Register)>>,
 }
@@ -38,8 +41,14 @@ impl Slots {
     pub fn new(builder: &mut FunctionBuilder, program: &Program, function: &Function) -> Self {
         let mut exclusive = FixedBitSet::with_capacity(function.slots.len());
         for (_, instr) in code(program, function) {
-            if let Instr::Store { list, .. } = instr {
-                exclusive.insert(*list as usize);
+            match *instr {
+                Instr::Store { list, .. } => exclusive.insert(list as usize),
+                Instr::Binary { to, op: Op::Without, args: [list, _] }
+                    if list == Operand::Slot(to) =>
+                {
+                    exclusive.insert(to as usize)
+                }
+                _ => {}
             }
         }
         exclusive.remove_range(..function.arguments);
@@ -49,8 +58,22 @@ impl Slots {
             }
         }
         let variables = function.slots.iter().map(|_| [(); 2].map(|()| builder.declare_var(I64)));
-        Slots { variables: variables.collect(), exclusive, pending: None }
+        let length = |slot| Some((slot as Slot, fixed_length(program, function, slot as Slot)?));
+        let lengths = exclusive.ones().filter_map(length).collect();
+        Slots { variables: variables.collect(), exclusive, lengths, pending: None }
     }
+}
+
+fn fixed_length(program: &Program, function: &Function, slot: Slot) -> Option<i64> {
+    let assigns =
+        |instr: &&Instr| instr.writes().contains(&slot) && !matches!(instr, Instr::Store { .. });
+    let mut lengths =
+        code(program, function).map(|(_, instr)| instr).filter(assigns).map(|instr| match instr {
+            Instr::Copy { value, .. } => Some(constant(program, *value)?.items().len() as i64),
+            _ => None,
+        });
+    let first = lengths.next()?;
+    first.filter(|_| lengths.all(|length| length == first))
 }
 
 /// The operands that an instruction may freeze, if they are lists.
@@ -85,7 +108,7 @@ impl<'e> Emitter<'e, '_> {
     }
 
     pub fn constant(&self, operand: Operand) -> Option<&'e Value> {
-        crate::native::facts::constant(self.program, operand)
+        constant(self.program, operand)
     }
 
     pub fn read(&mut self, operand: Operand) -> Datum {
@@ -100,10 +123,15 @@ impl<'e> Emitter<'e, '_> {
         let [first, second] = self.slots.variables[slot as usize];
         let first = self.builder.use_var(first);
         if self.holds_list(slot) {
+            self.notes
+                .extend(self.slots.lengths.get(&slot).map(|&length| (first, Note::Length(length))));
             Datum::List(first)
         } else if self.facts.is_fraction(self.pc, operand) {
             Datum::Fraction([first, self.builder.use_var(second)])
         } else {
+            if self.sizes.is_small(self.pc, operand) {
+                self.notes.entry(first).or_insert(Note::Small);
+            }
             Datum::Whole(first)
         }
     }
@@ -175,7 +203,7 @@ impl<'e> Emitter<'e, '_> {
     pub fn as_word(&mut self, datum: Datum) -> Register {
         match datum {
             Datum::Whole(whole) => {
-                if self.known(whole).is_none_or(|number| number < PLAIN) {
+                if !self.is_small(whole) {
                     self.guard_bound(whole, IntCC::SignedGreaterThanOrEqual, PLAIN);
                 }
                 whole
@@ -239,12 +267,11 @@ impl<'e> Emitter<'e, '_> {
     }
 
     pub fn copy(&mut self, to: Slot, value: Operand) {
-        let datum = match self.constant(value) {
-            Some(list) if self.slots.exclusive[to as usize] => {
-                Datum::List(self.copy_of_constant(value, list.items().len()))
-            }
-            _ => self.hand_on(value),
-        };
+        if let Some(list) = self.constant(value).filter(|_| self.slots.exclusive[to as usize]) {
+            let copy = self.copy_of_constant(value, list.items().len());
+            return self.define(to, Datum::List(copy));
+        }
+        let datum = self.hand_on(value);
         self.write(to, datum);
     }
 
