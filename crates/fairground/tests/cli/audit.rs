@@ -1,1 +1,245 @@
-//! Not built yet.
+//! `audit`. The sketches and the coin in `tests/audit` each say what is wrong with them, and
+//! `benches/calibrate_audit.py` audits all of them at full length.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::program::{Folder, fairground};
+
+/// Enough for the gross faults here.
+const QUICK: &str = "--effort low --tolerance 0.1 --json";
+
+fn source(path: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
+/// A folder with a sketch, as `die.hex`.
+fn sketch(name: &str) -> Folder {
+    let here = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("audit");
+    let mut build = Command::new(here.join("../../scripts/build-sketch"));
+    assert!(
+        build
+            .arg(here.join(format!("tests/audit/{name}.ino")))
+            .arg(&built)
+            .status()
+            .unwrap()
+            .success()
+    );
+    Folder::new().with("die.hex", std::fs::read(built.join(format!("{name}.hex"))).unwrap())
+}
+
+/// A folder with a machine, as `machine.toml`, in whose netlist one text is replaced.
+fn rewired(path: &str, from: &str, to: &str) -> Folder {
+    let (name, netlist) = (path.rsplit('/').next().unwrap(), source(&format!("{path}.cir")));
+    assert!(netlist.contains(from));
+    Folder::new()
+        .with("machine.toml", source(&format!("{path}.toml")))
+        .with(&format!("{name}.cir"), netlist.replace(from, to))
+        .with("coin.fair", source("tests/audit/coin.fair"))
+        .with("hot-slot.fair", source("built-in/hot-slot.fair"))
+}
+
+#[track_caller]
+fn audited(folder: &Folder, target: &str, kinds: &[&str]) -> Value {
+    let done = folder.run(&format!("audit {target} {QUICK}"));
+    let report = done.json();
+    let found: Vec<&str> =
+        findings(&report).iter().map(|one| one["kind"].as_str().unwrap()).collect();
+    assert_eq!(found, kinds, "{:#}", report["findings"]);
+    let (verdict, status) = if kinds.is_empty() { ("fair", 0) } else { ("unfair", 1) };
+    assert_eq!((report["verdict"].as_str().unwrap(), done.status), (verdict, status));
+    report
+}
+
+fn findings(report: &Value) -> &[Value] {
+    report["findings"].as_array().unwrap()
+}
+
+#[track_caller]
+fn says(finding: &Value, field: &str, words: &str) {
+    assert!(finding[field].as_str().unwrap().contains(words), "no {words:?} in {finding:#}");
+}
+
+/// Runs a finding's own command.
+fn reproduced(folder: &Folder, finding: &Value) -> Value {
+    let command = finding["reproduce"].as_str().unwrap().strip_prefix("fairground ").unwrap();
+    folder.run(&format!("{command} --json")).ok().json()
+}
+
+fn printed(run: &Value) -> Vec<i64> {
+    run["serial"].as_str().unwrap().lines().map(|line| line.parse().unwrap()).collect()
+}
+
+/// Audits a die with one fault, and gives the finding and what its command prints.
+#[track_caller]
+fn faulty_die(name: &str, kind: &str) -> (Value, Vec<i64>) {
+    let folder = sketch(name);
+    let finding =
+        audited(&folder, "die.hex --button D2 --expect d6", &[kind])["findings"][0].take();
+    let faces = printed(&reproduced(&folder, &finding));
+    (finding, faces)
+}
+
+#[test]
+fn a_sound_sketch_is_fair() {
+    let report = audited(&sketch("sound"), "die.hex --button D2 --expect d6", &[]);
+    assert!(report["bound"].as_f64().unwrap() <= 0.1);
+    assert_eq!(report["notes"], serde_json::json!([]));
+}
+
+#[test]
+fn a_range_that_is_off_by_one_is_bias() {
+    let (finding, faces) = faulty_die("off_by_one", "bias");
+    says(&finding, "summary", "never 6");
+    assert!(faces.len() > 100 && !faces.contains(&6));
+}
+
+#[test]
+fn a_rule_against_repeats_is_dependence() {
+    let (finding, faces) = faulty_die("no_repeat", "dependence");
+    says(&finding, "summary", "the same as last time in 0%");
+    assert!(faces.len() > 100 && faces.windows(2).all(|pair| pair[0] != pair[1]));
+}
+
+#[test]
+fn a_fixed_seed_is_a_cold_start_and_nothing_else() {
+    let (_, faces) = faulty_die("fixed_seed", "cold-start");
+    assert_eq!(faces[..5], faces[5..]);
+}
+
+#[test]
+fn a_slow_clock_can_be_aimed_at() {
+    let (finding, faces) = faulty_die("slow_clock", "timing");
+    // Reaching the same face of the next turn of the wheel, or any other, is a constant step.
+    let steps: Vec<i64> = faces.windows(2).map(|pair| (pair[1] - pair[0]).rem_euclid(6)).collect();
+    let most = (0..6).map(|step| steps.iter().filter(|&&one| one == step).count()).max().unwrap();
+    assert!(most >= 4, "{faces:?} from {finding:#}");
+}
+
+#[test]
+fn modulo_bias_is_named() {
+    let done = sketch("modulo")
+        .run("audit die.hex --button D2 --expect d6 --effort low --tolerance 0.05 --json");
+    says(&done.json()["findings"][0], "cure", "modulo bias");
+}
+
+#[test]
+fn a_machine_without_outcomes_is_never_fair() {
+    let done =
+        sketch("sound").run("audit die.hex --button D3 --expect d6 --set person.patience=1s");
+    assert!(
+        done.fails(2, "nothing was printed").err.contains("check that the button is on the pin")
+    );
+    rewired("built-in/led-die", "R4 leds 0 560", "R4 leds vcc 560")
+        .run("audit machine.toml")
+        .fails(2, "gave no outcome");
+}
+
+#[test]
+fn a_seed_gives_the_same_report_on_any_number_of_threads() {
+    let audit = |flags: &str| fairground(&format!("audit led-die {QUICK} {flags}")).ok().json();
+    let report = audit("--threads 1 --seed 7");
+    assert_eq!(report, audit("--threads 3 --seed 7"));
+    assert_ne!(report["shares"], audit("--seed 8")["shares"]);
+}
+
+#[test]
+fn a_skipped_count_is_bias() {
+    let folder = rewired(
+        "built-in/led-die",
+        "XU2 q5 q1 q0 q2 q6 q7 q3 0 q8 q4 q9 carry inhibit clock q6",
+        "XU2 q5 q1 q0 q2 q6 q7 q3 0 q8 q4 q9 carry inhibit clock q5",
+    );
+    says(
+        &audited(&folder, "machine.toml", &["bias"])["findings"][0],
+        "summary",
+        "`face` is never 6",
+    );
+}
+
+#[test]
+fn a_stuck_bit_shows_in_the_live_slot() {
+    let folder = rewired("built-in/hot-slot", "+ q8 q4 0", "+ q8 0 0");
+    let report = audited(&folder, "machine.toml", &["bias", "sequence"]);
+    says(&report["findings"][0], "summary", "never 4, 5, 6, 7, 12, 13, 14 or 15");
+    says(&report["findings"][0], "cure", "stuck");
+}
+
+#[test]
+fn hot_slot_keeps_its_live_slot_if_the_button_is_skipped() {
+    let folder = Folder::new();
+    let run = reproduced(&folder, &audited(&folder, "hot-slot", &["sequence"])["findings"][0]);
+    assert!(run["looks"][0]["readings"]["live"].is_string());
+    assert_eq!(run["looks"][0]["readings"]["live"], run["looks"][1]["readings"]["live"]);
+}
+
+#[test]
+fn an_uneven_duty_cycle_is_bias() {
+    let folder = rewired("tests/audit/coin", "0 half 0 flip", "0 clock 0 flip");
+    let report = folder.run(&format!("audit machine.toml {QUICK}")).json();
+    says(&report["findings"][0], "cure", "duty cycle");
+    assert!((report["findings"][0]["size"].as_f64().unwrap() - 1.0 / 6.0).abs() < 0.05);
+}
+
+#[test]
+fn the_shortest_order_of_presses_that_overpays_is_found() {
+    let folder = rewired("tests/audit/coin", "", "");
+    let report = folder.run(&format!("audit machine.toml {QUICK}")).json();
+    assert!(findings(&report).iter().all(|finding| finding["kind"] == "sequence"), "{report:#}");
+    let is_double =
+        |finding: &&Value| finding["summary"].as_str().unwrap().contains("press `collect`");
+    let finding =
+        findings(&report).iter().filter(is_double).find(|finding| finding["size"] == 1.0).unwrap();
+    assert!(reproduced(&folder, finding)["panel"]["points"].as_i64().unwrap() >= 1);
+}
+
+#[test]
+fn paying_the_wrong_side_breaks_the_rules() {
+    let folder = rewired("tests/audit/coin", "XCOLLECT heads", "XCOLLECT tails");
+    let report = folder.run(&format!("audit machine.toml {QUICK}")).json();
+    let finding = findings(&report).iter().find(|finding| finding["kind"] == "rules").unwrap();
+    says(finding, "evidence", "800 of 800");
+}
+
+fn tally(counts: [u32; 6]) -> Folder {
+    let rows = (1..).zip(counts).map(|(face, count)| format!("{face},{count}\r\n"));
+    Folder::new()
+        .with("<b>.csv", rows.fold("\u{feff}Face,Count\r\n".to_owned(), |all, row| all + &row))
+}
+
+#[test]
+fn a_tally_gets_one_of_three_verdicts() {
+    let audit = |counts| tally(counts).run("audit '<b>.csv' --expect d6");
+    assert!(audit([953, 961, 1001, 1057, 986, 1042]).ok().out.starts_with("<b>.csv: FAIR"));
+    assert_eq!(audit([1933, 0, 2025, 0, 2042, 0]).status, 1);
+    let few = audit([9, 12, 10, 8, 11, 10]);
+    assert!(few.status == 4 && few.out.replace('\n', " ").contains("more results"), "{few:?}");
+    Folder::new().with("a.csv", "1\n2\nsix\n").run("audit a.csv --expect d6").fails(2, "a.csv:3");
+    fairground("audit a.csv").fails(2, "need --expect");
+}
+
+#[test]
+fn the_page_stands_alone_and_keeps_text_as_text() {
+    let folder = tally([90, 95, 88, 92, 85, 150]);
+    assert_eq!(folder.run("audit '<b>.csv' --expect d6 --report page.html").status, 1);
+    let page = folder.read("page.html");
+    assert!(page.contains("&lt;b&gt;.csv") && page.contains("<svg") && page.contains("25.0%"));
+    assert!(["<b>", "<script", "src=", "href="].iter().all(|text| !page.contains(text)));
+}
+
+#[test]
+fn live_input_is_judged_before_it_ends() {
+    let folder = Folder::new();
+    let mut command = folder.command("audit - --expect d6 --json");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut port = child.stdin.take().unwrap();
+    port.write_all(format!("Dice v2\n{}", "Roll: 1\nRoll: 3\nRoll: 5\n".repeat(50)).as_bytes())
+        .unwrap();
+    let done = child.wait_with_output().unwrap();
+    assert_eq!(done.status.code(), Some(1));
+    assert_eq!(serde_json::from_slice::<Value>(&done.stdout).unwrap()["rounds"], 150);
+}

@@ -1,0 +1,189 @@
+//! Does some order of presses pay what the rules don't?
+
+mod payments;
+
+use fairground_machine::{Kind as ItemKind, Round, Step, Time};
+use rayon::prelude::*;
+
+use super::lanes::in_order;
+use super::ordinary::Ordinary;
+use super::routine::{Casual, Seat, Tidy, controls};
+use super::subject::Subject;
+use super::{Bench, Purpose};
+use crate::error::Result;
+use crate::settings::alarms;
+use crate::words::{list, rarity};
+use crate::{Finding, Kind, Report, bias};
+
+/// Rounds in which the draw is skipped, at most.
+const MOST_SKIPS: usize = 200;
+/// Rounds for each way of pressing another control before the draw.
+const PRIMED_ROUNDS: usize = 60;
+/// Seconds for a press, and for the pause after it.
+const PRESS: f64 = 0.25;
+const PAUSE: f64 = 0.2;
+
+pub fn check(bench: &Bench, ordinary: &Ordinary, report: &mut Report) -> Result<()> {
+    let (opening, rest) = bench.routine.split(bench.blueprint);
+    let mut tried = vec![];
+    if !controls(&opening).is_empty()
+        && (!controls(rest).is_empty() || bench.routine.reveals_draws())
+    {
+        tried.push("playing on without a new draw".to_owned());
+        report.findings.extend(skip_the_draw(bench, &opening, rest)?);
+    }
+    let others = other_buttons(bench, &opening);
+    if !others.is_empty() && !report.has(Kind::Bias) && !report.has(Kind::ColdStart) {
+        tried.push("pressing each other button before the draw".to_owned());
+        report.findings.extend(prime_the_draw(bench, &opening, &others)?);
+    }
+    let is_paid_by_machine =
+        ordinary.all().any(|played| played.round.paid.iter().any(|&paid| paid != 0))
+            && !bench.routine.reveals_draws();
+    if is_paid_by_machine {
+        tried.extend(payments::check(bench, &opening, rest, report)?);
+    }
+    match tried.is_empty() {
+        true => report
+            .not_checked
+            .push("Sequence: no other control can change a draw or a payment.".to_owned()),
+        false => report.checked(Kind::Sequence, format!("Tried {}.", list(tried))),
+    }
+    Ok(())
+}
+
+fn name<'a>(bench: &'a Bench, item: usize) -> &'a str {
+    &bench.blueprint.panel().items[item].name
+}
+
+/// What a player can press that plays no part in the draw.
+fn other_buttons(bench: &Bench, opening: &[Step]) -> Vec<usize> {
+    let items = bench.blueprint.panel().items.iter().enumerate();
+    let buttons = items.filter(|(_, item)| {
+        item.for_players && matches!(item.kind, ItemKind::Button | ItemKind::Flap)
+    });
+    let own = controls(opening);
+    buttons.map(|(index, _)| index).filter(|index| !own.contains(index)).collect()
+}
+
+fn tap(item: usize) -> [Step; 2] {
+    [Step::Hold { item, time: Time::exactly(PRESS) }, Step::Wait(Time::exactly(PAUSE))]
+}
+
+/// Plays a round, and then another without the presses that make the draw. It is a fault if that
+/// one can be played out, always with the draw of the first.
+fn skip_the_draw(bench: &Bench, opening: &[Step], rest: &[Step]) -> Result<Option<Finding>> {
+    let subject = &bench.game.subjects[0];
+    let is_move = |step: &&Step| !controls(std::slice::from_ref(step)).is_empty();
+    let waiting: Vec<Step> = opening.iter().filter(|step| !is_move(step)).cloned().collect();
+    let skipping = [&waiting, rest].concat();
+    let counts = |round: &Round| {
+        round.trouble.is_none()
+            && (bench.routine.reveals_draws() || round.paid.iter().any(|&paid| paid != 0))
+    };
+    let seed = bench.seed(Purpose::Sequence, 0);
+    let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Tidy)?;
+    let (mut chance, mut repeats) = (1.0, 0);
+    for _ in 0..MOST_SKIPS {
+        bench.tick("trying orders of presses")?;
+        let drawn = subject.values(&seat.play(&bench.routine.steps, &mut Tidy)?.round);
+        let again = seat.clone().play(&skipping, &mut Tidy)?.round;
+        match (drawn.last(), counts(&again)) {
+            (_, false) if again.trouble.is_some() => return Ok(None),
+            (None, _) | (_, false) => continue,
+            (Some(_), true) if subject.values(&again) != drawn => return Ok(None),
+            (Some(value), true) => {
+                chance *= subject.expected.chances[subject.expected.code(value) as usize]
+            }
+        }
+        repeats += 1;
+        if chance < alarms(Kind::Sequence) * 1e-6 {
+            let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Tidy)?;
+            seat.play(&[opening, &[Step::Look], rest].concat(), &mut Tidy)?;
+            seat.play(&[&waiting, &[Step::Look][..], rest].concat(), &mut Tidy)?;
+            return Ok(Some(
+                stale(bench, subject, opening, repeats, chance)
+                    .shown_by(bench.replay(seed, &seat.session)),
+            ));
+        }
+    }
+    Ok(None)
+}
+
+fn stale(
+    bench: &Bench,
+    subject: &Subject,
+    opening: &[Step],
+    repeats: usize,
+    chance: f64,
+) -> Finding {
+    let buttons =
+        list(controls(opening).into_iter().map(|item| format!("`{}`", name(bench, item))));
+    let summary = format!(
+        "Skip {buttons}, and the next round is played with the same `{}` as the last. Whoever saw \
+         that round knows this one for certain.",
+        subject.name
+    );
+    let evidence =
+        format!("It stayed the same in {repeats} of {repeats} tries. {}", rarity(chance));
+    let cure = "Make the end of a round lock the machine until the next draw, or make that draw by \
+                itself. Until then, let the player who moves second press the button.";
+    Finding::new(Kind::Sequence, 1.0 - subject.expected.coincidence(), summary, evidence, cure)
+}
+
+/// Presses another button before the draw, or holds it all the while, and tests the draws.
+fn prime_the_draw(bench: &Bench, opening: &[Step], others: &[usize]) -> Result<Option<Finding>> {
+    let pause = [Step::Wait(Time::exactly(PAUSE))];
+    let ways = others.iter().flat_map(|&item| {
+        let (press, release) =
+            (Step::Set { item, position: 1.0 }, Step::Set { item, position: 0.0 });
+        [
+            (
+                format!("Press `{}` before the draw", name(bench, item)),
+                [&pause, &tap(item)[..], opening].concat(),
+            ),
+            (
+                format!("Hold `{}` during the draw", name(bench, item)),
+                [&pause, &[press][..], opening, &[release]].concat(),
+            ),
+        ]
+    });
+    let ways: Vec<(String, Vec<Step>)> = ways.collect();
+    let seed = bench.seed(Purpose::Sequence, 1);
+    let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Casual)?;
+    seat.session.stop_recording();
+    let mut moments = vec![];
+    for _ in 0..PRIMED_ROUNDS {
+        seat.play(&bench.routine.steps, &mut Casual)?;
+        moments.push(seat.clone());
+    }
+    let alarms = 0.9 * alarms(Kind::Sequence) / (ways.len() * bench.game.primary().count()) as f64;
+    for (way, steps) in &ways {
+        let rounds = in_order(moments.par_iter().map(|moment| {
+            bench.tick("trying orders of presses")?;
+            Ok(moment.clone().play(steps, &mut Casual)?.round)
+        }))?;
+        for subject in bench.game.primary() {
+            let mut sample = subject.sample();
+            sample.add_run(
+                rounds.iter().filter_map(|round| subject.values(round).into_iter().next()),
+            );
+            let Some(finding) = bias::check(&sample, alarms) else { continue };
+            let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Tidy)?;
+            for _ in 0..4 {
+                seat.play(&bench.routine.brief(bench.blueprint), &mut Tidy)?;
+                seat.play(
+                    &[steps, &[Step::Look][..], bench.routine.split(bench.blueprint).1].concat(),
+                    &mut Tidy,
+                )?;
+            }
+            let summary = format!("{way}, and {}", finding.summary);
+            let cure =
+                "Keep that button from resetting, reseeding or stopping the source of chance.";
+            let finding =
+                Finding::new(Kind::Sequence, finding.size, summary, finding.evidence, cure);
+            return Ok(Some(finding.shown_by(bench.replay(seed, &seat.session))));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,195 @@
+//! Gets to know a machine, as a person does: when it is ready, how long it takes to show a result,
+//! and whether it gives outcomes at all.
+
+use fairground_machine::{Blueprint, Session, Step, Time};
+
+use super::routine::{Casual, Routine, Seat};
+use crate::Report;
+use crate::error::{Error, Result};
+use crate::words::time;
+
+const TRIAL_ROUNDS: usize = 18;
+/// How long to listen to a board that is left alone, in steps of [`GLANCE`] seconds.
+const IDLE_GLANCES: u32 = 150;
+const GLANCE: f64 = 0.2;
+/// Seconds to add to the pause before a press, and to the press, tried in this order.
+const REMEDIES: [(f64, f64); 10] = [
+    (0.0, 0.0),
+    (0.5, 0.0),
+    (1.0, 0.0),
+    (2.0, 0.0),
+    (4.0, 0.0),
+    (8.0, 0.0),
+    (16.0, 0.0),
+    (0.0, 0.5),
+    (2.0, 1.0),
+    (8.0, 3.0),
+];
+
+pub fn find_routine(blueprint: &Blueprint, seed: u64, report: &mut Report) -> Result<Routine> {
+    let mut routine =
+        Routine { steps: blueprint.round().to_vec(), extra_start: 0.0, habits: vec![] };
+    let press = routine
+        .steps
+        .windows(2)
+        .position(|pair| matches!(pair, [Step::Wait(_), Step::Hold { .. }]));
+    let is_printed = blueprint.readings().iter().all(|reading| reading.is_printed());
+    let Some(press) = press.filter(|_| is_printed) else {
+        let trial = Trial::of(blueprint, seed, &routine, false)?;
+        return if trial.outcomes > 0 { Ok(routine) } else { Err(trial.no_outcome(blueprint)) };
+    };
+
+    routine.extra_start = greeting_ends(blueprint, seed)?;
+    let mut tried: Vec<(Trial, f64, f64)> = vec![];
+    for (pause, hold) in REMEDIES {
+        let trial = Trial::of(blueprint, seed, &slowed(&routine, press, pause, hold), true)?;
+        let is_sound = trial.misses == 0;
+        tried.push((trial, pause, hold));
+        if is_sound {
+            break;
+        }
+    }
+    // Where no remedy cures the misses, waiting longer is not worth its while.
+    let most = tried.iter().map(|(trial, ..)| trial.outcomes).max().unwrap_or(0);
+    let is_sound = |(trial, ..): &&(Trial, f64, f64)| trial.misses == 0;
+    let is_good = |(trial, ..): &&(Trial, f64, f64)| 3 * trial.outcomes >= 2 * most;
+    let (trial, pause, hold) =
+        tried.iter().find(is_sound).or(tried.iter().find(is_good)).expect("one is best");
+    if most <= 1 {
+        return Err(trial.no_outcome(blueprint));
+    }
+    // A margin, since the trial may not have met the slowest round.
+    let pause = if *pause > 0.0 { 1.5 * pause } else { 0.0 };
+    let mut routine = slowed(&routine, press, pause, *hold);
+    let tail = late_lines(blueprint, seed, &routine)?;
+    if tail > 0.0 {
+        routine.steps.push(Step::Wait(Time::exactly(tail)));
+    }
+    if let [Step::Wait(gap), Step::Hold { time: press, .. }] = routine.steps[press..press + 2] {
+        let range = |Time { least, most }, more: f64| {
+            format!("{} to {}", time(least + more), time(most + more))
+        };
+        if pause + tail > 0.0 {
+            routine.habits.push(format!("person.gap={}", range(gap, tail)));
+            let added = time(pause + tail);
+            report.notes.push(format!("The machine stays busy after a result, so the person waited {added} longer between rounds."));
+        }
+        if *hold > 0.0 {
+            routine.habits.push(format!("person.press={}", range(press, 0.0)));
+            report.notes.push(format!(
+                "The machine misses short presses, so the person held the button {} longer.",
+                time(*hold)
+            ));
+        }
+    }
+    Ok(routine)
+}
+
+/// The routine with a longer pause at the step `press`, and a longer hold after it.
+fn slowed(routine: &Routine, press: usize, pause: f64, hold: f64) -> Routine {
+    let mut routine = routine.clone();
+    for (step, more) in routine.steps[press..].iter_mut().zip([pause, hold]) {
+        if let Step::Wait(time) | Step::Hold { time, .. } = step {
+            *time = Time { least: time.least + more, most: time.most + more };
+        }
+    }
+    routine
+}
+
+/// A few rounds, of which the first may go wrong: some sketches use a press to seed themselves.
+struct Trial {
+    outcomes: usize,
+    misses: usize,
+    trouble: String,
+    warnings: Vec<String>,
+}
+
+impl Trial {
+    fn of(blueprint: &Blueprint, seed: u64, routine: &Routine, is_whole: bool) -> Result<Trial> {
+        let mut seat = Seat::new(blueprint, seed, routine, &mut Casual)?;
+        seat.session.stop_recording();
+        let mut trial = Trial { outcomes: 0, misses: 0, trouble: String::new(), warnings: vec![] };
+        for number in 0..TRIAL_ROUNDS {
+            match seat.play(&routine.steps, &mut Casual)?.round.trouble {
+                None => trial.outcomes += 1,
+                Some(trouble) => {
+                    trial.misses += usize::from(number > 0);
+                    trial.trouble = trouble;
+                }
+            }
+            if trial.outcomes > 0 && !is_whole || trial.outcomes == 0 && trial.misses == 5 {
+                break;
+            }
+        }
+        trial.warnings = seat.session.machine().warnings();
+        Ok(trial)
+    }
+
+    fn no_outcome(&self, blueprint: &Blueprint) -> Error {
+        let hint = match blueprint.is_circuit() {
+            true => "check the wiring, and the steps and readings in the machine's file",
+            false => {
+                "check that the button is on the pin named, between it and ground, with \
+                 INPUT_PULLUP, and that each press prints a line with a whole number in it"
+            }
+        };
+        let what = if self.outcomes == 0 { "no outcome" } else { "only one outcome" };
+        let seen = [&self.trouble].into_iter().chain(&self.warnings).cloned().collect::<Vec<_>>();
+        Error::input(format!("the machine gave {what}: {}", seen.join("; ")), hint)
+    }
+}
+
+/// Leaves a board alone. Gives the seconds until its last line, and until its last outcome.
+fn listen(mut session: Session) -> Result<(f64, f64)> {
+    let heard = |session: &Session| {
+        (session.serial().len(), session.round().values.iter().map(Vec::len).sum::<usize>())
+    };
+    let (mut text_at, mut value_at) = (0.0, 0.0);
+    for glance in 1..=IDLE_GLANCES {
+        let before = heard(&session);
+        session.wait(GLANCE)?;
+        let (now, after) = (f64::from(glance) * GLANCE, heard(&session));
+        text_at = if after.0 > before.0 { now } else { text_at };
+        value_at = if after.1 > before.1 { now } else { value_at };
+    }
+    if value_at > 0.6 * f64::from(IDLE_GLANCES) * GLANCE {
+        let last =
+            String::from_utf8_lossy(session.serial()).lines().rev().nth(1).map(str::to_owned);
+        let message = format!(
+            "the machine keeps printing outcomes while no button is pressed, such as {:?}",
+            last.unwrap_or_default()
+        );
+        let hint = "check that the button is on the pin named, between it and ground, with \
+                    INPUT_PULLUP, and that the sketch takes LOW as pressed; if it needs no button, \
+                    pipe `fairground run FILE.hex --seconds 3600` into `fairground audit -`";
+        return Err(Error::input(message, hint));
+    }
+    Ok((text_at, value_at))
+}
+
+/// How much longer than usual to wait after power-on, for a greeting to end.
+fn greeting_ends(blueprint: &Blueprint, seed: u64) -> Result<f64> {
+    let (text_at, value_at) = listen(Session::at_power_on(blueprint, seed)?)?;
+    let usual: f64 = blueprint
+        .start()
+        .iter()
+        .map(|step| if let Step::Wait(time) = step { time.least } else { 0.0 })
+        .sum();
+    // Text that never ends is a prompt, not a greeting.
+    let end = if text_at < f64::from(IDLE_GLANCES) * GLANCE / 2.0 { text_at } else { value_at };
+    Ok(if end + GLANCE > usual { end.ceil() } else { 0.0 })
+}
+
+/// How long to go on listening after the first outcome of a round, for those that follow it.
+fn late_lines(blueprint: &Blueprint, seed: u64, routine: &Routine) -> Result<f64> {
+    let mut seat = Seat::new(blueprint, seed, routine, &mut Casual)?;
+    seat.session.stop_recording();
+    let mut latest: f64 = 0.0;
+    for _ in 0..TRIAL_ROUNDS / 3 {
+        seat.play(&routine.steps, &mut Casual)?;
+        let (_, value_at) = listen(seat.session.clone())?;
+        seat.session.wait(value_at)?;
+        latest = latest.max(value_at);
+    }
+    Ok((15.0 * latest).ceil() / 10.0)
+}

@@ -1,0 +1,4 @@
+//! The parts of the audit that need no machine. Machines are audited in the program's tests.
+
+mod reading;
+mod streams;

@@ -1,0 +1,134 @@
+//! The report as one page that needs no other file, and no script.
+
+use fairground_audit::{Finding, Shares, Steering};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Audit, SHARE_HEADINGS, share_rows, winnings_sentence};
+use crate::views::chart::{Axis, Chart};
+use crate::views::number::counted;
+
+impl Audit {
+    pub fn html(&self) -> String {
+        let (report, verdict) = (&self.report, self.report.verdict.name());
+        let body = html! {
+            header class=(verdict) {
+                h1 { (self.title) ": " strong { (verdict) } }
+                p { (prose(&report.reason)) }
+            }
+            @for finding in &report.findings { (self.finding(finding)) }
+            (list("Worth knowing", &report.notes))
+            h2 { "Outcomes" }
+            @for winnings in &report.winnings { p { (winnings_sentence(winnings)) } }
+            @for shares in &report.shares { (outcomes(shares, "")) }
+            @if !report.first_shares.is_empty() {
+                h2 { "The first round after power-on" }
+                @for shares in &report.first_shares { (outcomes(shares, "The first ")) }
+            }
+            @if let (Some(machine), [_, _, ..]) = (&self.machine, &report.steering[..]) {
+                h2 { "Timing" }
+                (figure(steering(&report.steering, machine.settings.tolerance)))
+            }
+            h2 { "Checked" }
+            dl {
+                @for check in &report.checks {
+                    dt.fault[report.has(check.kind)] { (check.kind.name()) ": " (self.mark(check)) }
+                    dd { (prose(&check.summary)) }
+                }
+            }
+            (list("Not checked", &report.not_checked))
+            footer { (self.footer().unwrap_or_default()) }
+        };
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { "Audit of " (self.title) }
+                    style { (PreEscaped(include_str!("page.css"))) }
+                }
+                body { main { (body) } }
+            }
+        };
+        page.into_string() + "\n"
+    }
+
+    fn finding(&self, finding: &Finding) -> Markup {
+        html! {
+            section.finding {
+                h2 { (finding.kind.name()) }
+                p.summary { (prose(&finding.summary)) }
+                dl {
+                    dt { "Evidence" }
+                    dd { (prose(&finding.evidence)) }
+                    @if let Some(command) = self.command(finding) {
+                        dt { "Reproduce" }
+                        dd { pre { (command) } }
+                    }
+                    dt { "Likely cure" }
+                    dd { (prose(&finding.cure)) }
+                }
+            }
+        }
+    }
+}
+
+/// Sets what stands between backticks as code.
+fn prose(text: &str) -> Markup {
+    html! {
+        @for (at, piece) in text.split('`').enumerate() {
+            @if at % 2 == 1 { code { (piece) } } @else { (piece) }
+        }
+    }
+}
+
+fn list(heading: &str, items: &[String]) -> Markup {
+    html! {
+        @if !items.is_empty() {
+            h2 { (heading) }
+            ul { @for item in items { li { (prose(item)) } } }
+        }
+    }
+}
+
+fn figure(chart: Chart) -> Markup {
+    html! { figure { (PreEscaped(chart.height(200.0).svg())) } }
+}
+
+fn outcomes(shares: &Shares, prefix: &str) -> Markup {
+    let rows = || (0..).map(f64::from).zip(&shares.rows);
+    let names = Axis::names(&shares.name, shares.rows.iter().map(|row| &row.label));
+    let chart = Chart::new(&format!("{prefix}{}", shares.name), names, Axis::percent("share"))
+        .subtitle(&counted(shares.total, "result"))
+        .bars("seen", rows().map(|(at, row)| (at, row.share.value)))
+        .dots("by the rules", rows().map(|(at, row)| (at, row.expected)));
+    let whiskers = |chart: Chart, (at, row): (f64, &fairground_audit::Row)| {
+        let side = 0.012 * shares.rows.len() as f64 / 2.0;
+        chart.band(
+            "99% interval",
+            [at - side, at + side].map(|x| (x, row.share.low, row.share.high)),
+        )
+    };
+    html! {
+        (figure(rows().fold(chart, whiskers)))
+        details {
+            summary { "The numbers" }
+            table {
+                tr { th { (shares.name) } @for heading in SHARE_HEADINGS { th { (heading) } } }
+                @for row in share_rows(shares) { tr { @for cell in row { td { (cell) } } } }
+            }
+        }
+    }
+}
+
+fn steering(steering: &[Steering], tolerance: f64) -> Chart {
+    let points = || steering.iter().map(|one| (1e3 * one.timing_error, one.gain));
+    let axes =
+        (Axis::linear("the player's timing error, in ms"), Axis::linear("gain in probability"));
+    Chart::new("What a practised player gains", axes.0, axes.1)
+        .subtitle("in rounds not used for practice, with the 99% interval")
+        .band("gain", points().map(|(error, gain)| (error, gain.low, gain.high)))
+        .line("gain", points().map(|(error, gain)| (error, gain.value)))
+        .dots("gain", points().map(|(error, gain)| (error, gain.value)))
+        .level("tolerance", tolerance)
+}

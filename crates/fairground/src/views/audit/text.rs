@@ -1,0 +1,70 @@
+//! The report for a terminal.
+
+use super::{Audit, SHARE_HEADINGS, share_rows, winnings_sentence};
+use crate::views::table::{Table, printable};
+
+const WIDTH: usize = 96;
+
+impl Audit {
+    pub fn text(&self) -> String {
+        let report = &self.report;
+        let mut text =
+            format!("{}: {}\n", printable(&self.title), report.verdict.name().to_uppercase());
+        text += &paragraph("", &report.reason);
+        for (number, finding) in (1..).zip(&report.findings) {
+            text += "\n";
+            text += &paragraph(
+                &format!("{number}. "),
+                &format!("{}: {}", finding.kind.name(), finding.summary),
+            );
+            text += &paragraph("   Evidence:  ", &finding.evidence);
+            // On one line, so that it can be pasted.
+            text.extend(
+                self.command(finding)
+                    .map(|command| format!("   Reproduce: {}\n", printable(&command))),
+            );
+            text += &paragraph("   Cure:      ", &finding.cure);
+        }
+        text += &section("Worth knowing", report.notes.iter().map(|note| paragraph("  - ", note)));
+        for shares in &report.shares {
+            let mut table = Table::new([&*shares.name].into_iter().chain(SHARE_HEADINGS));
+            share_rows(shares).for_each(|row| table.row(row));
+            text += &format!("\n{}", table.text("  "));
+        }
+        if !report.winnings.is_empty() {
+            text += "\n";
+            text.extend(
+                report.winnings.iter().map(|winnings| paragraph("", &winnings_sentence(winnings))),
+            );
+        }
+        let checks = report.checks.iter().map(|check| {
+            paragraph(
+                &format!("  {:<11} {:<9} ", check.kind.name(), self.mark(check)),
+                &check.summary,
+            )
+        });
+        text += &section("Checked", checks);
+        text +=
+            &section("Not checked", report.not_checked.iter().map(|what| paragraph("  - ", what)));
+        text.extend(self.footer().map(|footer| format!("\n{footer}\n")));
+        text
+    }
+}
+
+fn section(heading: &str, paragraphs: impl Iterator<Item = String>) -> String {
+    let body: String = paragraphs.collect();
+    if body.is_empty() { body } else { format!("\n{heading}\n{body}") }
+}
+
+/// Wraps words into lines that hang from a label.
+fn paragraph(label: &str, words: &str) -> String {
+    let mut lines: Vec<String> = vec![];
+    for word in printable(words).split_whitespace() {
+        let fits = |line: &&mut String| label.len() + line.chars().count() + word.len() < WIDTH;
+        match lines.last_mut().filter(fits) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    format!("{label}{}\n", lines.join(&format!("\n{}", " ".repeat(label.len()))))
+}
