@@ -29,7 +29,8 @@ def seconds_in_c(game: str, rounds: int, ours: dict[str, float]) -> float:
     program = compile_c("montecarlo.c", "-O3", "-march=native", "-lm")
     seconds, output = min(run([program, game, str(rounds)]) for _ in range(REPEATS))
     theirs = json.loads(output)
-    if abs(ours["mean"] - theirs["mean"]) > 5 * math.hypot(ours["standard_error"], theirs["std_error"]):
+    error = math.hypot(ours["standard_error"], theirs["std_error"])
+    if abs(ours["mean"] - theirs["mean"]) > 5 * error:
         sys.exit(f"{game}: we give a mean of {ours['mean']}, C gives {theirs['mean']}")
     return seconds
 
@@ -43,4 +44,5 @@ def rows() -> Iterator[Row]:
         in_c = seconds_in_c(game, rounds, one.json()["reports"][report])
         yield Row(f"{work}, one thread", one, "montecarlo.c", in_c, "at least 0.8×")
         yield Row(f"{work}, two threads", two, "one thread", one.seconds, "at least 1.8×")
-    yield Row("Craps: start, compile and play one round", simulate("craps", 1, 1), target="a few ms")
+    shortest = simulate("craps", 1, 1)
+    yield Row("Craps: start, compile and play one round", shortest, target="a few ms")

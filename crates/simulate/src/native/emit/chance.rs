@@ -151,12 +151,15 @@ impl Emitter<'_, '_> {
         let outcomes = match ends.and_then(|(low, high)| high.checked_sub(low)?.checked_add(1)) {
             Some(outcomes @ 1..) => self.int(outcomes),
             _ => {
-                self.guard_that(low, IntCC::SignedLessThanOrEqual, high);
                 let width = self.builder.ins().isub(high, low);
-                if !(self.is_small(low) && self.is_small(high)) {
+                let outcomes = self.builder.ins().iadd_imm_s(width, 1);
+                if self.is_small(low) && self.is_small(high) {
+                    self.guard_bound(outcomes, IntCC::SignedGreaterThan, 0);
+                } else {
+                    self.guard_that(low, IntCC::SignedLessThanOrEqual, high);
                     self.guard_bound(width, IntCC::UnsignedLessThan, WIDEST);
                 }
-                self.builder.ins().iadd_imm_s(width, 1)
+                outcomes
             }
         };
         let offset = self.below(outcomes);

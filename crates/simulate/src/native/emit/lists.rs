@@ -31,9 +31,14 @@ impl Emitter<'_, '_> {
 
     fn checked_element(&mut self, list: Register, index: Operand) -> Place {
         let (index, length) = (self.whole(index), self.length(list));
-        let is_safe = matches!((self.notes.get(&index), self.known(length)), (Some(&Note::Below(end)), Some(length)) if end <= length);
+        let fixed = self.known(length).map(|length| (index, length));
+        let is_safe = fixed.is_some_and(|(_, length)| {
+            matches!(self.notes.get(&index), Some(&Note::Below(end)) if end <= length)
+                || self.checked.contains(&(index, length))
+        });
         if !is_safe {
             self.guard_that(index, IntCC::UnsignedLessThan, length);
+            self.checked.extend(fixed);
         }
         self.element(list, index)
     }
@@ -95,7 +100,9 @@ impl Emitter<'_, '_> {
         let word = match op {
             Op::Index => {
                 let place = self.checked_element(list, args[1]);
-                self.load(place)
+                let word = self.load(place);
+                self.notes.insert(word, Note::Element);
+                word
             }
             Op::Min => self.help(helper!(least(list))),
             Op::Max => self.help(helper!(greatest(list))),

@@ -61,6 +61,8 @@ enum Note {
     Small,
     /// It is at least 0, and less than this.
     Below(i64),
+    /// It was an element, so it is its own word.
+    Element,
     /// It is a list of this length.
     Length(i64),
 }
@@ -81,6 +83,8 @@ struct Emitter<'e, 'u> {
     tallies: Vec<Option<Variable>>,
     sizes: Sizes<'e>,
     notes: HashMap<Register, Note>,
+    /// The indices and lengths that have been checked since the last target of a jump.
+    checked: Vec<(Register, i64)>,
     /// For each instruction that is jumped to, its block and the number of jumps.
     targets: HashMap<Pc, (Block, usize)>,
     give_up: Block,
@@ -161,6 +165,7 @@ impl<'e, 'u> Emitter<'e, 'u> {
             tallies: tallies::variables(&mut builder, facts, program.tallies),
             sizes: Sizes::of(program, function),
             notes: HashMap::default(),
+            checked: vec![],
             pc: function.entry,
             builder,
             unit,
@@ -185,6 +190,7 @@ impl<'e, 'u> Emitter<'e, 'u> {
             if let Some(&(block, _)) = self.targets.get(&self.pc) {
                 self.builder.ins().jump(block, &[]);
                 self.builder.switch_to_block(block);
+                self.checked.clear();
             }
             if !self.branchless_if() {
                 self.instruction();

@@ -203,7 +203,7 @@ impl<'e> Emitter<'e, '_> {
     pub fn as_word(&mut self, datum: Datum) -> Register {
         match datum {
             Datum::Whole(whole) => {
-                if !self.is_small(whole) {
+                if !self.is_small(whole) && self.notes.get(&whole) != Some(&Note::Element) {
                     self.guard_bound(whole, IntCC::SignedGreaterThanOrEqual, PLAIN);
                 }
                 whole
