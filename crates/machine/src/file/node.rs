@@ -34,8 +34,8 @@ impl Node {
         let start = Place { source: source.clone(), span: 0..0 };
         let table = DeTable::parse(&source.text).map_err(|error| {
             let place = Place { source: source.clone(), span: error.span().unwrap_or(0..0) };
-            let hint = "a machine file is TOML: `key = \"text\"`, with straight quotes, and each \
-                        key once; in a path, write / between folders";
+            let hint = "a machine file is TOML: `key = \"text\"`, with straight quotes, plain \
+                        spaces and each key once; in a path, write / between folders";
             Error::new(error.message()).at(&place).hint(hint)
         })?;
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
