@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde_json::{Value as Json, json};
 
 /// What a command tells the shell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +82,25 @@ impl Failure {
     pub fn report(&self) -> Status {
         crate::output::tell(&self.render(&Renderer::styled()));
         self.status
+    }
+
+    /// For the web page, which marks the place in its editor. `start` and `end` count UTF-16 units.
+    pub fn json(&self) -> Json {
+        let place = self.place.as_ref().map(|place| {
+            let before = |at: usize| &place.text[..place.text.floor_char_boundary(at)];
+            let [start, end] =
+                [place.span.start, place.span.end].map(|at| before(at).encode_utf16().count());
+            let line = before(place.span.start).split('\n').count();
+            json!({"file": place.file, "line": line, "start": start, "end": end})
+        });
+        json!({
+            "status": self.status as u8,
+            "message": self.message,
+            "place": place,
+            "notes": self.notes,
+            "hints": self.hints,
+            "text": self.render(&Renderer::plain()),
+        })
     }
 
     fn render(&self, renderer: &Renderer) -> String {

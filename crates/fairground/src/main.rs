@@ -9,6 +9,7 @@ mod output;
 mod progress;
 mod rules;
 mod views;
+mod web;
 
 use std::process::ExitCode;
 

@@ -1,0 +1,76 @@
+//! The audit of a machine, or of firmware that comes with the request.
+
+use fairground_audit::{Effort, Settings};
+use fairground_machine::{Blueprint, File};
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::{Format, in_own_pool, parse};
+use crate::failure::{Failure, Outcome};
+use crate::machines;
+use crate::views::audit::{Audit, Played};
+use crate::web::job::Job;
+
+#[derive(Deserialize)]
+struct Request {
+    name: String,
+    #[serde(default)]
+    set: Vec<String>,
+    upload: Option<Upload>,
+    effort: Option<String>,
+    seed: Option<u64>,
+    #[serde(default)]
+    format: Format,
+}
+
+#[derive(Deserialize)]
+struct Upload {
+    hex: String,
+    button: String,
+    expect: String,
+}
+
+pub fn audit(job: &Job, request: Json) -> Outcome<Json> {
+    let request: Request = parse(&request)?;
+    let (settings, blueprint) = (request.settings()?, request.blueprint(job)?);
+    let progress = |stage: &str, done| job.progress(stage, done);
+    let report = in_own_pool(|| Ok(fairground_audit::audit(&blueprint, &settings, &progress)?))?;
+
+    let button = request.upload.iter().flat_map(|upload| ["--button", upload.button.trim()]);
+    let set = blueprint.settings().iter().flat_map(|setting| ["--set", setting]);
+    let arguments = [&*request.name].into_iter().chain(button).chain(set).map(str::to_owned);
+    let machine = Some(Played { arguments: arguments.collect(), settings });
+    let audit = Audit { title: blueprint.title().to_owned(), report, machine };
+    match request.format {
+        Format::Json => Ok(audit.json()),
+        Format::Page => Ok(json!({"verdict": audit.report.verdict.name(), "page": audit.html()})),
+        Format::Csv | Format::Svg => Err(Failure::bad_input("an audit comes as `json` or `page`")),
+    }
+}
+
+impl Request {
+    fn settings(&self) -> Outcome<Settings> {
+        let mut settings = Settings::default();
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        if let Some(name) = &self.effort {
+            let effort = Effort::ALL.into_iter().find(|effort| effort.name() == name);
+            settings.effort =
+                effort.ok_or_else(|| Failure::bad_input("the effort is low, normal or high"))?;
+        }
+        Ok(settings)
+    }
+
+    fn blueprint(&self, job: &Job) -> Outcome<Blueprint> {
+        let Some(Upload { hex, button, expect }) = &self.upload else {
+            let folder = &job.server.folder;
+            let asked = folder.machine(&self.name, &self.set)?.audit_settings().to_vec();
+            return folder.machine(&self.name, &[asked, self.set.clone()].concat());
+        };
+        if expect.trim().is_empty() {
+            return Err(Failure::bad_input("the expected odds are missing").hint("write `d6`, say"));
+        }
+        let pin = button.trim().parse().map_err(fairground_machine::Error::from)?;
+        let firmware = File { name: self.name.clone(), bytes: hex.clone().into_bytes() };
+        machines::sketch_of(firmware, pin, expect, &self.set)
+    }
+}

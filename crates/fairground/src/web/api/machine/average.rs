@@ -1,0 +1,162 @@
+//! Follows a real person's play, to take one number from each round for the running average.
+//!
+//! A round opens with the first coin in a pot, or with the first control of the machine's `[round]`.
+//! Taking the pot or printing the outcome ends it. Otherwise it counts as it stands, until the next
+//! one opens.
+
+use fairground_lang::Source;
+use fairground_machine::{Blueprint, Kind, Round, Session, Step, Value};
+use fairground_solve::{Detail, Questions};
+use serde_json::{Value as Json, json};
+
+use crate::failure::Outcome;
+use crate::rules::{self, Rules};
+use crate::web::api::figure;
+use crate::web::job::Job;
+
+#[derive(Clone, Copy)]
+enum Measure {
+    /// The first player's.
+    Winnings,
+    Printed(usize),
+    Shown(usize),
+}
+
+pub struct Average {
+    measure: Measure,
+    /// The control with which a round begins.
+    opener: Option<usize>,
+    is_open: bool,
+    /// The first player's winnings when the round opened.
+    won: i64,
+    pending: Option<i64>,
+    /// The rounds that the client has not heard of.
+    ended: Vec<i64>,
+}
+
+impl Average {
+    /// `None` for a machine with neither players nor an outcome.
+    pub fn of(blueprint: &Blueprint) -> Option<Average> {
+        let readings = blueprint.readings();
+        let outcome = readings.iter().position(|reading| !reading.is_draw);
+        let measure = match outcome {
+            _ if !blueprint.players().is_empty() => Measure::Winnings,
+            Some(index) if readings[index].is_printed() => Measure::Printed(index),
+            _ => Measure::Shown(outcome?),
+        };
+        let opener = Step::flatten(blueprint.round()).into_iter().find_map(|step| match step {
+            Step::Hold { item, .. } | Step::Set { item, .. } => Some(*item),
+            _ => None,
+        });
+        Some(Average { measure, opener, is_open: false, won: 0, pending: None, ended: vec![] })
+    }
+
+    /// What is averaged, with its exact mean and variance where the rules give them.
+    pub fn theory(&self, job: &Job, blueprint: &Blueprint) -> Json {
+        let (name, expect) = match self.measure {
+            Measure::Winnings => (&blueprint.players()[0], None),
+            Measure::Printed(index) | Measure::Shown(index) => {
+                (&blueprint.readings()[index].name, blueprint.readings()[index].expect.as_ref())
+            }
+        };
+        let moments = match expect {
+            Some(expect) => Some(moments(job, &Source::new("expect", expect), "outcome")),
+            None => blueprint.rules().map(|rules| moments(job, rules, name)),
+        };
+        let mut theory = match moments.transpose() {
+            Ok(moments) => moments.unwrap_or_else(|| json!({})),
+            Err(failure) => json!({"failure": failure.json()}),
+        };
+        theory["name"] = name.as_str().into();
+        theory["is_player"] = matches!(self.measure, Measure::Winnings).into();
+        theory
+    }
+
+    /// Called before a control moves.
+    pub fn note_move(&mut self, session: &mut Session, item: usize, position: f64) {
+        let machine = session.machine();
+        let opens = match machine.pot() {
+            Some(pot) => {
+                pot.coins == 0 && machine.blueprint().panel().items[item].kind == Kind::Slot
+            }
+            None => self.opener == Some(item) && !matches!(self.measure, Measure::Printed(_)),
+        };
+        if opens && position > machine.position(item) {
+            self.won = machine.winnings().first().copied().unwrap_or(0);
+            self.close_round();
+            self.is_open = true;
+            session.begin_round();
+        }
+    }
+
+    /// Called whenever time has passed.
+    pub fn watch(&mut self, session: &mut Session) {
+        let machine = session.machine();
+        let mut items = machine.blueprint().panel().items.iter().enumerate();
+        let is_zeroing =
+            items.any(|(index, item)| item.kind == Kind::Lever && machine.is_on(index));
+        match (self.measure, machine.pot()) {
+            (Measure::Printed(index), _) => {
+                self.ended.extend(session.round().values[index].iter().filter_map(number));
+                session.begin_round();
+            }
+            (Measure::Winnings, Some(pot)) => {
+                if self.is_open && pot.taken.is_some() {
+                    self.is_open = false;
+                    self.ended.push(pot.net[0] - self.won);
+                }
+            }
+            // A lever that zeroes a counter pays nobody.
+            _ if is_zeroing => self.close_round(),
+            _ if !self.is_open || self.opener.is_some_and(|opener| machine.is_on(opener)) => {}
+            (Measure::Winnings, None) => {
+                let paid = machine.winnings()[0] - self.won;
+                self.pending = (paid != 0 || self.pending.is_some()).then_some(paid);
+            }
+            (Measure::Shown(index), _) => {
+                self.pending = session.read(index).as_ref().and_then(number).or(self.pending);
+            }
+        }
+    }
+
+    pub fn close_round(&mut self) {
+        self.ended.extend(self.pending.take());
+        self.is_open = false;
+    }
+
+    /// A round that the simulated person has played.
+    pub fn add(&mut self, round: &Round) {
+        match self.measure {
+            Measure::Winnings => self.ended.push(round.paid[0]),
+            Measure::Printed(index) | Measure::Shown(index) => {
+                self.ended.extend(round.values[index].iter().filter_map(number));
+            }
+        }
+    }
+
+    pub fn take_news(&mut self) -> Json {
+        json!({"ended": std::mem::take(&mut self.ended), "pending": self.pending})
+    }
+}
+
+fn number(value: &Value) -> Option<i64> {
+    match *value {
+        Value::Number(number) => Some(number),
+        Value::Name(_) => None,
+    }
+}
+
+fn moments(job: &Job, source: &Source, report: &str) -> Outcome<Json> {
+    let program = rules::compile(source)?;
+    let rules = Rules { game: source.name().into(), flags: job.server.flags.clone() };
+    let mut questions = Questions::default();
+    questions.detail = Detail::Moments;
+    let progress = |stage: &str, done| job.progress(stage, done);
+    let odds =
+        rules.playing(&program, &progress, |play, options| play.odds(&questions, options))?;
+    let report = odds.reports.iter().rfind(|odds| odds.name == report);
+    Ok(json!({
+        "mean": report.and_then(|report| report.mean.as_ref()).map(figure),
+        "variance": report.and_then(|report| report.variance.as_ref()).map(figure),
+    }))
+}

@@ -1,0 +1,142 @@
+//! Work on a thread of its own, which answers in lines of JSON for as long as its client listens.
+
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use axum::body::Body;
+use axum::extract::rejection::JsonRejection;
+use axum::extract::{Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value as Json, json};
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
+use tokio_stream::wrappers::ReceiverStream;
+
+use super::{Server, api, limits};
+use crate::failure::{Failure, Outcome, Status};
+
+const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+/// Lines that may wait for a slow client. Further news is dropped, but never the result.
+const BACKLOG: usize = 8;
+/// Deeply nested rules need as much stack here as they have on a main thread.
+pub const STACK_BYTES: usize = 16 << 20;
+
+pub struct Job {
+    pub server: Arc<Server>,
+    /// `None` once the result is out.
+    client: Mutex<Option<Client>>,
+}
+
+struct Client {
+    lines: mpsc::Sender<Result<String, Infallible>>,
+    last_progress: Instant,
+    _turn: OwnedSemaphorePermit,
+}
+
+/// A request that is turned away before any work is done.
+pub struct Refusal(StatusCode, String);
+
+/// A JSON body, or the reason why it is none.
+pub type Payload = Result<axum::Json<Json>, JsonRejection>;
+
+pub async fn start(
+    State(server): State<Arc<Server>>,
+    Path(name): Path<String>,
+    payload: Payload,
+) -> Result<Response, Refusal> {
+    let request = payload?.0;
+    let unknown = || Refusal::new(StatusCode::NOT_FOUND, format!("the API has no `{name}`"));
+    let task = api::task(&name).ok_or_else(unknown)?;
+    let turn = tokio::time::timeout(limits::QUEUE, server.jobs.clone().acquire_owned()).await;
+    let turn = turn.ok().and_then(Result::ok).ok_or_else(|| Refusal::busy(limits::JOBS))?;
+
+    let (lines, body) = mpsc::channel(BACKLOG);
+    let client = Client { lines, last_progress: Instant::now(), _turn: turn };
+    let job = Job { server, client: Mutex::new(Some(client)) };
+    std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || job.finish(task(&job, request)))
+        .map_err(|error| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string()))?;
+    let body = Body::from_stream(ReceiverStream::new(body));
+    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response())
+}
+
+impl Job {
+    /// The engines' progress callback. It gives `false` once the client has gone.
+    pub fn progress(&self, stage: &str, done: u64) -> bool {
+        self.client().as_mut().is_some_and(|client| {
+            if client.last_progress.elapsed() >= PROGRESS_EVERY {
+                client.last_progress = Instant::now();
+                client.offer(&json!({"progress": {"stage": stage, "done": done}}));
+            }
+            !client.lines.is_closed()
+        })
+    }
+
+    /// Sends what is known so far. It gives `false` once the client has gone.
+    pub fn partial(&self, partial: Json) -> bool {
+        self.client().as_ref().is_some_and(|client| {
+            client.offer(&Json::from_iter([("partial", partial)]));
+            !client.lines.is_closed()
+        })
+    }
+
+    /// Ends the reply, and makes room for another job. It gives whether the client was still there.
+    pub(super) fn finish(&self, outcome: Outcome<Json>) -> bool {
+        let client = self.client().take();
+        let line = || Ok(format!("{}\n", reply(outcome)));
+        client.is_some_and(|client| client.lines.blocking_send(line()).is_ok())
+    }
+
+    fn client(&self) -> MutexGuard<'_, Option<Client>> {
+        self.client.lock().expect("nothing panics while it holds the client")
+    }
+}
+
+impl Client {
+    fn offer(&self, news: &Json) {
+        let _ = self.lines.try_send(Ok(format!("{news}\n")));
+    }
+}
+
+/// `{"result": …}` or `{"error": …}`
+pub fn reply(outcome: Outcome<Json>) -> Json {
+    Json::from_iter([match outcome {
+        Ok(result) => ("result", result),
+        Err(failure) => ("error", failure.json()),
+    }])
+}
+
+impl Refusal {
+    pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
+        Refusal(status, message.into())
+    }
+
+    pub fn busy(limit: usize) -> Self {
+        let message = format!("the server is at its limit of {limit} requests at once");
+        Refusal(StatusCode::TOO_MANY_REQUESTS, message)
+    }
+}
+
+impl From<JsonRejection> for Refusal {
+    fn from(rejection: JsonRejection) -> Self {
+        let message = match rejection.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                format!("the request is past the size limit of {} bytes", limits::REQUEST_BYTES)
+            }
+            _ => rejection.body_text(),
+        };
+        Refusal(rejection.status(), message)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let status = match self.0 {
+            StatusCode::PAYLOAD_TOO_LARGE | StatusCode::TOO_MANY_REQUESTS => Status::Limit,
+            _ => Status::BadInput,
+        };
+        (self.0, axum::Json(reply(Err(Failure::new(status, self.1))))).into_response()
+    }
+}

@@ -1,0 +1,68 @@
+// Floats as text. Exact numbers come from the server already in words.
+
+const WHOLE = new Intl.NumberFormat("en");
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
+const PREFIXES = ["n", "µ", "m", "", "k", "M"];
+
+/** @param {number} number */
+export function whole(number) {
+  return WHOLE.format(number);
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * @param {number} number
+ * @param {number} [digits]
+ */
+export function decimal(number, digits = 5) {
+  return `${Number(number.toPrecision(digits))}`;
+}
+
+/**
+ * Short enough for an axis.
+ * @param {number} number
+ */
+export function brief(number) {
+  const size = Math.abs(number);
+  if (size >= 1e15 || (size > 0 && size < 1e-5))
+    return Number(number.toPrecision(4)).toExponential();
+  const isRound = Number(number.toPrecision(4)) === number;
+  return size >= 1e4 && isRound ? COMPACT.format(number) : decimal(number, 10);
+}
+
+/** @param {number} number */
+export function signed(number) {
+  return number > 0 ? `+${number}` : `${number}`.replace("-", "−");
+}
+
+/**
+ * `4.7 mA`. Far below what a meter resolves lies the leakage of open contacts, which reads as 0.
+ * @param {number} value
+ * @param {string} unit
+ */
+export function quantity(value, unit) {
+  if (Math.abs(value) < 1e-7) return `0 ${unit}`;
+  const rounded = Number(value.toPrecision(3));
+  const step = Math.min(Math.floor(Math.log10(Math.abs(rounded)) / 3), 2);
+  return `${decimal(rounded / 1000 ** step, 3)} ${PREFIXES[step + 3]}${unit}`;
+}
+
+/**
+ * `games/kuhn-poker.fair` is `kuhn-poker`.
+ * @param {string} path
+ */
+export function stem(path) {
+  return path.replace(/^.*\//, "").replace(/\.\w+$/, "");
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,181 @@
+// The front page: everything that is built in, and everything in the folder.
+
+import { ask } from "./api.js";
+import { html, svg } from "./dom.js";
+import { capitalised, stem } from "./format.js";
+import { drawingFor, still } from "./machine/drawings/index.js";
+import { address } from "./route.js";
+import { die, skyline } from "./skyline.js";
+import { empty, note } from "./widgets.js";
+import { drafts, heading } from "./workbench/drafts.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Entry, Gallery, Panel, Visit } from "./types.js" */
+
+/** @param {Visit} visit */
+export async function gallery(visit) {
+  /** @type {Gallery} */
+  const { games, machines, files, folder, has_more_files } = await ask("gallery", {}, visit);
+  // Each drawing has one booth. A variant of the same machine gets a ticket.
+  const drawings = machines.map((entry) => drawingFor(panelOf(entry)));
+  const drawn = machines.filter((_, at) => drawings[at] && drawings.indexOf(drawings[at]) === at);
+  const others = machines.filter((entry) => !drawn.includes(entry));
+  const kept = drafts(folder).map(({ name, rules, query }, at) => {
+    return ticket(
+      address("workbench", query),
+      heading(name, rules).title,
+      heading(name, rules).about,
+      dieIcon(at),
+    );
+  });
+
+  const page = html(
+    "div",
+    { class: "gallery stack" },
+    hero(),
+    section(
+      "Machines",
+      "Real wiring and real firmware, simulated as you play. Open one up and watch it think.",
+      html("ul", { class: "booths" }, drawn.map(booth)),
+      tickets(others.map(entryTicket)),
+    ),
+    section(
+      "Games",
+      "A few lines of rules each. Change one, and the odds follow.",
+      tickets(games.map(entryTicket)),
+    ),
+    section(
+      "Your folder",
+      folder,
+      files.length
+        ? tickets(files.map(entryTicket))
+        : empty(
+            "Games (`.fair`) and machines (`.toml`) in this folder appear here. `fairground new mine` starts one.",
+          ),
+      has_more_files &&
+        note("There are more files than are listed. Serve a smaller folder to see them."),
+    ),
+    kept.length > 0 && section("Your drafts", "Edits that this browser has kept.", tickets(kept)),
+  );
+  visit.show("", page);
+}
+
+function hero() {
+  const words = html(
+    "div",
+    { class: "stack" },
+    html("h1", {}, "Step right up. ", html("br"), html("em", {}, "What are the odds?")),
+    html(
+      "p",
+      {},
+      "Write a game of chance in a few lines, and get its exact odds and best play. ",
+      "Then find out whether a machine really delivers them.",
+    ),
+    html(
+      "div",
+      { class: "row" },
+      html("a", { class: "button primary big", href: address("workbench") }, "Invent a game"),
+      html("a", { class: "button big", href: address("audit") }, "Audit a machine"),
+    ),
+  );
+  return html("div", { class: "hero" }, words, skyline());
+}
+
+/**
+ * @param {string} title
+ * @param {string} about
+ * @param {Child[]} contents
+ */
+function section(title, about, ...contents) {
+  return html(
+    "section",
+    { class: "stack" },
+    html("header", {}, html("h2", {}, title), html("p", {}, about)),
+    ...contents,
+  );
+}
+
+/** @param {Entry} entry */
+function panelOf({ title = "", about = "", items = [], layout = [] }) {
+  return /** @type {Panel} */ ({ title, about, items, layout });
+}
+
+/** @param {Entry} entry */
+function booth(entry) {
+  const link = html(
+    "a",
+    { class: "booth card", href: address("machine", { name: entry.name }) },
+    html("div", { class: "still", inert: true }, still(panelOf(entry))),
+    html("div", {}, html("h3", {}, entry.title), html("p", {}, entry.about)),
+  );
+  return html("li", {}, link);
+}
+
+/**
+ * @param {Entry} entry
+ * @param {number} index
+ */
+function entryTicket({ kind, name, title, about = "", fault }, index) {
+  const file = name.includes(".") ? name : undefined;
+  if (kind === "machine") {
+    const words = fault ? `It has a fault: ${fault}` : about;
+    return ticket(
+      address("machine", { name }),
+      title ?? capitalised(stem(name)),
+      words,
+      bulbIcon(),
+      file,
+    );
+  }
+  const named = heading(name, `# ${about}`);
+  return ticket(
+    address("workbench", { game: name }),
+    named.title,
+    named.about,
+    dieIcon(index),
+    file,
+  );
+}
+
+/**
+ * @param {string} href
+ * @param {string} title
+ * @param {string} about
+ * @param {SVGElement[]} icon
+ * @param {string} [file]
+ */
+function ticket(href, title, about, icon, file) {
+  const picture = svg("svg", { viewBox: "-16 -16 32 32", width: 32, "aria-hidden": true }, icon);
+  const words = html(
+    "div",
+    {},
+    html("h3", {}, title),
+    html("p", {}, about),
+    !!file && html("p", {}, html("code", {}, file)),
+  );
+  return html(
+    "li",
+    {},
+    html("a", { class: "ticket card", href }, html("span", { class: "stub" }, picture), words),
+  );
+}
+
+/** @param {HTMLElement[]} items */
+function tickets(items) {
+  return html("ul", { class: "tickets" }, items);
+}
+
+/** @param {number} index */
+function dieIcon(index) {
+  const face = die((index % 6) + 1, 26, "currentColor", "var(--card)");
+  return [svg("g", { transform: `rotate(${index % 2 ? 8 : -8})` }, face)];
+}
+
+function bulbIcon() {
+  return [
+    svg("path", {
+      d: "M-5 6c0-4-5-5-5-11a10 10 0 0 1 20 0c0 6-5 7-5 11zm0 2h10v3l-3 3h-4l-3-3z",
+      fill: "currentColor",
+    }),
+  ];
+}

@@ -1,0 +1,109 @@
+// The average of the rounds played so far, closing in on the exact value.
+
+import { ApiError } from "../api.js";
+import { Chart } from "../chart/chart.js";
+import { extent } from "../chart/scale.js";
+import { fill, html } from "../dom.js";
+import { decimal, whole } from "../format.js";
+import { facts, fault } from "../widgets.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Series } from "../chart/plot.js" */
+/** @import { Machine, Theory } from "../types.js" */
+
+/** Past this, every other point is dropped, so that memory stays flat. */
+const MOST_POINTS = 400;
+const FEWEST_ROUNDS = 10;
+
+/**
+ * @param {Machine} machine
+ * @param {Theory} theory
+ * @param {Child} action
+ * @returns {import("./page.js").Instrument}
+ */
+export function runningAverage(machine, theory, action) {
+  const subject = theory.is_player ? `winnings of ${theory.name}` : theory.name;
+  const [chart, figures] = [new Chart(), html("div")];
+  /** @type {number[][]} */
+  let history = [];
+  let [count, sum, stride] = [0, 0, 1];
+  /** The round in play counts as it stands. @type {number | null} */
+  let pending = null;
+
+  function draw() {
+    const [rounds, total] = [count + Number(pending !== null), sum + (pending ?? 0)];
+    const points = [
+      ...history.filter(([round]) => round < rounds),
+      ...(rounds ? [[rounds, total / rounds]] : []),
+    ];
+    const mean = rounds ? decimal(total / rounds) : "none yet";
+    fill(
+      figures,
+      facts({ Rounds: whole(rounds), "Average so far": mean, "Exact average": theory.mean?.text }),
+    );
+    const last = Math.max(rounds, FEWEST_ROUNDS);
+    const guides = expected(theory, last);
+    // The first few rounds swing widely, and would flatten all that follows.
+    const late = [points, ...guides.map((guide) => guide.points)]
+      .flat()
+      .filter(([round]) => round >= last / 25);
+    const [low, high] = extent(late.flatMap((point) => point.slice(1)));
+    chart.show({
+      title: `${machine.title}: average ${subject}`,
+      x: { label: "rounds", isWhole: true, range: [1, last] },
+      y: { range: [low - (high - low) / 20, high + (high - low) / 20] },
+      series: [
+        ...guides,
+        { kind: "line", name: "average so far", points },
+        { kind: "dots", points: rounds <= 30 ? points : points.slice(-1) },
+      ],
+      tips: points.map(([x, y]) => ({ x, text: `${decimal(y)}\nafter round ${whole(x)}` })),
+    });
+  }
+
+  draw();
+  const header = html(
+    "header",
+    { class: "row apart" },
+    html("h2", {}, `Average ${subject}`),
+    action,
+  );
+  const failure = theory.failure && fault(new ApiError(theory.failure));
+  return {
+    element: html("section", { class: "card stack tight" }, header, figures, chart, failure),
+    update({ rounds }) {
+      if (!rounds || (rounds.ended.length === 0 && rounds.pending === pending)) return;
+      for (const value of rounds.ended) {
+        sum += value;
+        if (++count % stride === 0) history.push([count, sum / count]);
+        if (history.length > MOST_POINTS) {
+          stride *= 2;
+          history = history.filter(([round]) => round % stride === 0);
+        }
+      }
+      pending = rounds.pending;
+      draw();
+    },
+  };
+}
+
+/**
+ * The exact mean, and two standard errors to either side of it.
+ * @param {Theory} theory
+ * @param {number} last
+ * @returns {Series[]}
+ */
+function expected({ mean, variance }, last) {
+  const [middle, spread] = [mean?.approx, Math.sqrt(variance?.approx ?? NaN)];
+  if (middle == null) return [];
+  const rounds = Array.from({ length: 61 }, (_, at) => last ** (at / 60));
+  const band = rounds.map((n) => [
+    n,
+    middle - (2 * spread) / Math.sqrt(n),
+    middle + (2 * spread) / Math.sqrt(n),
+  ]);
+  return [
+    { kind: "band", name: "usual range of luck", tone: 2, points: band },
+    { kind: "level", name: "exact", tone: 1, points: [[last, middle]] },
+  ];
+}

@@ -1,0 +1,175 @@
+// What joins a drawing to its machine: frames come in, and moves go out.
+
+import { assign, svg } from "../dom.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Item, Panel, Sight } from "../types.js" */
+
+/** A click can be far shorter than a finger's press, and too short for a relay. */
+const SHORTEST_PRESS_MS = 160;
+/** A lamp or beeper that is stronger than this is noticed. */
+export const NOTICED = 0.1;
+
+/** @param {Item} item */
+export const isSprung = ({ kind }) => ["button", "flap", "lever"].includes(kind);
+
+export class Rig {
+  /** @type {((sight: Sight) => void)[]} */
+  #painters = [];
+  /** @type {Map<string, { since: number, timer?: number }>} */
+  #held = new Map();
+  /** @type {Sight["panel"]} */
+  #positions = {};
+  /** Moves that the machine has not yet shown. @type {Sight["panel"]} */
+  #unseen = {};
+  #items;
+  #onMove;
+
+  /**
+   * @param {Panel} panel
+   * @param {(name: string, position: number) => void} onMove
+   */
+  constructor(panel, onMove) {
+    this.panel = panel;
+    this.#items = new Map(panel.items.map((item) => [item.name, item]));
+    this.#onMove = onMove;
+  }
+
+  /** @param {string} name */
+  item(name) {
+    return /** @type {Item} */ (this.#items.get(name));
+  }
+
+  /** @param {(sight: Sight) => void} painter */
+  onFrame(painter) {
+    this.#painters.push(painter);
+  }
+
+  /** @param {Sight} sight */
+  paint(sight) {
+    this.#positions = sight.panel;
+    for (const [name, position] of Object.entries(this.#unseen)) {
+      if (sight.panel[name] === position || sight.panel[name] === null) delete this.#unseen[name];
+    }
+    this.#painters.forEach((painter) => painter(sight));
+  }
+
+  /**
+   * @param {string} name
+   * @param {number} position
+   */
+  move(name, position) {
+    this.#unseen[name] = position;
+    this.#onMove(name, position);
+  }
+
+  /** @param {string} name */
+  press(name) {
+    if (!isSprung(this.item(name)))
+      return this.move(name, (this.#unseen[name] ?? this.#positions[name]) ? 0 : 1);
+    clearTimeout(this.#held.get(name)?.timer);
+    this.#held.set(name, { since: performance.now() });
+    this.move(name, 1);
+  }
+
+  /** @param {string} name */
+  release(name) {
+    const hold = this.#held.get(name);
+    if (!hold || hold.timer) return;
+    const letGo = () => {
+      this.#held.delete(name);
+      this.move(name, 0);
+    };
+    const early = hold.since + SHORTEST_PRESS_MS - performance.now();
+    if (early > 0) hold.timer = setTimeout(letGo, early);
+    else letGo();
+  }
+
+  /**
+   * Makes shapes into a control for the pointer, Space and Enter. It has the class `on` while it is.
+   * @param {string} name
+   * @param {[x: number, y: number, width: number, height: number]} box Where it can be touched.
+   * @param {Child[]} shapes
+   */
+  control(name, [x, y, width, height], ...shapes) {
+    const item = this.item(name);
+    const release = () => this.release(name);
+    const state = item.kind === "switch" ? "aria-checked" : "aria-pressed";
+    const element = svg(
+      "g",
+      {
+        class: "control",
+        role: item.kind === "switch" ? "switch" : "button",
+        tabindex: 0,
+        "aria-label": spoken(item),
+        "aria-keyshortcuts": item.key === " " ? "Space" : item.key,
+        onpointerdown: (/** @type {PointerEvent} */ event) => {
+          if (event.button !== 0) return;
+          element.setPointerCapture(event.pointerId);
+          this.press(name);
+        },
+        onlostpointercapture: release,
+        oncontextmenu: (/** @type {Event} */ event) => event.preventDefault(),
+        onkeydown: (/** @type {KeyboardEvent} */ event) => {
+          if (!isActivating(event)) return;
+          event.preventDefault();
+          if (!event.repeat) this.press(name);
+        },
+        onkeyup: (/** @type {KeyboardEvent} */ event) => isActivating(event) && release(),
+        onblur: release,
+        // A screen reader sends a click and nothing else.
+        onclick: (/** @type {MouseEvent} */ event) => {
+          if (event.detail !== 0) return;
+          this.press(name);
+          release();
+        },
+      },
+      ...shapes,
+      svg("rect", { class: "ring", x, y, width, height, rx: 10 }),
+    );
+    this.onFrame(({ panel }) =>
+      assign(element, { class: panel[name] ? "control on" : "control", [state]: !!panel[name] }),
+    );
+    return element;
+  }
+
+  /**
+   * Lets the keys of the machine's file work its controls from anywhere on the page.
+   * @param {AbortSignal} signal
+   */
+  listenToKeys(signal) {
+    /** @param {KeyboardEvent} event */
+    const named = ({ key }) =>
+      this.panel.items.filter((item) => item.key === key.toLowerCase() && item.kind !== "knob");
+    /** @param {KeyboardEvent} event */
+    const down = (event) => {
+      const busy =
+        event.key === " " ? "input, select, button, summary, .control" : "input[type=text], select";
+      const isTaken = event.target instanceof Element && event.target.matches(busy);
+      if (isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+      for (const { name } of named(event)) {
+        event.preventDefault();
+        if (!event.repeat) this.press(name);
+      }
+    };
+    addEventListener("keydown", down, { signal });
+    addEventListener("keyup", (event) => named(event).forEach(({ name }) => this.release(name)), {
+      signal,
+    });
+    addEventListener("blur", () => this.#held.forEach((_, name) => this.release(name)), { signal });
+  }
+}
+
+/**
+ * The fuller of an item's name and label: two levers may both be labelled "zero".
+ * @param {Item} item
+ */
+export function spoken({ name, label }) {
+  const words = name.replaceAll("_", " ").replace(/(?<=[^\d ])(?=\d+$)/, " ");
+  return words.includes(label) ? words : label;
+}
+
+/** @param {KeyboardEvent} event */
+function isActivating({ key }) {
+  return key === " " || key === "Enter";
+}

@@ -1,0 +1,274 @@
+// The workbench: rules on one side, and on the other an answer that follows every edit.
+
+import { ApiError, ask, openSession } from "../api.js";
+import { assign, download, fill, html, write } from "../dom.js";
+import { stem } from "../format.js";
+import { address } from "../route.js";
+import { button, fault, titleRow, working } from "../widgets.js";
+import { bestPlayPane } from "./best-play.js";
+import { heading, keep, recall } from "./drafts.js";
+import { Editor } from "./editor.js";
+import { oddsPane } from "./odds.js";
+import { Parameters } from "./parameters.js";
+import { playPane } from "./play.js";
+import { shareButtons } from "./share.js";
+import { simulationPane } from "./simulation.js";
+import { sweepPane } from "./sweep.js";
+
+/** @import { Visit } from "../types.js" */
+/** @import { Draft } from "./drafts.js" */
+/** @typedef {{ name: string, rules: string, set: string[] }} Game */
+/** @typedef {{ parameters: import("./parameters.js").Parameter[], players: string[], has_choices: boolean }} Outline */
+
+/**
+ * @typedef {object} Work One state of the rules, until the next edit.
+ * @property {Game} game
+ * @property {Outline} outline
+ * @property {AbortSignal} signal
+ * @property {(task: string, more?: object, onPartial?: (partial: any) => void) => Promise<any>} ask
+ * @property {(task: string, more: object) => ReturnType<typeof openSession>} open
+ * @property {(task: string, format: "csv" | "svg", more?: object) => HTMLElement} saveButton
+ * @property {(lines: number[]) => void} doubt Marks lines in the editor.
+ * @property {(error: unknown) => void} fail
+ */
+
+/** @typedef {{ element: HTMLElement, run: (work: Work) => Promise<void> }} Pane */
+
+/** Keys that come closer together than this make one request. */
+const SETTLE_MS = 15;
+
+export class Workbench {
+  #original;
+  #editor;
+  #parameters;
+  /** @type {[key: string, label: string, pane: Pane][]} */
+  #panes;
+  #tab;
+  #work = new AbortController();
+  /** @type {Game} */
+  #game;
+  #title;
+  #state = html("span", { class: "muted small" });
+  #revert = button("Revert", () => this.#editor.replace(this.#original.rules), { class: "quiet" });
+  #faults = html("div");
+  #tabs = html("div", {
+    class: "tabs",
+    role: "tablist",
+    onkeydown: (event) => this.#stepTabs(event),
+  });
+  #panel = html("div", { role: "tabpanel" });
+  #results = html(
+    "section",
+    { class: "results stack", "aria-label": "Answers" },
+    this.#tabs,
+    this.#panel,
+  );
+
+  /**
+   * @param {Draft} original
+   * @param {Visit} visit
+   */
+  constructor(original, { query, signal }) {
+    const refresh = () => void this.refresh();
+    this.#original = original;
+    this.#title = titleRow(
+      "",
+      "",
+      shareButtons(
+        () => this.#game,
+        signal,
+        (error) => this.#fail(error),
+      ),
+    );
+    this.#editor = new Editor(recall(original), refresh);
+    this.#game = { name: original.name, rules: this.#editor.text, set: [] };
+    this.#parameters = new Parameters(query.getAll("set"), refresh);
+    this.#panes = [
+      ["odds", "Odds", oddsPane()],
+      ["sweep", "Sweep", sweepPane(refresh)],
+      ["best-play", "Best play", bestPlayPane()],
+      ["simulate", "Simulate", simulationPane(refresh)],
+      ["play", "Play", playPane(refresh)],
+    ];
+    this.#tab = Math.max(
+      this.#panes.findIndex(([key]) => key === query.get("tab")),
+      0,
+    );
+    fill(
+      this.#tabs,
+      this.#panes.map(([, label], at) => button(label, () => this.openTab(at), { role: "tab" })),
+    );
+    signal.addEventListener("abort", () => this.#work.abort());
+
+    const save = button(
+      "Download",
+      () => download(`${stem(original.name)}.fair`, "text/plain", this.#editor.text),
+      { class: "quiet" },
+    );
+    const bar = html(
+      "header",
+      { class: "row apart" },
+      html("span", {}, html("code", {}, original.name), this.#state),
+      html("span", {}, this.#revert, save),
+    );
+    const rules = html(
+      "section",
+      { class: "card editor-card stack" },
+      bar,
+      this.#editor.element,
+      this.#faults,
+    );
+    const desk = html("div", { class: "desk stack" }, rules, this.#parameters.element);
+    this.element = html(
+      "div",
+      { class: "stack" },
+      this.#title,
+      html("div", { class: "workbench" }, desk, this.#results),
+    );
+  }
+
+  /** @param {number} [tab] */
+  openTab(tab = this.#tab) {
+    this.#tab = tab;
+    [...this.#tabs.children].forEach((one, at) =>
+      assign(one, { "aria-selected": at === tab, tabindex: at === tab ? 0 : -1 }),
+    );
+    fill(assign(this.#panel, { "aria-label": this.#panes[tab][1] }), this.#panes[tab][2].element);
+    return this.refresh();
+  }
+
+  /** Cancels the work under way, and begins again from the rules as they stand. */
+  async refresh() {
+    this.#work.abort();
+    const { signal } = (this.#work = new AbortController());
+    this.#takeStock();
+    const { element, onProgress } = working(
+      "Working…",
+      button("Stop", () => this.#stop(), { class: "quiet" }),
+    );
+    signal.addEventListener("abort", () => element.remove());
+    assign(this.#results, { class: "results stack stale", "aria-busy": true }).append(element);
+    try {
+      await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+      const outline = await ask("outline", this.#game, { signal });
+      this.#parameters.show(outline.parameters);
+      this.#editor.mark();
+      fill(this.#faults);
+      this.#remember();
+      await this.#panes[this.#tab][2].run(this.#workOn(outline, { signal, onProgress }));
+      this.#results.classList.remove("stale");
+    } catch (error) {
+      if (!signal.aborted) this.#fail(error);
+    }
+    element.remove();
+    if (!signal.aborted) assign(this.#results, { "aria-busy": false });
+  }
+
+  #takeStock() {
+    const [rules, name] = [this.#editor.text, this.#original.name];
+    this.#game = { name, rules, set: this.#parameters.settings(rules, this.#game.rules) };
+    const [isKept, isEdited] = [keep(this.#original, rules), rules !== this.#original.rules];
+    write(
+      this.#state,
+      !isKept ? " · no room to keep it: download it" : isEdited ? " · edited" : "",
+    );
+    this.#revert.hidden = !isEdited;
+    const { title, about } = heading(name, rules);
+    this.#title.querySelectorAll("h1, p").forEach((line, at) => write(line, [title, about][at]));
+  }
+
+  /** Puts the settings and the tab in the address, for a reload. */
+  #remember() {
+    const here = address("workbench", {
+      ...this.#original.query,
+      set: this.#game.set,
+      tab: this.#tab ? this.#panes[this.#tab][0] : null,
+    });
+    // Browsers limit how often the address may change, and a slider can be quicker than that.
+    const { signal } = this.#work;
+    setTimeout(
+      () => signal.aborted || here === location.hash || history.replaceState(null, "", here),
+      150,
+    );
+  }
+
+  /**
+   * @param {Outline} outline
+   * @param {import("../api.js").Listener} listener
+   * @returns {Work}
+   */
+  #workOn(outline, listener) {
+    const { signal } = listener;
+    const game = this.#game;
+    /** @type {Work["ask"]} */
+    const request = (task, more, onPartial) => {
+      /** @param {unknown} partial */
+      const onNews = (partial) => {
+        this.#results.classList.remove("stale");
+        onPartial?.(partial);
+      };
+      return ask(task, { ...game, format: "page", ...more }, { ...listener, onPartial: onNews });
+    };
+    /** @type {Work["fail"]} */
+    const fail = (error) => {
+      if (!signal.aborted) this.#fail(error);
+    };
+    /** @type {Work["saveButton"]} */
+    const saveButton = (task, format, more) => {
+      const [label, type] =
+        format === "csv" ? ["Download CSV", "text/csv"] : ["Download chart", "image/svg+xml"];
+      const save = (/** @type {string} */ text) =>
+        download(`${stem(game.name)}-${task}.${format}`, type, text);
+      return button(label, () => request(task, { ...more, format }).then(save, fail), {
+        class: "quiet",
+      });
+    };
+    const open = (/** @type {string} */ task, /** @type {object} */ more) =>
+      openSession(task, { ...game, ...more }, listener);
+    return {
+      game,
+      outline,
+      signal,
+      ask: request,
+      open,
+      saveButton,
+      fail,
+      doubt: (lines) => this.#editor.mark(undefined, lines),
+    };
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    const place =
+      error instanceof ApiError && error.failure.place?.file === this.#game.name
+        ? error.failure.place
+        : undefined;
+    this.#editor.mark(place);
+    const action =
+      place &&
+      button("Go there", () => this.#editor.goTo(place.start, place.end), { class: "quiet" });
+    fill(this.#faults, fault(error, { isMarked: !!place, action }));
+  }
+
+  #stop() {
+    this.#work.abort();
+    assign(this.#results, { "aria-busy": false });
+    fill(
+      this.#faults,
+      html(
+        "p",
+        { class: "note" },
+        "The work was stopped. ",
+        button("Begin again", () => this.refresh(), { class: "quiet" }),
+      ),
+    );
+  }
+
+  /** @param {KeyboardEvent} event */
+  #stepTabs({ key }) {
+    const step = { ArrowLeft: this.#panes.length - 1, ArrowRight: 1 }[key];
+    if (!step) return;
+    this.openTab((this.#tab + step) % this.#panes.length);
+    /** @type {HTMLElement} */ (this.#tabs.children[this.#tab]).focus();
+  }
+}

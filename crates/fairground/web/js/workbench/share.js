@@ -1,0 +1,126 @@
+// Two ways to hand a game on: a link that carries its rules, and one page that needs no server.
+
+import { ask } from "../api.js";
+import { draw } from "../chart/plot.js";
+import { assign, download, html, write } from "../dom.js";
+import { stem } from "../format.js";
+import { address } from "../route.js";
+import { button, table } from "../widgets.js";
+import { MODES, distributionPlot, figures, titleOf } from "./distribution.js";
+import { heading } from "./drafts.js";
+import { highlight } from "./highlight.js";
+
+/** @import { Game } from "./bench.js" */
+/** @import { Odds, Report } from "./distribution.js" */
+
+const STYLE = `
+  body { max-width: 780px; margin: 0 auto; padding: 24px 16px; background: #fffdf7; color: #2e2419; font: 16px/1.5 system-ui, sans-serif; }
+  h1, h2 { margin: 1.2em 0 0.3em; font-family: Rockwell, "Roboto Slab", "DejaVu Serif", Georgia, serif; }
+  h1 { margin-top: 0; padding-top: 20px; border-top: 12px solid; border-image: repeating-linear-gradient(90deg, #c9402f 0 39px, #f4e9d2 39px 78px) 12; }
+  pre { padding: 14px; border-radius: 8px; background: #f9f1df; white-space: pre-wrap; }
+  p { white-space: pre-line; }
+  section > svg { width: 100%; height: auto; break-inside: avoid; }
+  dl { display: flex; flex-wrap: wrap; gap: 4px 28px; } dd { margin: 0; font-weight: 600; overflow-wrap: anywhere; }
+  table { width: 100%; border-collapse: collapse; font-size: 14px; }
+  th, td { padding: 3px 8px; border-bottom: 1px solid #e3d3b3; text-align: left; overflow-wrap: anywhere; }
+  dt, footer, .token-comment { color: #6b5b45; } footer { margin-top: 2em; }
+  .token-keyword { color: #b93526; } .token-number { color: #17676b; } .token-die { color: #8a5a00; } .token-call { color: #7a3f8f; }`;
+
+/**
+ * @param {() => Game} game
+ * @param {AbortSignal} signal
+ * @param {(error: unknown) => void} onFault
+ */
+export function shareButtons(game, signal, onFault) {
+  /**
+   * @param {string} label
+   * @param {string} done
+   * @param {() => Promise<void>} action
+   */
+  function sharing(label, done, action) {
+    const onclick = async () => {
+      write(element, "Working…");
+      try {
+        await action();
+        write(element, `✓ ${done}`);
+      } catch (error) {
+        write(element, "✗ Not done");
+        if (!(error instanceof DOMException)) onFault(error);
+      }
+      setTimeout(() => write(element, label), 2500);
+    };
+    const element = button(label, onclick, { "aria-live": "polite" });
+    return element;
+  }
+
+  const link = () => new URL(address("workbench", game()), location.href).href;
+  const save = async (shared = game()) => {
+    const odds = await ask("odds", { ...shared, format: "page" }, { signal });
+    download(`${stem(shared.name)}.html`, "text/html", handout(shared, odds));
+  };
+  return [
+    sharing("Copy link", "Copied", () => navigator.clipboard.writeText(link())),
+    sharing("Save as page", "Saved", save),
+  ];
+}
+
+/**
+ * @param {Game} game
+ * @param {Odds} odds
+ */
+function handout({ name, rules }, odds) {
+  const { title, about } = heading(name, rules);
+  const head = html(
+    "head",
+    {},
+    html("meta", { charset: "utf-8" }),
+    html("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }),
+    html("title", {}, title),
+    html("style", {}, STYLE),
+  );
+  const body = html(
+    "body",
+    {},
+    html("h1", {}, title),
+    html("p", {}, about),
+    html(
+      "pre",
+      {},
+      rules
+        .trimEnd()
+        .split("\n")
+        .flatMap((line) => [...highlight(line), "\n"]),
+    ),
+    html("p", {}, odds.terms && `With ${odds.terms}.\n`, odds.conclusion),
+    odds.reports.map(section),
+    html("footer", {}, "Worked out by fairground. Every figure is exact, or states its error."),
+  );
+  return `<!doctype html>\n${html("html", { lang: "en" }, head, body).outerHTML}\n`;
+}
+
+/** @param {Report} report */
+function section(report) {
+  const bars = report.distribution?.bars ?? [];
+  const { picture } = draw(distributionPlot(report, "exactly"), 760);
+  const rows = bars.map((bar) => [
+    bar.value,
+    bar.exactly.text,
+    bar.exactly.percent,
+    bar.at_least.percent,
+    bar.at_most.percent,
+  ]);
+  const values = html(
+    "details",
+    {},
+    html("summary", {}, "Every value"),
+    table(["Value", "Chance", ...Object.values(MODES)], rows),
+  );
+  const chart = assign(picture, { role: "img", "aria-label": `The odds of ${titleOf(report)}` });
+  return html(
+    "section",
+    {},
+    html("h2", {}, titleOf(report)),
+    figures(report),
+    bars.length > 0 && [chart, values],
+  );
+}

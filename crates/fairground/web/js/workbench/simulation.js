@@ -1,0 +1,205 @@
+// Rounds that are really played, and their running means closing in on the exact ones.
+
+import { ApiError } from "../api.js";
+import { Chart } from "../chart/chart.js";
+import { extent } from "../chart/scale.js";
+import { fill, html } from "../dom.js";
+import { decimal, stem, whole } from "../format.js";
+import { button, empty, facts, field, options } from "../widgets.js";
+import { titleOf } from "./distribution.js";
+
+/** @import { Series } from "../chart/plot.js" */
+/** @import { Figure } from "../types.js" */
+/** @import { Odds } from "./distribution.js" */
+/** @typedef {{ rounds: number, mean: number, margin: number | null }} Point A margin that cannot be trusted is `null`. */
+/** @typedef {{ name: string, is_player: boolean, history: Point[] }} Course */
+/** @typedef {{ seed: number, reports: Course[] }} Simulation */
+
+const ROUNDS = [1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+/** A million rounds take a blink, so the picture unfolds over this long. */
+const UNFOLD_MS = 2000;
+/** The means of fewer rounds swing so widely that they would flatten the rest. */
+const FIRST_SHOWN = 20;
+
+/**
+ * @param {() => void} refresh
+ * @returns {import("./bench.js").Pane}
+ */
+export function simulationPane(refresh) {
+  const rounds = html(
+    "select",
+    { onchange: refresh },
+    options(
+      ROUNDS.map((count) => [`${count}`, whole(count)]),
+      "100000",
+    ),
+  );
+  const manner = html(
+    "select",
+    { onchange: refresh },
+    options([
+      ["", "as well as can be"],
+      ["random", "at random"],
+    ]),
+  );
+  const mannerField = field("Players choose", manner);
+  const seed = html("span", { class: "muted small" });
+  const controls = html(
+    "div",
+    { class: "row fields" },
+    field("Rounds", rounds),
+    mannerField,
+    button("Play them again", refresh, { class: "primary" }),
+    seed,
+  );
+  const answer = html("div", { class: "answer stack" });
+
+  return {
+    element: html("div", { class: "stack" }, controls, answer),
+    async run(work) {
+      mannerField.hidden = !work.outline.has_choices;
+      const [total, strategy] = [
+        Number(rounds.value),
+        !mannerField.hidden && manner.value ? [manner.value] : [],
+      ];
+      /** @type {Odds | undefined} */
+      let exact;
+      /** @type {Simulation} */
+      let latest;
+      /** @type {ReturnType<typeof card>[] | undefined} */
+      let cards;
+      let started = 0;
+      let isQueued = false;
+
+      function paint() {
+        isQueued = false;
+        if (work.signal.aborted || !cards) return;
+        const share = matchMedia("(prefers-reduced-motion)").matches
+          ? 1
+          : Math.min((performance.now() - started) / UNFOLD_MS, 1);
+        cards.forEach((one, at) => {
+          const { name } = latest.reports[at];
+          const history = latest.reports[at].history.filter((point) => point.rounds >= FIRST_SHOWN);
+          const reached = history.filter(
+            (point) => point.rounds <= Math.round(FIRST_SHOWN * (total / FIRST_SHOWN) ** share),
+          );
+          one.show(
+            reached,
+            history,
+            exact?.reports.findLast((report) => report.name === name)?.mean,
+          );
+        });
+        if (share < 1) queue();
+      }
+      function queue() {
+        if (!isQueued) requestAnimationFrame(paint);
+        isQueued = true;
+      }
+      /** @param {Simulation} simulation */
+      function take(simulation) {
+        latest = simulation;
+        if (!cards) {
+          [cards, started] = [
+            latest.reports.map((course) => card(course, total, stem(work.game.name))),
+            performance.now(),
+          ];
+          fill(
+            answer,
+            cards.length
+              ? cards.map((one) => one.element)
+              : empty("No report has a mean. End the rules with a line such as `report total`."),
+          );
+          fill(seed, `seed ${latest.seed}`);
+        }
+        queue();
+      }
+      /** @param {Odds} odds */
+      function compare(odds) {
+        exact = odds;
+        queue();
+      }
+
+      // A game that is too large to solve is just what simulation is for.
+      work
+        .ask("odds", { means: true, strategy })
+        .then(compare, (error) => error instanceof ApiError || work.fail(error));
+      take(await work.ask("simulate", { rounds: total, strategy }, take));
+    },
+  };
+}
+
+/**
+ * @param {Course} course
+ * @param {number} total
+ * @param {string} file
+ */
+function card(course, total, file) {
+  const [chart, figures, title] = [new Chart(), html("div"), titleOf(course)];
+  const header = html(
+    "header",
+    { class: "row apart" },
+    html("h2", {}, title),
+    chart.saveButton(`${file}-${course.name}-simulated`),
+  );
+  /** @param {Point} point */
+  const estimate = ({ mean, margin }) =>
+    `${decimal(mean, 6)} ${margin === null ? "(error unknown)" : `± ${decimal(margin, 2)}`}`;
+  return {
+    element: html(
+      "section",
+      { class: "card stack tight", "aria-label": title },
+      header,
+      figures,
+      chart,
+    ),
+    /**
+     * @param {Point[]} reached
+     * @param {Point[]} all
+     * @param {Figure | null | undefined} exact
+     */
+    show(reached, all, exact) {
+      const last = reached.at(-1);
+      fill(
+        figures,
+        facts({
+          Rounds: whole(last?.rounds ?? 0),
+          "Mean, with 95% interval": last ? estimate(last) : "none yet",
+          "Exact mean": exact?.text,
+        }),
+      );
+      const band = (/** @type {Point[]} */ points) =>
+        points.map(({ rounds, mean, margin }) => [
+          rounds,
+          mean - (margin ?? NaN),
+          mean + (margin ?? NaN),
+        ]);
+      const [low, high] = extent([
+        ...band(all).flatMap((point) => point.slice(1)),
+        ...all.map(({ mean }) => mean),
+        exact?.approx ?? NaN,
+      ]);
+      /** @type {Series[]} */
+      const series = [
+        { kind: "band", name: "95% interval", points: band(reached) },
+        {
+          kind: "line",
+          name: "running mean",
+          points: reached.map(({ rounds, mean }) => [rounds, mean]),
+        },
+      ];
+      if (exact?.approx != null)
+        series.push({ kind: "level", name: "exact", tone: 1, points: [[total, exact.approx]] });
+      chart.show({
+        title: `${title}: the running mean`,
+        height: 180,
+        x: { label: "rounds", isLog: true, range: [all[0]?.rounds ?? 1, total] },
+        y: { range: [low - (high - low) / 20, high + (high - low) / 20] },
+        series,
+        tips: reached.map((point) => ({
+          x: point.rounds,
+          text: `${estimate(point)}\nafter round ${whole(point.rounds)}`,
+        })),
+      });
+    },
+  };
+}

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Lints all the JavaScript, and type-checks that of the page.
+set -euo pipefail
+
+npm ci --no-audit --no-fund
+npx prettier --check crates/fairground/web tests/browser eslint.config.js
+npx eslint --max-warnings 0 .
+npx tsc
+if grep -n '"resolved"' package-lock.json; then
+  echo "package-lock.json must not name a registry: .npmrc leaves that out" >&2
+  exit 1
+fi
