@@ -29,13 +29,11 @@ enum Format {
 }
 
 pub fn run(Args { rules, to: Format::Efg }: Args) -> Outcome {
-    let is_gambit = gambit::is_file(&rules.game);
-    let is_saved = |file: &std::path::Path| file.extension().is_none_or(|ending| ending != "fair");
-    if rules.flags.strategy_files().any(is_saved) || is_gambit && !rules.flags.strategy.is_empty() {
+    if rules.flags.has_saved_strategies() {
         return Err(Failure::bad_input("a saved strategy cannot be part of a game tree")
             .hint("leave out `--strategy`"));
     }
-    let (tree, title) = if is_gambit {
+    let (tree, title) = if gambit::is_file(&rules.game) {
         let document = gambit::read(&rules)?;
         document.notes.iter().for_each(|note| output::tell(&format!("note: {note}")));
         (document.tree, document.title)

@@ -50,16 +50,32 @@ impl Flags {
         self.strategy.iter().filter(|given| form(given) != Form::Function).map(Path::new)
     }
 
-    /// What the saved strategy files play. Where two cover a situation, the later one counts.
+    pub fn has_saved_strategies(&self) -> bool {
+        self.strategies(Form::Saved).next().is_some()
+    }
+
+    pub fn has_strategy_functions(&self) -> bool {
+        self.strategies(Form::Saved).count() < self.strategy.len()
+    }
+
+    /// What the saved strategy files play.
     pub fn given(&self, game: &Game) -> Outcome<Strategy> {
+        match self.has_saved_strategies() {
+            true => self.given_on(&Sheet::of_game(game)),
+            false => Ok(Strategy::default()),
+        }
+    }
+
+    /// Where two files cover a situation, the later one counts.
+    pub fn given_on(&self, sheet: &Sheet) -> Outcome<Strategy> {
         let mut given = Strategy::default();
         for file in self.strategies(Form::Saved) {
             let text = files::read_text(Path::new(file), MAX_FILE_BYTES)?;
-            let reading = Sheet::of_game(game).read(&text).map_err(|error| {
+            let reading = sheet.read(&text).map_err(|error| {
                 Failure::bad_input(error.message).at(file, &text, error.span).hint(error.hint)
             })?;
             reading.notes.iter().for_each(|note| output::tell(&format!("note: {file}: {note}")));
-            for situation in 0..game.situations() {
+            for situation in 0..sheet.situations() {
                 if let Some(mix) = reading.strategy.get(situation) {
                     given.set(situation, mix);
                 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use dashu::rational::RBig;
 use fairground_solve::Strategy;
-use fairground_strategy::{MAX_FILE_BYTES, Sheet};
+use fairground_strategy::Sheet;
 use fairground_tree::gambit::{self, Document, ErrorKind};
 use fairground_tree::{InfoSetId, Precision, Solution, Tree};
 use flate2::bufread::MultiGzDecoder;
@@ -15,7 +15,7 @@ use crate::failure::{Failure, Outcome, Status};
 use crate::rules::Rules;
 use crate::views::strategy::{Solved, SolvedTree, View, part, pure_table};
 use crate::views::table::printable;
-use crate::{files, output, progress};
+use crate::{files, progress};
 
 /// For a file, and for what it unpacks to.
 const MAX_BYTES: u64 = 512 << 20;
@@ -30,6 +30,10 @@ pub fn read(rules: &Rules) -> Outcome<Document> {
     let name = &rules.game;
     if !rules.flags.set.is_empty() {
         return Err(Failure::bad_input("a Gambit file has no parameters").hint("leave out `--set`"));
+    }
+    if rules.flags.has_strategy_functions() {
+        return Err(Failure::bad_input("a Gambit file takes strategies only from strategy files")
+            .hint("`solve --save` writes one to start from"));
     }
     let mut bytes = files::read_bytes(Path::new(name), MAX_BYTES)?;
     if bytes.starts_with(&GZIP_START) {
@@ -65,7 +69,7 @@ pub(super) fn solve(args: &Args) -> Outcome {
 
     let (mut given, mut comparison) = (Strategy::default(), Comparison::default());
     if let Some(sheet) = sheet.as_ref().filter(|_| !flags.strategy.is_empty()) {
-        given = saved(&flags.strategy, sheet)?;
+        given = flags.given_on(sheet)?;
         let is_bound =
             |&player: &usize| sheet.situations_of(player).any(|at| given.get(at).is_some());
         let bound: Vec<_> = (0..tree.players().len()).filter(is_bound).collect();
@@ -111,24 +115,6 @@ fn best_play(args: &Args, tree: &Tree, given: &Strategy) -> Outcome<Solution> {
         solution.profile.set(set, &mix).expect("a strategy's probabilities add up to 1");
     }
     Ok(solution)
-}
-
-/// Where two files cover a situation, the later one counts.
-fn saved(names: &[String], sheet: &Sheet) -> Outcome<Strategy> {
-    let mut given = Strategy::default();
-    for name in names {
-        let text = files::read_text(Path::new(name), MAX_FILE_BYTES)?;
-        let reading = sheet.read(&text).map_err(|error| {
-            Failure::bad_input(error.message).at(name, &text, error.span).hint(error.hint)
-        })?;
-        reading.notes.iter().for_each(|note| output::tell(&format!("note: {name}: {note}")));
-        for situation in 0..sheet.situations() {
-            if let Some(mix) = reading.strategy.get(situation) {
-                given.set(situation, mix);
-            }
-        }
-    }
-    Ok(given)
 }
 
 /// The information sets with this very label or, if there are none, with it in their label.

@@ -63,7 +63,7 @@ impl Setting<'_> {
             let given = part(given, others);
             work(&best_play(rules, game, &given)?, &given)
         };
-        if !self.has_functions() {
+        if !self.rules.flags.has_strategy_functions() {
             return freeing(self.game, &self.given);
         }
         let program = rules::compile(&rules.source()?.free(&self.game.program().players[free]))?;
@@ -79,20 +79,12 @@ impl Setting<'_> {
                 self.playing(Some(replier), |play, _| Ok(play.value_to(player)))
             })
         };
-        if !self.has_functions() {
+        if !self.rules.flags.has_strategy_functions() {
             return compare(self.game);
         }
         let mut plain = self.rules.clone();
         plain.flags.strategy.clear();
         compare(&explore(&plain, &plain.load()?)?)
-    }
-
-    fn has_functions(&self) -> bool {
-        let flags = &self.rules.flags;
-        let is_saved = |file: &&std::path::Path| {
-            file.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("fair"))
-        };
-        flags.strategy_files().filter(is_saved).count() < flags.strategy.len()
     }
 
     /// Whether a file or a function makes any of the player's choices.
@@ -104,7 +96,7 @@ impl Setting<'_> {
             spec.split_once('=').is_none_or(|(who, _)| who.trim() == game.program().players[player])
         };
         let is_filed = |at| self.given.get(at).is_some() && game.situation(at).player == player;
-        self.has_functions() && (functions.is_empty() || functions.iter().any(is_theirs))
+        flags.has_strategy_functions() && (functions.is_empty() || functions.iter().any(is_theirs))
             || (0..game.situations()).any(is_filed)
     }
 }
