@@ -65,6 +65,16 @@ impl Quantity {
         sum
     }
 
+    /// Rounding can carry a probability just outside 0..1. Moving it back brings it nearer the truth.
+    pub fn probability(&self) -> Number {
+        match self.number() {
+            Number::Bounded { value, error } => {
+                Number::Bounded { value: value.clamp(0.0, 1.0), error }
+            }
+            other => other,
+        }
+    }
+
     pub fn number(&self) -> Number {
         match *self {
             Quantity::Exact(ref fraction) => Number::Exact(fraction.to_ratio()),

@@ -97,6 +97,16 @@ impl Endings {
     pub fn share(&self, chance: &Quantity) -> Quantity {
         chance.or_more(self.open).over(&self.kept)
     }
+
+    /// The same for showing, where the chance may also be `lacking` a little. It gives what was
+    /// found, not the middle of the bounds, so that a list of these adds up to no more than 1.
+    pub fn probability(&self, chance: &Quantity, lacking: f64) -> Number {
+        match self.open + lacking {
+            0.0 => chance.over(&self.kept),
+            more => Quantity::from(chance.ball().widened(more)).over(&self.kept),
+        }
+        .probability()
+    }
 }
 
 pub fn chance_of<'a>(arrivals: impl IntoIterator<Item = &'a Arrival>) -> Quantity {

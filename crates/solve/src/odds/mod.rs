@@ -3,6 +3,7 @@
 mod chain;
 mod claims;
 mod endings;
+mod finding;
 mod flow;
 mod levels;
 mod load;
@@ -16,7 +17,7 @@ pub use chain::Chain;
 pub use claims::holds;
 pub use result::{Detail, Distribution, Odds, Questions, ReportOdds, Row, Verdict};
 
-use fairground_lang::program::{Claim, Reading, Report, Statistic};
+use fairground_lang::program::{Reading, Report, Statistic};
 use fairground_lang::{Diagnostic, Program, Type, Value};
 
 use crate::Number;
@@ -24,11 +25,9 @@ use crate::arithmetic::{Ball, Fraction, Quantity};
 use crate::graph::Kind;
 use crate::options::{Options, afforded, stopped};
 use endings::{Endings, Moment, Rounds, chance_of};
+use finding::{Figure, Finding, depth, judge};
 use load::Channels;
-use spread::{Depth, Lister, Spread, TAIL, within_bounds};
-
-/// A mean that moves by more than this share, when twice as many states are explored, is growing.
-const STEADY: f64 = 1e-6;
+use spread::Lister;
 
 /// Everything that the odds are worked out from.
 pub struct Inquiry<'a> {
@@ -38,13 +37,6 @@ pub struct Inquiry<'a> {
     /// Where play is only nearly best, each chooser and how far their mean may be from the best.
     pub margins: Vec<(usize, f64)>,
     pub warnings: Vec<String>,
-}
-
-/// A mean or variance. If it is an estimate, `doubt` is how much the later exploring moved it.
-#[derive(Clone)]
-struct Figure {
-    number: Number,
-    doubt: f64,
 }
 
 fn has_mean(report: &Report) -> bool {
@@ -153,12 +145,12 @@ impl<'a> Inquiry<'a> {
         };
         let is_endless =
             |arrival: &&endings::Arrival| self.chain.graph.kind(arrival.node) == Kind::Endless;
-        let never_ends = endings.share(&chance_of(endings.arrivals.iter().filter(is_endless)));
+        let never_ends = chance_of(endings.arrivals.iter().filter(is_endless));
         Ok(Odds {
             reports: program.reports.iter().zip(findings).map(report_odds).collect(),
-            never_ends: within_bounds(never_ends.number()),
+            never_ends: endings.probability(&never_ends, 0.0),
             unexplored: endings.share(&Quantity::default()).ball().high().min(1.0),
-            kept: program.given.map(|_| within_bounds(endings.kept.number())),
+            kept: program.given.map(|_| endings.kept.probability()),
             claims,
             by: by.unwrap_or_default(),
             warnings,
@@ -240,80 +232,4 @@ impl<'a> Inquiry<'a> {
         let found = margin.map_or(found.clone(), |margin| found.ball().widened(margin.1).into());
         Figure { number: found.number(), doubt: f64::INFINITY }
     }
-}
-
-/// What has been worked out about one report.
-struct Finding {
-    mean: Option<Figure>,
-    variance: Option<Figure>,
-    spread: Option<Spread>,
-}
-
-impl Figure {
-    fn is_growing(&self) -> bool {
-        matches!(self.number, Number::Estimate(value) if self.doubt > STEADY * value.abs().max(1.0))
-    }
-}
-
-impl Finding {
-    fn warning(&self, name: &str, detail: Detail) -> Option<String> {
-        let grows = |figure: &Option<Figure>| figure.as_ref().is_some_and(Figure::is_growing);
-        if self.mean.as_ref().is_some_and(|mean| mean.number == Number::Undefined) {
-            Some(format!("`{name}` has no mean: in rounds that go on for ever it does not settle."))
-        } else if grows(&self.mean) || grows(&self.variance) {
-            let moment = if grows(&self.mean) { "mean" } else { "variance" };
-            Some(format!(
-                "The {moment} of `{name}` is still growing as more rounds are explored. It may be infinite."
-            ))
-        } else if detail == Detail::Everything && self.spread.as_ref().is_some_and(|s| !s.is_enough)
-        {
-            Some(format!(
-                "`{name}` takes too many values to list them all. The rest count as unlisted."
-            ))
-        } else {
-            None
-        }
-    }
-}
-
-/// How far to list a report's values, given the horizons of the claims about it.
-fn depth(detail: Detail, horizons: Vec<&Option<[Value; 2]>>) -> Option<Depth> {
-    if detail != Detail::Everything && horizons.is_empty() {
-        return None;
-    }
-    let ends =
-        || horizons.iter().copied().flatten().flatten().filter(|end| end.is_number()).cloned();
-    let needs_tail = detail == Detail::Everything || horizons.contains(&&None);
-    Some(Depth {
-        tail: if needs_tail { TAIL } else { f64::INFINITY },
-        horizon: ends().min().zip(ends().max()).map(Into::into),
-        channels: None,
-    })
-}
-
-fn judge(
-    program: &Program,
-    claim: &Claim,
-    findings: &[Finding],
-    endings: &Endings,
-) -> Result<Verdict, Diagnostic> {
-    const FOUND: &str = "what a claim needs is worked out";
-    let (mut statistics, mut doubts) = (vec![], vec![]);
-    for (statistic, _) in &claim.statistics {
-        let figure = match statistic {
-            Statistic::Mean(report) => findings[*report].mean.clone().expect(FOUND),
-            Statistic::Variance(report) => findings[*report].variance.clone().expect(FOUND),
-            Statistic::Probability { report, condition, horizon } => {
-                let spread = findings[*report].spread.as_ref().expect(FOUND);
-                let chance = claims::chance_that(program, spread, *condition, horizon)?;
-                Figure {
-                    number: within_bounds(endings.share(&chance).number()),
-                    doubt: f64::INFINITY,
-                }
-            }
-        };
-        doubts.push(if figure.is_growing() { f64::INFINITY } else { figure.doubt });
-        statistics.push(figure.number);
-    }
-    Ok(Verdict { holds: claims::judge(program, claim, &statistics, &doubts)?, statistics })
 }

@@ -4,6 +4,7 @@ use fairground_lang::Value;
 use fairground_lang::program::{Reading, Report};
 use fairground_linear::{Stop, Work};
 
+use super::Distribution;
 use super::chain::{Chain, Drift};
 use super::endings::{Endings, by_value, chance_of};
 use super::levels::{Levels, Order};
@@ -12,7 +13,6 @@ use super::lump::lump;
 use super::totals::{self, Request, Totals};
 use crate::arithmetic::{Ball, Fraction, Quantity, Scalar};
 use crate::options::{Options, Precision};
-use crate::{Distribution, Number};
 
 /// The probability that an endless list of values may leave out.
 pub const TAIL: f64 = 1e-9;
@@ -186,33 +186,23 @@ impl Lister<'_> {
 }
 
 impl Spread {
-    /// The chance of a listed value, whole.
-    pub fn whole(&self, chance: &Quantity) -> Quantity {
-        chance.or_more(self.lacking)
-    }
-
     pub fn finished(&self, endings: &Endings) -> Distribution {
-        let probability = |chance: &Quantity| within_bounds(endings.share(chance).number());
-        let listed =
-            self.listed.iter().map(|(value, p)| (value.clone(), probability(&self.whole(p))));
-        let rest = self.rest_chance.minus(&Quantity::default().or_more(self.lacking));
-        let unlisted = Quantity::sum([&rest, &self.below, &self.above, &self.valueless]);
+        let probability = |chance| endings.probability(chance, self.lacking);
+        let listed = self.listed.iter().map(|(value, chance)| (value.clone(), probability(chance)));
         let lower = match self.rest {
-            Rest::AtMost(_) => self.below.plus(&rest),
+            Rest::AtMost(_) => self.below.plus(&self.rest_chance),
             _ => self.below.clone(),
         };
+        // What is unexplored or lacking counts as unlisted, though it may belong to listed values.
+        let mut unlisted =
+            Quantity::sum([&self.rest_chance, &self.below, &self.above, &self.valueless]);
+        if endings.open + self.lacking > 0.0 {
+            unlisted.add(&Ball::point(endings.open).widened(endings.open + self.lacking).into());
+        }
         Distribution {
             listed: listed.collect(),
-            unlisted: probability(&unlisted),
-            lower: probability(&lower),
+            unlisted: unlisted.over(&endings.kept).probability(),
+            lower: lower.over(&endings.kept).probability(),
         }
-    }
-}
-
-/// Rounding can carry a probability just outside 0..1. Moving it back brings it nearer the truth.
-pub fn within_bounds(probability: Number) -> Number {
-    match probability {
-        Number::Bounded { value, error } => Number::Bounded { value: value.clamp(0.0, 1.0), error },
-        other => other,
     }
 }

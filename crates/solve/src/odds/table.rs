@@ -9,7 +9,7 @@ use fairground_linear::Stop;
 
 use super::endings::{Arrival, Rounds, by_value, chance_of};
 use super::load::Channels;
-use super::spread::{DEEP_TAIL, Depth, Lister, Rest, TAIL, within_bounds};
+use super::spread::{DEEP_TAIL, Depth, Lister, Rest, TAIL};
 use super::{Distribution, Row, has_mean};
 use crate::Number;
 use crate::arithmetic::{Quantity, Scalar};
@@ -35,7 +35,7 @@ pub fn rows(lister: &Lister, by: usize) -> Result<Vec<Row>, Stop> {
     };
     let row = |(value, arrivals): (Value, Vec<&Arrival>)| {
         let chance = chance_of(arrivals.iter().copied());
-        let probability = within_bounds(endings.share(&chance.or_more(lacking)).number());
+        let probability = endings.probability(&chance, lacking);
         let rounds = Rounds { chain, channels: &channels, arrivals, chance };
         let mean = |(index, report): (usize, &Report)| {
             has_mean(report).then(|| match rounds.mean(report) {

@@ -26,6 +26,10 @@ fn tennis_states_what_was_left_unexplored() {
 fn a_low_limit_gives_a_wider_bound() {
     let odds = odds_with(TENNIS, &limited(80)).unwrap();
     assert!(odds.unexplored > 1e-9);
+    let distribution = odds.reports[0].distribution.as_ref().unwrap();
+    let listed: f64 = distribution.listed.iter().map(|row| row.1.to_f64()).sum();
+    assert!((listed + distribution.unlisted.to_f64() - 1.0).abs() < 1e-12);
+    assert_eq!(odds.never_ends.to_f64(), 0.0);
     assert_near(
         &odds.reports[0].distribution.as_ref().unwrap().listed[1].1,
         29889.0 / 40625.0,

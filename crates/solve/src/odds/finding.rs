@@ -1,0 +1,92 @@
+//! What has been worked out about each report, and the warnings and verdicts that follow.
+
+use fairground_lang::program::{Claim, Statistic};
+use fairground_lang::{Diagnostic, Program, Value};
+
+use super::endings::Endings;
+use super::spread::{Depth, Spread, TAIL};
+use super::{Detail, Verdict, claims};
+use crate::Number;
+
+/// A mean that moves by more than this share, when twice as many states are explored, is growing.
+const STEADY: f64 = 1e-6;
+
+/// A mean or variance. If it is an estimate, `doubt` is how much the later exploring moved it.
+#[derive(Clone)]
+pub struct Figure {
+    pub number: Number,
+    pub doubt: f64,
+}
+
+/// What has been worked out about one report.
+pub struct Finding {
+    pub mean: Option<Figure>,
+    pub variance: Option<Figure>,
+    pub spread: Option<Spread>,
+}
+
+impl Figure {
+    fn is_growing(&self) -> bool {
+        matches!(self.number, Number::Estimate(value) if self.doubt > STEADY * value.abs().max(1.0))
+    }
+}
+
+impl Finding {
+    pub fn warning(&self, name: &str, detail: Detail) -> Option<String> {
+        let grows = |figure: &Option<Figure>| figure.as_ref().is_some_and(Figure::is_growing);
+        if self.mean.as_ref().is_some_and(|mean| mean.number == Number::Undefined) {
+            Some(format!("`{name}` has no mean: in rounds that go on for ever it does not settle."))
+        } else if grows(&self.mean) || grows(&self.variance) {
+            let moment = if grows(&self.mean) { "mean" } else { "variance" };
+            Some(format!(
+                "The {moment} of `{name}` is still growing as more rounds are explored. It may be infinite."
+            ))
+        } else if detail == Detail::Everything && self.spread.as_ref().is_some_and(|s| !s.is_enough)
+        {
+            Some(format!(
+                "`{name}` takes too many values to list them all. The rest count as unlisted."
+            ))
+        } else {
+            None
+        }
+    }
+}
+
+/// How far to list a report's values, given the horizons of the claims about it.
+pub fn depth(detail: Detail, horizons: Vec<&Option<[Value; 2]>>) -> Option<Depth> {
+    if detail != Detail::Everything && horizons.is_empty() {
+        return None;
+    }
+    let ends =
+        || horizons.iter().copied().flatten().flatten().filter(|end| end.is_number()).cloned();
+    let needs_tail = detail == Detail::Everything || horizons.contains(&&None);
+    Some(Depth {
+        tail: if needs_tail { TAIL } else { f64::INFINITY },
+        horizon: ends().min().zip(ends().max()).map(Into::into),
+        channels: None,
+    })
+}
+
+pub fn judge(
+    program: &Program,
+    claim: &Claim,
+    findings: &[Finding],
+    endings: &Endings,
+) -> Result<Verdict, Diagnostic> {
+    const FOUND: &str = "what a claim needs is worked out";
+    let (mut statistics, mut doubts) = (vec![], vec![]);
+    for (statistic, _) in &claim.statistics {
+        let figure = match statistic {
+            Statistic::Mean(report) => findings[*report].mean.clone().expect(FOUND),
+            Statistic::Variance(report) => findings[*report].variance.clone().expect(FOUND),
+            Statistic::Probability { report, condition, horizon } => {
+                let spread = findings[*report].spread.as_ref().expect(FOUND);
+                let chance = claims::chance_that(program, spread, *condition, horizon)?;
+                Figure { number: endings.share(&chance).probability(), doubt: f64::INFINITY }
+            }
+        };
+        doubts.push(if figure.is_growing() { f64::INFINITY } else { figure.doubt });
+        statistics.push(figure.number);
+    }
+    Ok(Verdict { holds: claims::judge(program, claim, &statistics, &doubts)?, statistics })
+}
