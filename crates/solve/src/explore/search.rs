@@ -19,8 +19,6 @@ pub const EDGES_PER_STATE: usize = 12;
 pub const BYTES_PER_STATE: usize = 64;
 /// How far a second search goes, where the first has met a fault or the limit.
 const SECOND_LOOK: usize = 500_000;
-/// The way that a depth-first search takes to a state may be this much longer than need be.
-const DETOURS: u32 = 16;
 /// A limit met on a way as likely as this can't be left out.
 const LIKELY_BITS: u32 = 30;
 
@@ -96,7 +94,7 @@ impl<'p> Search<'p, '_> {
                 return Err(stopped(Stop::Cancelled));
             }
             let is_deep = match order {
-                Order::Newest => tail::is_deep(states, node, cost / DETOURS),
+                Order::Newest => tail::is_deep(states, node, cost),
                 Order::Likeliest => tail.is_negligible(states, node, cost)?,
             };
             if is_deep {

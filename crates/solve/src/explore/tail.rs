@@ -18,7 +18,7 @@ const AT_LIMIT: f64 = 1e-4;
 /// States that matter less than this in all are dropped again, to keep the answer short.
 const IMMATERIAL: f64 = 1e-40;
 
-const DEEP_COST: Cost = 8_000 * BIT;
+const DEEP_COST: Cost = 100_000 * BIT;
 const DEEP_STATES: usize = 100_000;
 /// A search is also deep where states have grown to this size, and take so much memory in all.
 const LARGE_STATE: usize = 512;
@@ -30,9 +30,13 @@ const LONG_EDGES: usize = 30_000_000;
 const KEPT_PER_HUNDRED: usize = 20;
 const ALWAYS_KEPT: usize = 2_000_000;
 
+/// Whether a search has gone so far that the states are probably endless.
 pub fn is_deep(states: &States, node: Node, cost: Cost) -> bool {
-    cost >= DEEP_COST && states.graph.len() >= DEEP_STATES
-        || states.keys.bytes() >= DEEP_BYTES && states.keys.contents(node).len() >= LARGE_STATE
+    cost >= DEEP_COST && states.graph.len() >= DEEP_STATES || has_grown(states, node)
+}
+
+fn has_grown(states: &States, node: Node) -> bool {
+    states.keys.bytes() >= DEEP_BYTES && states.keys.contents(node).len() >= LARGE_STATE
 }
 
 /// Watches a search that takes the likeliest states first.
@@ -58,8 +62,9 @@ impl<'o> Tail<'o> {
         let graph = &states.graph;
         let is_long = graph.len() >= LONG_STATES || graph.edges.len() >= LONG_EDGES;
         let allowed = if is_long { AFTER_LONG } else { AFTER_DEEP };
-        let could_be =
-            (is_long || is_deep(states, node, cost)) && f64::from(cost / BIT) >= -allowed.log2();
+        // The first search has shown the depth already.
+        let is_due = is_long || graph.len() >= DEEP_STATES || has_grown(states, node);
+        let could_be = is_due && f64::from(cost / BIT) >= -allowed.log2();
         if !could_be || self.options.precision == Precision::Exact {
             return Ok(false);
         }
