@@ -47,6 +47,8 @@ pub struct Plan {
     pub trials: &'static [usize],
     /// Orders of presses to try from each situation.
     pub orders: usize,
+    /// Timing errors to try besides the person's own, as multiples of it.
+    pub other_errors: &'static [f64],
 }
 
 impl Plan {
@@ -81,6 +83,7 @@ impl Effort {
                 lessons: 2_400,
                 trials: &[160, 480, 1_600],
                 orders: 100,
+                other_errors: &[],
             },
             Effort::Normal => Plan {
                 looks: &[1_600, 2_400, 3_200, 4_800, 6_400, 9_600, 16_000, 32_000, 64_000],
@@ -90,6 +93,7 @@ impl Effort {
                 lessons: 6_400,
                 trials: &[320, 960, 3_200, 9_600],
                 orders: 1_000,
+                other_errors: &[0.5, 2.5],
             },
             Effort::High => Plan {
                 looks: &[3_200, 12_800, 48_000, 96_000, 192_000, 384_000],
@@ -99,6 +103,7 @@ impl Effort {
                 lessons: 48_000,
                 trials: &[1_600, 6_400, 25_600, 96_000],
                 orders: 10_000,
+                other_errors: &[0.25, 0.5, 1.5, 2.5, 5.0],
             },
         }
     }

@@ -34,9 +34,11 @@ pub fn audit(blueprint: &Blueprint, settings: &Settings, progress: Progress) -> 
     let game = Game::of(blueprint, &mut report)?;
     let routine = warm_up::find_routine(blueprint, settings.seed, &mut report)?;
     let mut plan = settings.effort.plan();
-    if settings.effort == Effort::Normal && !routine.habits.is_empty() {
-        // The rounds of a sketch that stays busy are dear, so it is played only until it is proven.
-        (plan.least_draws, plan.lessons) = (0, 0);
+    if settings.effort == Effort::Normal && routine.is_slow {
+        plan = Plan { looks: plan.looks, trials: plan.trials, ..Effort::Low.plan() };
+        let note =
+            "The sketch is slow to simulate, so it was played only until there was a verdict.";
+        report.notes.push(note.to_owned());
     }
     let bench = Bench { blueprint, settings, plan, game, routine, progress, rounds: 0.into() };
 

@@ -42,7 +42,6 @@ pub fn check(bench: &Bench, lanes: &mut Lanes, report: &mut Report) -> Result<Or
         ordinary.lanes.resize(more.len(), vec![]);
         ordinary.lanes.iter_mut().zip(more).for_each(|(lane, more)| lane.extend(more));
         rounds = goal;
-        check_alive(&ordinary)?;
 
         let subjects = bench.game.subjects.iter();
         let samples: Vec<_> = subjects.map(|subject| (subject, ordinary.sample(subject))).collect();
@@ -67,27 +66,15 @@ pub fn check(bench: &Bench, lanes: &mut Lanes, report: &mut Report) -> Result<Or
 
 fn play(bench: &Bench, seat: &mut Seat) -> Result<Played> {
     bench.tick("playing ordinary rounds")?;
-    seat.play(&bench.routine.steps, &mut Casual)
-}
-
-fn check_alive(ordinary: &Ordinary) -> Result<()> {
-    for lane in &ordinary.lanes {
-        let good = lane
-            .iter()
-            .rposition(|played| played.round.trouble.is_none())
-            .map_or(0, |last| last + 1);
-        if let Some(trouble) =
-            lane.get(good + HOPELESS).and_then(|played| played.round.trouble.as_ref())
-        {
-            let message =
-                format!("the machine gave no more outcomes after {} rounds: {trouble}", good + 1);
-            return Err(Error::input(
-                message,
-                "look for a counter that overflows, memory that runs out, or a loop that never ends",
-            ));
-        }
+    let played = seat.play(&bench.routine.steps, &mut Casual)?;
+    if let Some(trouble) = played.round.trouble.as_ref().filter(|_| seat.misses > HOPELESS) {
+        let rounds = seat.rounds - seat.misses;
+        let message = format!("the machine gave no more outcomes after {rounds} rounds: {trouble}");
+        let hint =
+            "look for a counter that overflows, memory that runs out, or a loop that never ends";
+        return Err(Error::input(message, hint));
     }
-    Ok(())
+    Ok(played)
 }
 
 fn judge(bench: &Bench, samples: &[(&Subject, Sample)], look: f64, rounds: usize) -> Vec<Finding> {

@@ -16,6 +16,10 @@ pub struct Routine {
     pub extra_start: f64,
     /// The same waits, as habits of the person.
     pub habits: Vec<String>,
+    /// How many lines at the end of a round have a number that is no outcome.
+    pub afterwords: usize,
+    /// The sketch spends seconds on each round.
+    pub is_slow: bool,
 }
 
 /// A pause before a move, or a hold: something whose length the player decides.
@@ -84,7 +88,11 @@ impl Hands for Tidy {
 pub struct Seat {
     pub session: Session,
     powered_on: f64,
+    afterwords: usize,
     pub last: Option<Played>,
+    /// The rounds played, and how many of the latest of them gave no outcome.
+    pub rounds: usize,
+    pub misses: usize,
 }
 
 impl Seat {
@@ -96,7 +104,14 @@ impl Seat {
         hands: &mut dyn Hands,
     ) -> Result<Seat> {
         let session = Session::at_power_on(blueprint, seed)?;
-        let mut seat = Seat { session, powered_on: 0.0, last: None };
+        let mut seat = Seat {
+            session,
+            powered_on: 0.0,
+            afterwords: routine.afterwords,
+            last: None,
+            rounds: 0,
+            misses: 0,
+        };
         seat.start(routine, hands)?;
         Ok(seat)
     }
@@ -120,7 +135,9 @@ impl Seat {
         self.session.begin_round();
         let mut pulls = vec![];
         self.perform(steps, hands, &mut Some(&mut pulls))?;
-        let played = Played { round: self.session.end_round(), pulls };
+        let played = Played { round: self.round(), pulls };
+        self.rounds += 1;
+        self.misses = if played.round.trouble.is_some() { self.misses + 1 } else { 0 };
         self.last = Some(played.clone());
         Ok(played)
     }
@@ -128,7 +145,16 @@ impl Seat {
     /// Goes on with the round, in whole milliseconds.
     pub fn go_on(&mut self, steps: &[Step]) -> Result<Round> {
         self.perform(steps, &mut Tidy, &mut None)?;
-        Ok(self.session.end_round())
+        Ok(self.round())
+    }
+
+    fn round(&self) -> Round {
+        let mut round = self.session.end_round();
+        round
+            .values
+            .iter_mut()
+            .for_each(|values| values.truncate(values.len().saturating_sub(self.afterwords)));
+        round
     }
 
     /// `pulls` is `None` where nothing can be steered any more.

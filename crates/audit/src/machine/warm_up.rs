@@ -1,7 +1,7 @@
 //! Gets to know a machine, as a person does: when it is ready, how long it takes to show a result,
 //! and whether it gives outcomes at all.
 
-use fairground_machine::{Blueprint, Session, Step, Time};
+use fairground_machine::{Blueprint, Round, Session, Step, Time};
 
 use super::routine::{Casual, Routine, Seat};
 use crate::Report;
@@ -9,6 +9,9 @@ use crate::error::{Error, Result};
 use crate::words::time;
 
 const TRIAL_ROUNDS: usize = 18;
+const LISTENED_ROUNDS: usize = 4;
+/// Seconds for a round, of which the person takes about one.
+const SLOW_ROUND: f64 = 2.0;
 /// How long to listen to a board that is left alone, in steps of [`GLANCE`] seconds.
 const IDLE_GLANCES: u32 = 150;
 const GLANCE: f64 = 0.2;
@@ -27,8 +30,13 @@ const REMEDIES: [(f64, f64); 10] = [
 ];
 
 pub fn find_routine(blueprint: &Blueprint, seed: u64, report: &mut Report) -> Result<Routine> {
-    let mut routine =
-        Routine { steps: blueprint.round().to_vec(), extra_start: 0.0, habits: vec![] };
+    let mut routine = Routine {
+        steps: blueprint.round().to_vec(),
+        extra_start: 0.0,
+        habits: vec![],
+        afterwords: 0,
+        is_slow: false,
+    };
     let press = routine
         .steps
         .windows(2)
@@ -36,7 +44,11 @@ pub fn find_routine(blueprint: &Blueprint, seed: u64, report: &mut Report) -> Re
     let is_printed = blueprint.readings().iter().all(|reading| reading.is_printed());
     let Some(press) = press.filter(|_| is_printed) else {
         let trial = Trial::of(blueprint, seed, &routine, false)?;
-        return if trial.outcomes > 0 { Ok(routine) } else { Err(trial.no_outcome(blueprint)) };
+        return if trial.rounds.is_empty() {
+            Err(trial.no_outcome(blueprint))
+        } else {
+            Ok(routine)
+        };
     };
 
     routine.extra_start = greeting_ends(blueprint, seed)?;
@@ -50,9 +62,9 @@ pub fn find_routine(blueprint: &Blueprint, seed: u64, report: &mut Report) -> Re
         }
     }
     // Where no remedy cures the misses, waiting longer is not worth its while.
-    let most = tried.iter().map(|(trial, ..)| trial.outcomes).max().unwrap_or(0);
+    let most = tried.iter().map(|(trial, ..)| trial.rounds.len()).max().unwrap_or(0);
     let is_sound = |(trial, ..): &&(Trial, f64, f64)| trial.misses == 0;
-    let is_good = |(trial, ..): &&(Trial, f64, f64)| 3 * trial.outcomes >= 2 * most;
+    let is_good = |(trial, ..): &&(Trial, f64, f64)| 3 * trial.rounds.len() >= 2 * most;
     let (trial, pause, hold) =
         tried.iter().find(is_sound).or(tried.iter().find(is_good)).expect("one is best");
     if most <= 1 {
@@ -64,6 +76,14 @@ pub fn find_routine(blueprint: &Blueprint, seed: u64, report: &mut Report) -> Re
     let tail = late_lines(blueprint, seed, &routine)?;
     if tail > 0.0 {
         routine.steps.push(Step::Wait(Time::exactly(tail)));
+    }
+    let last_trial = Trial::of(blueprint, seed, &routine, true)?;
+    routine.is_slow = last_trial.rounds.iter().map(|round| round.seconds).sum::<f64>()
+        > SLOW_ROUND * TRIAL_ROUNDS as f64;
+    routine.afterwords = afterwords(&last_trial.rounds);
+    if routine.afterwords > 0 {
+        let note = "Each result is followed by a prompt or a count, whose number was passed over.";
+        report.notes.push(note.to_owned());
     }
     if let [Step::Wait(gap), Step::Hold { time: press, .. }] = routine.steps[press..press + 2] {
         let range = |Time { least, most }, more: f64| {
@@ -98,7 +118,8 @@ fn slowed(routine: &Routine, press: usize, pause: f64, hold: f64) -> Routine {
 
 /// A few rounds, of which the first may go wrong: some sketches use a press to seed themselves.
 struct Trial {
-    outcomes: usize,
+    /// Those with an outcome.
+    rounds: Vec<Round>,
     misses: usize,
     trouble: String,
     warnings: Vec<String>,
@@ -108,16 +129,19 @@ impl Trial {
     fn of(blueprint: &Blueprint, seed: u64, routine: &Routine, is_whole: bool) -> Result<Trial> {
         let mut seat = Seat::new(blueprint, seed, routine, &mut Casual)?;
         seat.session.stop_recording();
-        let mut trial = Trial { outcomes: 0, misses: 0, trouble: String::new(), warnings: vec![] };
+        let mut trial =
+            Trial { rounds: vec![], misses: 0, trouble: String::new(), warnings: vec![] };
         for number in 0..TRIAL_ROUNDS {
-            match seat.play(&routine.steps, &mut Casual)?.round.trouble {
-                None => trial.outcomes += 1,
+            let mut round = seat.play(&routine.steps, &mut Casual)?.round;
+            match round.trouble.take() {
+                None => trial.rounds.push(round),
                 Some(trouble) => {
                     trial.misses += usize::from(number > 0);
                     trial.trouble = trouble;
                 }
             }
-            if trial.outcomes > 0 && !is_whole || trial.outcomes == 0 && trial.misses == 5 {
+            if !trial.rounds.is_empty() && !is_whole || trial.rounds.is_empty() && trial.misses == 5
+            {
                 break;
             }
         }
@@ -133,7 +157,7 @@ impl Trial {
                  INPUT_PULLUP, and that each press prints a line with a whole number in it"
             }
         };
-        let what = if self.outcomes == 0 { "no outcome" } else { "only one outcome" };
+        let what = if self.rounds.is_empty() { "no outcome" } else { "only one outcome" };
         let seen = [&self.trouble].into_iter().chain(&self.warnings).cloned().collect::<Vec<_>>();
         Error::input(format!("the machine gave {what}: {}", seen.join("; ")), hint)
     }
@@ -185,11 +209,26 @@ fn late_lines(blueprint: &Blueprint, seed: u64, routine: &Routine) -> Result<f64
     let mut seat = Seat::new(blueprint, seed, routine, &mut Casual)?;
     seat.session.stop_recording();
     let mut latest: f64 = 0.0;
-    for _ in 0..TRIAL_ROUNDS / 3 {
+    for _ in 0..LISTENED_ROUNDS {
         seat.play(&routine.steps, &mut Casual)?;
         let (_, value_at) = listen(seat.session.clone())?;
         seat.session.wait(value_at)?;
         latest = latest.max(value_at);
     }
     Ok((15.0 * latest).ceil() / 10.0)
+}
+
+/// Counts the last numbers of a round that never change or only grow, if one before them varies.
+fn afterwords(rounds: &[Round]) -> usize {
+    let is_outcome = |back: usize| {
+        let values = rounds.iter().map(|round| match &round.values[..] {
+            [values] => values.iter().nth_back(back),
+            _ => None,
+        });
+        let values: Vec<_> = values.collect::<Option<_>>()?;
+        Some(!values.is_sorted())
+    };
+    let mut known =
+        (0..).map_while(is_outcome).take(if rounds.len() >= TRIAL_ROUNDS - 1 { 8 } else { 0 });
+    known.position(|is_outcome| is_outcome).unwrap_or(0)
 }

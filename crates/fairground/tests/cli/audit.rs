@@ -85,10 +85,10 @@ fn faulty_die(name: &str, kind: &str) -> (Value, Vec<i64>) {
 }
 
 #[test]
-fn a_sound_sketch_is_fair() {
-    let report = audited(&sketch("sound"), "die.hex --button D2 --expect d6", &[]);
+fn a_sound_sketch_is_fair_whatever_else_it_prints() {
+    let report = audited(&sketch("prompting"), "die.hex --button D2 --expect d6", &[]);
     assert!(report["bound"].as_f64().unwrap() <= 0.1);
-    assert_eq!(report["notes"], serde_json::json!([]));
+    assert_eq!(report["notes"].as_array().unwrap().len(), 2, "{:#}", report["notes"]);
 }
 
 #[test]

@@ -22,8 +22,6 @@ use crate::stats::{self, Binomial, Count};
 use crate::words::{percent, rarity, time};
 use crate::{Estimate, Finding, Kind, Replay, Report, Settings, Steering};
 
-/// Timing errors to try besides the person's own, as multiples of it.
-const OTHER_ERRORS: [f64; 2] = [0.5, 2.5];
 /// In practice, a pause or a hold lasts up to this many seconds longer than it must.
 const LONGEST_EXTRA: f64 = 5.0;
 const QUICKEST_PAUSE: f64 = 0.05;
@@ -81,7 +79,7 @@ pub fn check(
         report.findings.push(finding);
     }
     for error in
-        OTHER_ERRORS.map(|factor| factor * own_error).into_iter().filter(|&error| error > 0.0)
+        bench.plan.other_errors.iter().map(|factor| factor * own_error).filter(|&error| error > 0.0)
     {
         let Some(aim) = Aim::learn(bench, &lessons, error, None) else { continue };
         let (score, other) = trial.run(&aim, lanes, &bench.plan.trials[..2], 1.0)?;
