@@ -10,6 +10,8 @@ use crate::words::time;
 
 const TRIAL_ROUNDS: usize = 18;
 const LISTENED_ROUNDS: usize = 4;
+/// Seconds for the last of several lines to arrive, even after the shortest press.
+const LEAST_TAIL: f64 = 0.3;
 /// Seconds for a round, of which the person takes about one.
 const SLOW_ROUND: f64 = 2.0;
 /// How long to listen to a board that is left alone, in steps of [`GLANCE`] seconds.
@@ -73,7 +75,10 @@ pub fn find_routine(blueprint: &Blueprint, seed: u64, report: &mut Report) -> Re
     // A margin, since the trial may not have met the slowest round.
     let pause = if *pause > 0.0 { 1.5 * pause } else { 0.0 };
     let mut routine = slowed(&routine, press, pause, *hold);
-    let tail = late_lines(blueprint, seed, &routine)?;
+    let prints_more =
+        trial.rounds.iter().flat_map(|round| &round.values).any(|values| values.len() > 1);
+    let tail =
+        late_lines(blueprint, seed, &routine)?.max(if prints_more { LEAST_TAIL } else { 0.0 });
     if tail > 0.0 {
         routine.steps.push(Step::Wait(Time::exactly(tail)));
     }
@@ -91,6 +96,8 @@ pub fn find_routine(blueprint: &Blueprint, seed: u64, report: &mut Report) -> Re
         };
         if pause + tail > 0.0 {
             routine.habits.push(format!("person.gap={}", range(gap, tail)));
+        }
+        if pause + tail > LEAST_TAIL {
             let added = time(pause + tail);
             report.notes.push(format!("The machine stays busy after a result, so the person waited {added} longer between rounds."));
         }

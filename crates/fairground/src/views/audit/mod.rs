@@ -3,7 +3,7 @@
 mod page;
 mod text;
 
-use fairground_audit::{Estimate, Finding, Replay, Report, Settings, Shares, Winnings};
+use fairground_audit::{Check, Estimate, Finding, Replay, Report, Settings, Shares, Winnings};
 use serde_json::{Value as Json, json};
 
 use super::number::grouped;
@@ -91,8 +91,7 @@ impl Audit {
         ))
     }
 
-    /// Whether a check has passed: it was made, and found nothing.
-    fn mark(&self, check: &fairground_audit::Check) -> &'static str {
+    fn mark(&self, check: &Check) -> &'static str {
         if self.report.has(check.kind) { "fault" } else { "no fault" }
     }
 }

@@ -1,6 +1,6 @@
 //! The report as one page that needs no other file, and no script.
 
-use fairground_audit::{Finding, Shares, Steering};
+use fairground_audit::{Finding, Row, Shares, Steering};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Audit, SHARE_HEADINGS, share_rows, winnings_sentence};
@@ -98,19 +98,22 @@ fn figure(chart: Chart) -> Markup {
 fn outcomes(shares: &Shares, prefix: &str) -> Markup {
     let rows = || (0..).map(f64::from).zip(&shares.rows);
     let names = Axis::names(&shares.name, shares.rows.iter().map(|row| &row.label));
-    let chart = Chart::new(&format!("{prefix}{}", shares.name), names, Axis::percent("share"))
-        .subtitle(&counted(shares.total, "result"))
-        .bars("seen", rows().map(|(at, row)| (at, row.share.value)))
-        .dots("by the rules", rows().map(|(at, row)| (at, row.expected)));
-    let whiskers = |chart: Chart, (at, row): (f64, &fairground_audit::Row)| {
-        let side = 0.012 * shares.rows.len() as f64 / 2.0;
-        chart.band(
-            "99% interval",
-            [at - side, at + side].map(|x| (x, row.share.low, row.share.high)),
-        )
+    let top = shares.rows.iter().map(|row| row.share.high.max(row.expected)).fold(0.0, f64::max);
+    let chart = Chart::new(
+        &format!("{prefix}{}", shares.name),
+        names,
+        Axis::percent("share").range(0.0, 1.1 * top),
+    )
+    .subtitle(&format!("{}, with the 99% interval of each share", counted(shares.total, "result")))
+    .dots("seen", rows().map(|(at, row)| (at, row.share.value)));
+    let marks = |chart: Chart, (at, row): (f64, &Row)| {
+        let interval = [at - 0.15, at + 0.15].map(|x| (x, row.share.low, row.share.high));
+        chart
+            .band("seen", interval)
+            .line("by the rules", [at - 0.35, at + 0.35].map(|x| (x, row.expected)))
     };
     html! {
-        (figure(rows().fold(chart, whiskers)))
+        (figure(rows().fold(chart, marks)))
         details {
             summary { "The numbers" }
             table {
