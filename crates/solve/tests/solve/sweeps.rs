@@ -34,10 +34,10 @@ pub fn moments(program: &Program, goal: usize) -> Vec<(f64, f64)> {
         let later = edge.target.map_or(&nothing, |target| &expected[target]);
         let terms = sums.iter().zip(&edge.gains).zip(later);
         let p = edge.probability;
-        let add = |((sum, gain), (mean, square)): ((&(f64, f64), &f64), &(f64, f64))| {
+        let sums = terms.map(|((sum, gain), (mean, square))| {
             (sum.0 + p * (gain + mean), sum.1 + p * (gain * gain + 2.0 * gain * mean + square))
-        };
-        terms.map(add).collect::<Vec<_>>()
+        });
+        sums.collect::<Vec<_>>()
     };
     let mut change = f64::INFINITY;
     while change > 1e-12 {
