@@ -1,5 +1,6 @@
 //! Errors and warnings, as data for the caller to draw.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -31,35 +32,35 @@ impl fmt::Debug for Place {
     }
 }
 
-/// Why a netlist could not be read or simulated.
+/// Why a netlist or a machine could not be read, or could not go on.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Error {
     pub message: String,
     pub place: Option<Place>,
     pub hint: Option<String>,
-    /// A documented limit was reached; the netlist may be sound.
+    /// A documented limit was reached; the input may be sound.
     pub is_limit: bool,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    pub fn new(message: impl Into<String>) -> Self {
         Error { message: message.into(), place: None, hint: None, is_limit: false }
     }
 
-    pub(crate) fn limit(message: impl Into<String>) -> Self {
+    pub fn limit(message: impl Into<String>) -> Self {
         Error { is_limit: true, ..Error::new(message) }
     }
 
     /// Gives the error a place, unless it has a closer one.
-    pub(crate) fn at(mut self, place: Place) -> Self {
-        self.place.get_or_insert(place);
+    pub fn at(mut self, place: impl Borrow<Place>) -> Self {
+        self.place.get_or_insert_with(|| place.borrow().clone());
         self
     }
 
-    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
     }

@@ -120,3 +120,14 @@ impl Failure {
         renderer.render(&[group.elements(notes.chain(hints))])
     }
 }
+
+impl From<fairground_circuit::Error> for Failure {
+    fn from(error: fairground_circuit::Error) -> Failure {
+        let status = if error.is_limit { Status::Limit } else { Status::BadInput };
+        let mut failure = Failure::new(status, error.message);
+        if let Some(place) = error.place {
+            failure = failure.at(&place.source.name, &place.source.text, place.span);
+        }
+        error.hint.into_iter().fold(failure, Failure::hint)
+    }
+}

@@ -1,87 +1,33 @@
-//! Errors as data, for the caller to draw.
+//! What machine files add to the errors of circuits.
 
-use std::fmt;
 use std::sync::Arc;
+
+pub use fairground_circuit::{Error, Result};
 
 use crate::{Place, Source};
 
-/// Why a machine could not be read, or could not go on.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Error {
-    pub message: String,
-    pub place: Option<Place>,
-    pub hint: Option<String>,
-    /// A documented limit was reached; the machine may be sound.
-    pub is_limit: bool,
+/// A name is not one of those known. The hint has the nearest of them, or lists them.
+pub(crate) fn unknown<'a>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Error {
+    let known: Vec<&str> = known.into_iter().collect();
+    let hint = match fairground_lang::nearest(name, known.iter().copied()) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if known.is_empty() => "there are none".to_owned(),
+        None => format!("choose from {}", listing(&known)),
+    };
+    Error::new(format!("there is no {what} named `{name}`")).hint(hint)
 }
 
-pub type Result<T> = std::result::Result<T, Error>;
-
-impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Error { message: message.into(), place: None, hint: None, is_limit: false }
-    }
-
-    pub(crate) fn limit(message: impl Into<String>) -> Self {
-        Error { is_limit: true, ..Error::new(message) }
-    }
-
-    /// Gives the error a place, unless it has a closer one.
-    pub(crate) fn at(mut self, place: &Place) -> Self {
-        self.place.get_or_insert_with(|| place.clone());
-        self
-    }
-
-    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
-        self.hint = Some(hint.into());
-        self
-    }
-
-    /// A name is not one of those known. The hint has the nearest of them, or lists them.
-    pub(crate) fn unknown<'a>(
-        what: &str,
-        name: &str,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Self {
-        let known: Vec<&str> = known.into_iter().collect();
-        let hint = match fairground_lang::nearest(name, known.iter().copied()) {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
-            None if known.is_empty() => "there are none".to_owned(),
-            None => format!("choose from {}", listing(&known)),
-        };
-        Error::new(format!("there is no {what} named `{name}`")).hint(hint)
-    }
+pub(crate) fn miswired(error: fairground_avr::WiringError) -> Error {
+    Error::new(error.to_string())
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(place) = &self.place {
-            write!(f, "{place:?}: ")?;
-        }
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {}
-
-impl From<fairground_circuit::Error> for Error {
-    fn from(error: fairground_circuit::Error) -> Self {
-        let fairground_circuit::Error { message, place, hint, is_limit, .. } = error;
-        Error { message, place, hint, is_limit }
-    }
-}
-
-impl From<fairground_avr::WiringError> for Error {
-    fn from(error: fairground_avr::WiringError) -> Self {
-        Error::new(error.to_string())
-    }
-}
-
-impl From<fairground_avr::Fault> for Error {
-    fn from(fault: fairground_avr::Fault) -> Self {
-        Error::new(format!("the firmware stopped: {fault}")).hint(fault.hint())
-    }
+/// Firmware that has gone astray, as an error of its machine.
+pub fn crashed(fault: fairground_avr::Fault) -> Error {
+    Error::new(format!("the firmware stopped: {fault}")).hint(fault.hint())
 }
 
 /// The place that is all of a source.

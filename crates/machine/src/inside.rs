@@ -3,6 +3,7 @@
 use fairground_avr::{Level, Pin};
 use fairground_circuit::Indicator;
 
+use crate::error::miswired;
 use crate::works::{Design, Works};
 use crate::{Blueprint, Machine, ProbeKind, Result};
 
@@ -25,7 +26,7 @@ enum Tap {
 impl Design {
     pub fn probe(&self, name: &str) -> Result<Probe> {
         let Design::Circuit(circuit) = self else {
-            let pin: Pin = name.parse()?;
+            let pin: Pin = name.parse().map_err(miswired)?;
             let (name, part) = (pin.to_string(), "pin".to_owned());
             return Ok(Probe { name, part, kind: ProbeKind::State, tap: Tap::Pin(pin) });
         };

@@ -62,7 +62,7 @@ mod winnings;
 mod works;
 
 pub use blueprint::{Blueprint, Parameter, Part};
-pub use error::{Error, Result};
+pub use error::{Error, Result, crashed};
 pub use fairground_avr::Screen;
 pub use fairground_circuit::{IndicatorKind as ProbeKind, Place, Source};
 pub use file::{File, Loader};

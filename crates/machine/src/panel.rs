@@ -1,6 +1,6 @@
 //! What is on the front of a machine.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, unknown};
 
 /// The controls and indicators. Everywhere else, an item is named by its index in `items`.
 #[derive(Clone, Debug, Default)]
@@ -160,7 +160,7 @@ impl Panel {
             Some(kind) => Err(Error::new(format!("`{name}` is a {}, not a {what}", kind.name()))),
             None => {
                 let known = self.items.iter().filter(|item| fits(item.kind));
-                Err(Error::unknown(what, name, known.map(|item| item.name.as_str())))
+                Err(unknown(what, name, known.map(|item| item.name.as_str())))
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The words for steps, which rounds and scripts share: "hold select for 2 to 3 s".
 
-use crate::error::{Error, Result, narrow};
+use crate::error::{Error, Result, narrow, unknown};
 use crate::{Choice, Condition, Kind, Panel, Pattern, Person, Place, Reading, Step, Time, limits};
 
 /// In a script, a press lasts this long, and is followed by this pause.
@@ -139,7 +139,7 @@ impl Vocabulary<'_> {
         let (word, argument) = first_word(after);
         let slots = || {
             let slots = self.panel.members("slot", name, |kind| kind == Kind::Slot);
-            slots.map_err(|error| error.at(&narrow(place, name)))
+            slots.map_err(|error| error.at(narrow(place, name)))
         };
         let step = match verb.to_lowercase().as_str() {
             "" => return Ok(vec![]),
@@ -167,7 +167,7 @@ impl Vocabulary<'_> {
                     .hint("use `wait` to let time pass"));
             }
             known if VERBS.contains(&known) => return self.moves(known, rest, place),
-            _ => return Err(Error::unknown("step", verb, VERBS).at(&narrow(place, verb))),
+            _ => return Err(unknown("step", verb, VERBS).at(narrow(place, verb))),
         };
         Ok(vec![step])
     }
@@ -178,7 +178,7 @@ impl Vocabulary<'_> {
         let (word, argument) = first_word(after);
         let control = || {
             let item = self.panel.find_where("control", name, Kind::is_control);
-            item.map_err(|error| error.at(&narrow(place, name)))
+            item.map_err(|error| error.at(narrow(place, name)))
         };
         let set = |position| Ok::<_, Error>(Step::Set { item: control()?, position });
         let press = self.person.map_or(Time::exactly(SCRIPT_PRESS), |person| person.press);
@@ -259,7 +259,7 @@ impl Vocabulary<'_> {
                 _ => Condition::On(
                     self.panel
                         .find_where("lamp, beeper or switch", name, Kind::is_two_way)
-                        .map_err(|error| error.at(&narrow(place, name)))?,
+                        .map_err(|error| error.at(narrow(place, name)))?,
                 ),
             },
             _ => {
@@ -287,7 +287,7 @@ fn look_up(what: &str, list: &str, known: &[&str], place: &Place) -> Result<Vec<
     }
     let find = |name: &str| {
         let found = known.iter().position(|known| known.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| Error::unknown(what, name, known.to_vec()).at(&narrow(place, name)))
+        found.ok_or_else(|| unknown(what, name, known.to_vec()).at(narrow(place, name)))
     };
     names.into_iter().map(find).collect()
 }

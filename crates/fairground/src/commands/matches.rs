@@ -1,14 +1,12 @@
 //! `match`: who is ahead, or broke, after many rounds.
 
-use std::path::PathBuf;
-
 use dashu::rational::RBig;
 use fairground_lang::Program;
 use fairground_matches::Terms;
 
+use super::forms::Forms;
 use super::solve::player_named;
 use crate::failure::{Failure, Outcome, Status};
-use crate::files::{self, Existing};
 use crate::rules::{self, Rules};
 use crate::views::matches::View;
 use crate::views::number;
@@ -35,15 +33,8 @@ pub struct Args {
     /// List every total, without grouping them
     #[arg(long)]
     all: bool,
-    /// Print one JSON object, with every fraction whole
-    #[arg(long, conflicts_with = "csv")]
-    json: bool,
-    /// Print the distribution of each player's total for a spreadsheet
-    #[arg(long)]
-    csv: bool,
-    /// Also draw how the totals fan out, round by round
-    #[arg(long, value_name = "FILE.svg")]
-    plot: Option<PathBuf>,
+    #[command(flatten)]
+    forms: Forms,
 }
 
 #[derive(Clone)]
@@ -53,7 +44,7 @@ struct Bankroll {
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.plot.as_deref().map(|path| files::check_ending(path, "svg")).transpose()?;
+    args.forms.check()?;
     if args.rounds > MOST_ROUNDS {
         let limit = number::counted(MOST_ROUNDS, "round");
         return Err(Failure::new(Status::Limit, format!("a match is limited to {limit}")));
@@ -62,7 +53,8 @@ pub fn run(args: Args) -> Outcome {
     // They speak of one round, and may be slow to check.
     program.claims.clear();
     let mut terms = Terms::new(args.rounds);
-    (terms.bankrolls, terms.fan) = (bankrolls(&args.bankroll, &program)?, args.plot.is_some());
+    (terms.bankrolls, terms.fan) =
+        (bankrolls(&args.bankroll, &program)?, args.forms.plot.is_some());
     let result = progress::showing(None, |progress| {
         args.rules.playing(&program, progress, |play, options| {
             Ok(fairground_matches::play(play, &terms, options))
@@ -73,12 +65,10 @@ pub fn run(args: Args) -> Outcome {
     let play = args.rules.flags.manner_of_play(&program);
     let view =
         View { program: &program, terms: &terms, result: &result, play, every_value: args.all };
-    if let Some(path) = &args.plot {
-        files::write(path, view.svg().as_bytes(), Existing::Replace)?;
-    }
-    if args.json {
+    args.forms.draw(|| Ok(view.svg()))?;
+    if args.forms.json {
         output::print_json(&view.json())?;
-    } else if args.csv {
+    } else if args.forms.csv {
         output::print(&view.csv())?;
         result.warnings.iter().for_each(|warning| output::tell(warning));
     } else {

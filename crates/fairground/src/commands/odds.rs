@@ -1,15 +1,15 @@
 //! `odds`: the exact odds of a game.
 
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use fairground_lang::{Diagnostic, Program};
 use fairground_solve::{Detail, Questions};
 
+use super::forms::Forms;
 use crate::built_in::Location;
 use crate::failure::{Failure, Outcome, Status};
-use crate::files::{self, Existing};
 use crate::rules::{self, Rules};
 use crate::views::explain::Working;
 use crate::views::odds::{View, claims};
@@ -42,26 +42,15 @@ pub struct Args {
     /// Run again each time that the rules are saved
     #[arg(long)]
     watch: bool,
-    /// Print one JSON object, with every fraction whole
-    #[arg(long, conflicts_with = "csv")]
-    json: bool,
-    /// Print a table for a spreadsheet
-    #[arg(long)]
-    csv: bool,
-    /// Also draw the answer
-    #[arg(long, value_name = "FILE.svg")]
-    plot: Option<PathBuf>,
+    #[command(flatten)]
+    forms: Forms,
 }
 
 pub fn run(args: Args) -> Outcome {
-    if let Some(path) = &args.plot {
-        files::check_ending(path, "svg")?;
-        if args.means && args.by.is_none() && !args.explain {
-            return Err(Failure::bad_input(
-                "`--plot` draws distributions, which `--means` leaves out",
-            )
+    args.forms.check()?;
+    if args.forms.plot.is_some() && args.means && args.by.is_none() && !args.explain {
+        return Err(Failure::bad_input("`--plot` draws distributions, which `--means` leaves out")
             .hint("drop `--means`; `fairground sweep` plots a mean against a parameter"));
-        }
     }
     if args.watch { watch(&args) } else { answer(&args, &|| true) }
 }
@@ -77,7 +66,7 @@ fn answer(args: &Args, is_wanted: &(dyn Fn() -> bool + Sync)) -> Outcome {
         args.report.iter().map(|name| report(&program, name)).collect::<Outcome<Vec<_>>>()?;
     let mut questions = Questions::default();
     questions.by = args.by.as_ref().map(|name| report(&program, name)).transpose()?;
-    if args.means || args.explain || args.by.is_some() && !args.json {
+    if args.means || args.explain || args.by.is_some() && !args.forms.json {
         questions.detail = Detail::Means;
     }
     let (odds, working) = progress::showing(None, |progress| {
@@ -94,13 +83,10 @@ fn answer(args: &Args, is_wanted: &(dyn Fn() -> bool + Sync)) -> Outcome {
     if !shown.is_empty() {
         view.reports = shown;
     }
-    if let Some(path) = &args.plot {
-        let picture = working.as_ref().map_or_else(|| view.svg(), |working| working.svg(&view));
-        files::write(path, picture.as_bytes(), Existing::Replace)?;
-    }
-    if args.json {
+    args.forms.draw(|| Ok(working.as_ref().map_or_else(|| view.svg(), |it| it.svg(&view))))?;
+    if args.forms.json {
         output::print_json(&view.json())?;
-    } else if args.csv {
+    } else if args.forms.csv {
         output::print(&view.csv())?;
         view.caveats().lines().for_each(output::tell);
     } else {

@@ -9,13 +9,13 @@ use std::io::Read;
 use std::path::Path;
 
 use fairground_avr::Pin;
-use fairground_machine::{Blueprint, Error, File, Source};
+use fairground_machine::{Blueprint, File, Source};
 
 pub use self::check::{check, reads};
 pub use self::copy::files_of;
 pub use self::import::{import, imports};
 use crate::built_in::{Kind, Location};
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Failure, Outcome};
 use crate::views::panel::Description;
 use crate::{files, output};
 
@@ -25,17 +25,6 @@ const LARGEST_NAMED_FILE: u64 = 64 << 20;
 
 const NETLIST_ENDINGS: [&str; 6] = ["cir", "sp", "spice", "net", "ckt", "spi"];
 const FIRMWARE_ENDINGS: [&str; 4] = ["hex", "elf", "ihex", "ino"];
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        let status = if error.is_limit { Status::Limit } else { Status::BadInput };
-        let mut failure = Failure::new(status, error.message);
-        if let Some(place) = error.place {
-            failure = failure.at(&place.source.name, &place.source.text, place.span);
-        }
-        error.hint.into_iter().fold(failure, Failure::hint)
-    }
-}
 
 fn has_ending(path: &Path, endings: &[&str]) -> bool {
     endings.contains(&Location::Disk(path.to_owned()).ending().as_str())

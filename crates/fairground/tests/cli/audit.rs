@@ -88,7 +88,7 @@ fn faulty_die(name: &str, kind: &str) -> (Value, Vec<i64>) {
 fn a_sound_sketch_is_fair_whatever_else_it_prints() {
     let report = audited(&sketch("prompting"), "die.hex --button D2 --expect d6", &[]);
     assert!(report["bound"].as_f64().unwrap() <= 0.1);
-    assert_eq!(report["notes"].as_array().unwrap().len(), 2, "{:#}", report["notes"]);
+    assert!(report["notes"].to_string().contains("followed by a prompt"), "{:#}", report["notes"]);
 }
 
 #[test]

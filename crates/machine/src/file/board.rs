@@ -9,7 +9,7 @@ use fairground_avr::{
 use super::File;
 use super::node::Node;
 use super::panel::{Fitting, spread_words};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, miswired};
 use crate::works::{Design, Link};
 use crate::{Kind, Person, Place, Source};
 
@@ -27,9 +27,10 @@ impl File {
         let is_elf = self.bytes.starts_with(b"\x7FELF");
         let text = if is_elf { String::new() } else { self.source().text };
         let read = if is_elf { Firmware::from_elf(&self.bytes) } else { Firmware::from_hex(&text) };
-        read.map_err(|error| Error {
-            place: error.line.and_then(|line| self.record(&text, line)),
-            ..Error::new(format!("{}: {error}", self.name)).hint(error.hint)
+        read.map_err(|error| {
+            let place = error.line.and_then(|line| self.record(&text, line));
+            let error = Error::new(format!("{}: {error}", self.name)).hint(error.hint);
+            place.into_iter().fold(error, Error::at)
         })
     }
 
@@ -53,8 +54,9 @@ pub fn wire(
     let firmware = file.firmware()?;
     let mut wiring = Wiring::default();
     // Checking after each addition finds the entry that is at fault.
-    let check =
-        |wiring: &Wiring, entry: &Node| entry.blame(Board::new(&firmware, wiring, 0)).map(drop);
+    let check = |wiring: &Wiring, entry: &Node| {
+        entry.blame(Board::new(&firmware, wiring, 0).map_err(miswired)).map(drop)
+    };
     let mut links = vec![];
     for fitting in fittings {
         links.push(link(&mut wiring, fitting, person)?);
@@ -79,7 +81,7 @@ pub fn wire(
 }
 
 fn pin(node: &Node) -> Result<Pin> {
-    node.blame(node.text()?.parse())
+    node.blame(node.text()?.parse().map_err(miswired))
 }
 
 fn pins(node: &Node) -> Result<Vec<Pin>> {
@@ -141,8 +143,10 @@ fn link(wiring: &mut Wiring, fitting: &Fitting, person: &Person) -> Result<Link>
         }
         Kind::Display => {
             fitting.allow(&["address", "pins"])?;
-            wiring.display =
-                Some(Display { size: target.blame(target.text()?.parse())?, bus: bus(entry)? });
+            wiring.display = Some(Display {
+                size: target.blame(target.text()?.parse().map_err(miswired))?,
+                bus: bus(entry)?,
+            });
             Link::Port
         }
         Kind::Serial => {
@@ -166,7 +170,7 @@ fn bus(entry: &Node) -> Result<DisplayBus> {
         let address = address.ok_or_else(|| node.error("write an address such as 0x3F"))?;
         return Ok(DisplayBus::I2c { address });
     }
-    node.blame(DisplayBus::on_pins(&pins(node)?))
+    node.blame(DisplayBus::on_pins(&pins(node)?).map_err(miswired))
 }
 
 fn whole_number(text: &str) -> Option<u64> {

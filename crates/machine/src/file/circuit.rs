@@ -31,7 +31,7 @@ pub fn wire(
         circuit = Circuit::build(&netlist, &overrides).map_err(|error| {
             let fails =
                 |one: &&(String, String)| Circuit::build(&netlist, slice::from_ref(one)).is_err();
-            parameters.blame(overrides.iter().find(fails).map(|one| one.0.as_str()), error.into())
+            parameters.blame(overrides.iter().find(fails).map(|one| one.0.as_str()), error)
         })?;
     }
     parameters.adopt(&circuit);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::error::{Error, Result, narrow};
+use crate::error::{Error, Result, narrow, unknown};
 use crate::{Place, Source};
 
 /// A value, with the key that leads to it. Numbers and booleans are kept as text, so that a
@@ -93,9 +93,7 @@ impl Node {
                     None => {
                         let known = values.iter().map(|(known, _)| known.as_str());
                         let place = narrow(&self.place, name);
-                        return Err(
-                            Error::unknown("parameter with a default", name, known).at(&place)
-                        );
+                        return Err(unknown("parameter with a default", name, known).at(&place));
                     }
                 },
             };
@@ -109,8 +107,8 @@ impl Node {
     }
 
     /// Gives a failure this value's place.
-    pub fn blame<T>(&self, outcome: std::result::Result<T, impl Into<Error>>) -> Result<T> {
-        outcome.map_err(|error| error.into().at(&self.place))
+    pub fn blame<T>(&self, outcome: Result<T>) -> Result<T> {
+        outcome.map_err(|error| error.at(&self.place))
     }
 
     pub fn is_table(&self) -> bool {
@@ -150,9 +148,10 @@ impl Node {
         match self.entries()?.iter().find(|entry| !keys.contains(&entry.key.as_str())) {
             None => Ok(()),
             Some(stray) => {
-                let error = Error::unknown("key", &stray.key, keys.to_vec()).at(&stray.key_place);
+                let mut error = unknown("key", &stray.key, keys.to_vec()).at(&stray.key_place);
                 let owner = if self.place.span.is_empty() { "a machine file" } else { &self.key };
-                Err(Error { message: format!("`{}` is not a key of {owner}", stray.key), ..error })
+                error.message = format!("`{}` is not a key of {owner}", stray.key);
+                Err(error)
             }
         }
     }

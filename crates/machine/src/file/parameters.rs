@@ -3,7 +3,7 @@
 use fairground_circuit::{Circuit, format_quantity, parse_number};
 
 use super::node::Node;
-use crate::error::{Error, Result, whole};
+use crate::error::{Error, Result, unknown, whole};
 use crate::{Parameter, Source};
 
 #[derive(Default)]
@@ -120,7 +120,7 @@ impl Parameters {
 
     fn unknown(&self, node: &Node) -> Error {
         let known = self.listed.iter().map(|parameter| parameter.name.as_str());
-        Error::unknown("parameter", &node.key, known).at(&node.key_place)
+        unknown("parameter", &node.key, known).at(&node.key_place)
     }
 
     /// `[audit]`, as settings.

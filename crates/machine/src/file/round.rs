@@ -1,7 +1,7 @@
 //! `[round]`, `[choices]` and `[person]`.
 
 use super::node::Node;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, unknown};
 use crate::phrase::{self, Vocabulary};
 use crate::{Choice, Condition, Kind, Person, Step, Time};
 
@@ -29,7 +29,7 @@ pub fn person(root: &Node, settings: &[Node]) -> Result<Person> {
             "bounce" => person.bounce = single()?,
             other => {
                 let known = ["press", "gap", "timing_error", "patience", "bounce"];
-                return Err(Error::unknown("habit", other, known).at(&habit.key_place));
+                return Err(unknown("habit", other, known).at(&habit.key_place));
             }
         }
     }

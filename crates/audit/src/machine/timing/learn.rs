@@ -124,6 +124,7 @@ impl Practice {
             for centre in (0..=last).step_by(errors) {
                 let from = self.cells.partition_point(|cell| cell.0 + reach < centre);
                 let (mut hits, mut all, mut squares) = (vec![0.0; self.shares.len()], 0.0, 0.0);
+                let mut lean = 0.0;
                 for &(bin, outcome, count) in
                     self.cells[from..].iter().take_while(|cell| cell.0 <= centre + reach)
                 {
@@ -131,9 +132,11 @@ impl Practice {
                     hits[outcome] += weight * count;
                     all += weight * count;
                     squares += weight * weight * count;
+                    lean += weight * count * (bin as f64 - centre as f64);
                 }
                 // Few rounds near the centre would make it a guess from those further out.
-                if all < LEAST_ROUNDS {
+                // Rounds on one side only would make it look narrower than a hand can aim.
+                if all < LEAST_ROUNDS || errors == 1 && (lean / all).abs() > spread / 4.0 {
                     continue;
                 }
                 for (outcome, (hits, &usual)) in hits.iter().zip(&self.shares).enumerate() {

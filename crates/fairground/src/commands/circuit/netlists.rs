@@ -6,7 +6,7 @@ use std::path::Path;
 use fairground_circuit::{Circuit, Error, Netlist, Source, Warning};
 
 use crate::built_in::Location;
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Failure, Outcome};
 use crate::{files, output};
 
 const LARGEST_FILE: u64 = 16 << 20;
@@ -53,15 +53,4 @@ pub fn build(netlist: &Netlist, settings: &[(String, String)]) -> Outcome<Circui
 
 pub fn warn(warnings: &[Warning]) {
     warnings.iter().for_each(|warning| output::tell(&format!("warning: {warning}")));
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        let status = if error.is_limit { Status::Limit } else { Status::BadInput };
-        let mut failure = Failure::new(status, error.message);
-        if let Some(place) = error.place {
-            failure = failure.at(&place.source.name, &place.source.text, place.span);
-        }
-        error.hint.into_iter().fold(failure, Failure::hint)
-    }
 }

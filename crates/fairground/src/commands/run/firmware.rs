@@ -113,7 +113,7 @@ impl Run {
             while self.board.cycles() < *at {
                 let ran = self.board.advance_cycles(slice.min(at - self.board.cycles()));
                 let wanted = self.pass_on_output()? & go_on(&mut self.board);
-                ran.map_err(fairground_machine::Error::from)?;
+                ran.map_err(fairground_machine::crashed)?;
                 if !wanted {
                     return Ok(());
                 }

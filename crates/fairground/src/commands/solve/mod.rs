@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use fairground_lang::nearest;
 use fairground_solve::Number;
 
+use super::forms::Forms;
 use crate::failure::{Failure, Outcome};
 use crate::files::{self, Existing};
 use crate::output;
@@ -41,22 +42,15 @@ pub struct Args {
     /// Print the value alone
     #[arg(long, conflicts_with_all = ["csv", "all"])]
     no_strategy: bool,
-    /// Print one JSON object, with every fraction whole
-    #[arg(long, conflicts_with = "csv")]
-    json: bool,
-    /// Print the whole strategy as a table for a spreadsheet
-    #[arg(long)]
-    csv: bool,
-    /// Also draw the strategy as a heat map
-    #[arg(long, value_name = "FILE.svg")]
-    plot: Option<PathBuf>,
+    #[command(flatten)]
+    forms: Forms,
     /// Also write the strategy to a file that can be edited
     #[arg(long, value_name = "FILE.strategy")]
     save: Option<PathBuf>,
 }
 
 pub fn run(mut args: Args) -> Outcome {
-    args.plot.as_deref().map(|path| files::check_ending(path, "svg")).transpose()?;
+    args.forms.check()?;
     args.save.as_deref().map(check_replaceable).transpose()?;
     args.rules.flags.strategy.extend(args.against.clone());
     match gambit::is_file(&args.rules.game) {
@@ -109,11 +103,11 @@ impl Args {
     }
 
     fn needs_sheet(&self) -> bool {
-        !self.no_strategy || self.when.is_some() || self.plot.is_some() || self.save.is_some()
+        !self.no_strategy || self.when.is_some() || self.forms.plot.is_some() || self.save.is_some()
     }
 
     fn prints_words(&self) -> bool {
-        !(self.json || self.csv || self.no_strategy)
+        !(self.forms.json || self.forms.csv || self.no_strategy)
     }
 
     /// `bound` are the players who were given a strategy. `against_reply(player, replier)` is what
@@ -158,19 +152,15 @@ impl Args {
             return Err(Failure::bad_input("`--when` fits no situation in which a player chooses")
                 .hint("`--csv` lists the situations"));
         }
-        if let Some(path) = &self.plot {
-            let picture = view.svg().ok_or_else(|| {
-                Failure::bad_input("there is nothing to draw: no player has two situations to show")
-            })?;
-            files::write(path, picture.as_bytes(), Existing::Replace)?;
-        }
+        let blank = "there is nothing to draw: no player has two situations to show";
+        self.forms.draw(|| view.svg().ok_or_else(|| Failure::bad_input(blank)))?;
         if let Some((path, sheet)) = self.save.as_ref().zip(view.sheet) {
             files::write(path, view.file(sheet).as_bytes(), Existing::Replace)?;
         }
         view.sheet = view.sheet.filter(|_| !self.no_strategy);
-        if self.json {
+        if self.forms.json {
             stream::print(view.json())
-        } else if self.csv {
+        } else if self.forms.csv {
             view.caveats().lines().chain(view.footing.lines()).for_each(output::tell);
             stream::print(view.csv())
         } else {

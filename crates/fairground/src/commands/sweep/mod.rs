@@ -4,13 +4,11 @@ pub mod formula;
 pub mod grid;
 mod vary;
 
-use std::path::PathBuf;
-
 use fairground_lang::Program;
 use fairground_solve::{Detail, Progress};
 
+use super::forms::Forms;
 use crate::failure::{Failure, Outcome};
-use crate::files::{self, Existing};
 use crate::views::sweep::Sweep;
 use crate::{output, rules};
 use grid::{Grid, Query};
@@ -28,35 +26,24 @@ pub struct Args {
     /// variance(r) and prob(condition) (repeatable)
     #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     show: Vec<String>,
-    /// Print one JSON object, with every fraction whole
-    #[arg(long, conflicts_with = "csv")]
-    json: bool,
-    /// Print a table for a spreadsheet
-    #[arg(long)]
-    csv: bool,
-    /// Also draw the results
-    #[arg(long, value_name = "FILE.svg")]
-    plot: Option<PathBuf>,
+    #[command(flatten)]
+    forms: Forms,
 }
 
 pub fn run(args: Args) -> Outcome {
-    if let Some(path) = &args.plot {
-        files::check_ending(path, "svg")?;
-        if args.grid.vary.len() > 2 {
-            return Err(Failure::bad_input("`--plot` can draw only one or two parameters")
-                .hint("fix the others with `--set`"));
-        }
+    args.forms.check()?;
+    if args.forms.plot.is_some() && args.grid.vary.len() > 2 {
+        return Err(Failure::bad_input("`--plot` can draw only one or two parameters")
+            .hint("fix the others with `--set`"));
     }
     let program = args.grid.rules.load()?;
     let (sweep, failures) = args
         .grid
         .showing(&program, |progress| sweep(&args.grid, &program, &args.show, progress))?;
-    if let Some(path) = &args.plot {
-        files::write(path, sweep.svg().as_bytes(), Existing::Replace)?;
-    }
-    if args.json {
+    args.forms.draw(|| Ok(sweep.svg()))?;
+    if args.forms.json {
         output::print_json(&sweep.json())?;
-    } else if args.csv {
+    } else if args.forms.csv {
         output::print(&sweep.csv())?;
         sweep.warnings.iter().for_each(|warning| output::tell(warning));
     } else {

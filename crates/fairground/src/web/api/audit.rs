@@ -1,6 +1,7 @@
 //! The audit of a machine, or of firmware that comes with the request.
 
 use fairground_audit::{Effort, Settings};
+use fairground_avr::Pin;
 use fairground_machine::{Blueprint, File};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -69,7 +70,8 @@ impl Request {
         if expect.trim().is_empty() {
             return Err(Failure::bad_input("the expected odds are missing").hint("write `d6`, say"));
         }
-        let pin = button.trim().parse().map_err(fairground_machine::Error::from)?;
+        let pin =
+            button.trim().parse::<Pin>().map_err(|error| Failure::bad_input(error.to_string()))?;
         let firmware = File { name: self.name.clone(), bytes: hex.clone().into_bytes() };
         machines::sketch_of(firmware, pin, expect, &self.set)
     }
