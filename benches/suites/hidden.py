@@ -14,7 +14,7 @@ from harness import BASELINES, SCRATCH, Row, Run, agree, fairground, measure, py
 TITLE = "Hidden information"
 
 # Seconds after which a peer is stopped. Its row then gives a lower bound on the ratio.
-GAMBIT_CAP, CFR_CAP = 40, 25
+GAMBIT_CAP, CFR_CAP = 120, 60
 EXPLOITABILITY = 0.001
 LEDUC, LIARS_DICE = "leduc_poker", "liars_dice(dice_sides=6)"
 

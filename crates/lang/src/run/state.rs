@@ -150,7 +150,7 @@ impl Value {
 
     /// A short list is copied into the memory of this one, so that a change to it need not allocate.
     fn assign_long(&mut self, other: &Value) {
-        const SHORT: usize = 16;
+        const SHORT: usize = 128;
         if let (Value::List(old), Value::List(new)) = (&mut *self, other) {
             if Arc::ptr_eq(old, new) {
                 return;

@@ -67,13 +67,17 @@ fn probe(slots: &[Slot], hash: u32, is_wanted: impl Fn(Node) -> bool) -> usize {
 /// Keys are short, so this beats a call to `memcmp`.
 #[inline]
 fn same(a: &[u8], b: &[u8]) -> bool {
-    match (a.len(), a.first_chunk::<8>(), b.first_chunk::<8>()) {
-        (length, ..) if length != b.len() => false,
-        (..=16, Some(start), Some(other)) => {
-            start == other && a.last_chunk::<8>() == b.last_chunk()
-        }
+    match a.len() {
+        length if length != b.len() => false,
+        4..8 => same_ends::<4>(a, b),
+        8..=16 => same_ends::<8>(a, b),
         _ => a == b,
     }
+}
+
+#[inline(always)]
+fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+    a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
 }
 
 impl Keys {

@@ -8,11 +8,11 @@ use std::sync::OnceLock;
 
 use dashu::base::Sign;
 use fairground_lang::Diagnostic;
-use fairground_lang::program::Reading;
+use fairground_lang::program::{Claim, Reading, Report, Statistic};
 
 use crate::arithmetic::Quantity;
 use crate::graph::{Graph, Kind};
-use crate::odds::{Chain, Inquiry};
+use crate::odds::{Chain, Detail, Inquiry, Verdict, holds};
 use crate::options::stopped;
 use crate::{Distribution, Game, Number, Odds, Options, Precision, Questions, Strategy};
 use open::OpenPlay;
@@ -88,21 +88,44 @@ impl<'g> Play<'g> {
         if player >= program.players.len() {
             return Number::ZERO;
         }
-        let solved = match (&self.method, self.players.iter().position(|&p| p == player)) {
-            (Method::Open(open), Some(seat)) if !self.may_stall() => Some(open.value(seat)),
-            (Method::Secret(secret), Some(seat)) => Some(Ok(secret.value(seat))),
-            _ => None,
-        };
-        solved.map(|value| self.number(value)).unwrap_or_else(|| {
+        self.solved_value(player).unwrap_or_else(|| {
             let options = Options { precision: self.precision, ..Options::default() };
-            let winnings = |report: &fairground_lang::program::Report| {
-                report.reading == Reading::Tally(player)
-            };
+            let winnings = |report: &Report| report.reading == Reading::Tally(player);
             let report =
                 program.reports.iter().rposition(winnings).expect("each player has a report");
             let mean = self.inquiry(&options).and_then(|inquiry| inquiry.mean(report, &options));
             mean.unwrap_or(Number::Undefined)
         })
+    }
+
+    /// A player's expected winnings, if finding best play has given them.
+    fn solved_value(&self, player: usize) -> Option<Number> {
+        let seat = self.players.iter().position(|&p| p == player)?;
+        match &self.method {
+            Method::Open(open) if !self.may_stall() => Some(self.number(open.value(seat))),
+            Method::Secret(secret) => Some(self.number(Ok(secret.value(seat)))),
+            _ => None,
+        }
+    }
+
+    /// The verdict on each claim. Claims about the choosers' means alone need no further work.
+    pub fn claims(&self, options: &Options) -> Result<Vec<Verdict>, Diagnostic> {
+        let program = self.game.program();
+        let known = |(statistic, _): &(Statistic, _)| match statistic {
+            Statistic::Mean(of) if let Reading::Tally(player) = program.reports[*of].reading => {
+                self.solved_value(player).filter(|value| value.error().is_some())
+            }
+            _ => None,
+        };
+        let verdict = |claim: &Claim| {
+            let statistics: Vec<_> = claim.statistics.iter().map(known).collect::<Option<_>>()?;
+            Some(holds(program, claim, &statistics).map(|holds| Verdict { holds, statistics }))
+        };
+        if let Some(verdicts) = program.claims.iter().map(verdict).collect() {
+            return verdicts;
+        }
+        let questions = Questions { detail: Detail::Claims, ..Questions::default() };
+        Ok(self.odds(&questions, options)?.claims)
     }
 
     /// What a player could gain by changing what was left open, averaged over the choosers.
@@ -163,8 +186,7 @@ impl<'g> Play<'g> {
     pub fn odds(&self, questions: &Questions, options: &Options) -> Result<Odds, Diagnostic> {
         let mut inquiry = self.inquiry(options)?;
         let others = self.game.program().reports.len() > self.players.len();
-        if others || matches!(questions.detail, crate::Detail::Moments | crate::Detail::Everything)
-        {
+        if others || matches!(questions.detail, Detail::Moments | Detail::Everything) {
             if !inquiry.margins.is_empty() {
                 inquiry.warnings.push(
                     "Best play is known only within a bound. The means of those who choose allow for \

@@ -65,13 +65,14 @@ pub struct Shot {
 }
 
 impl<'a> Aim<'a> {
-    /// Tries every move, anchor and cue on the lessons, and keeps the best.
+    /// Tries every move, anchor and cue on the lessons. Gives the best aim, and then those of the
+    /// rest that convince.
     pub fn learn(
         bench: &'a Bench<'a>,
         lessons: &[Lesson],
         timing_error: f64,
         wanted: Option<(&Subject, usize)>,
-    ) -> Option<Aim<'a>> {
+    ) -> Vec<Aim<'a>> {
         let mut aims = Aim::all(bench, lessons, timing_error);
         aims.retain(|aim| {
             wanted
@@ -80,9 +81,29 @@ impl<'a> Aim<'a> {
         aims.par_iter_mut().for_each(|aim| aim.practise(lessons, wanted.map(|(_, group)| group)));
         // The plainer aims come first, and give way only to one that is clearly better.
         let is_better = |aim: &Aim, kept: &Aim| aim.rank() > (1.1 * kept.rank().0, kept.rank().1);
-        aims.into_iter()
-            .filter(|aim| !aim.tips.is_empty())
-            .reduce(|kept, aim| if is_better(&aim, &kept) { aim } else { kept })
+        aims.retain(|aim| !aim.tips.is_empty());
+        let mut ranked = vec![];
+        while let Some(best) = (0..aims.len())
+            .reduce(|kept, at| if is_better(&aims[at], &aims[kept]) { at } else { kept })
+        {
+            ranked.push(aims.remove(best));
+            aims.retain(Aim::convinces);
+        }
+        ranked
+    }
+
+    /// The same move, anchor and cue, as a player with another timing error learns them.
+    pub fn for_error(&self, lessons: &[Lesson], timing_error: f64) -> Aim<'a> {
+        let mut aim = Aim { timing_error, ..self.clone() };
+        aim.practise(lessons, None);
+        aim
+    }
+
+    /// The same move, anchor and cue, learnt for getting one group of values. A step has no such twin.
+    pub fn for_group(&self, lessons: &[Lesson], group: usize) -> Option<Aim<'a>> {
+        let mut aim = Some(self.clone()).filter(|aim| aim.cue != Cue::Step)?;
+        aim.practise(lessons, Some(group));
+        Some(aim).filter(Aim::convinces)
     }
 
     fn all(bench: &'a Bench<'a>, lessons: &[Lesson], timing_error: f64) -> Vec<Aim<'a>> {
@@ -99,7 +120,8 @@ impl<'a> Aim<'a> {
             .filter(|&at| subjects[at].is_primary && bench.is_known(&subjects[at]));
         let mut aims = vec![];
         for subject in bench.game.primary() {
-            let step = bench.is_known(subject).then_some(Cue::Step);
+            // With uneven odds, the chance of a step depends on the last value, even with no aim.
+            let step = (bench.is_known(subject) && is_even(subject)).then_some(Cue::Step);
             let cues = [Cue::Nothing]
                 .into_iter()
                 .chain(step)
@@ -247,6 +269,11 @@ impl<'a> Aim<'a> {
         };
         format!("{when}{action}, to {} {goal}", if tip.gain > 0.0 { "get" } else { "avoid" })
     }
+}
+
+fn is_even(subject: &Subject) -> bool {
+    let chances = subject.expected.groups.iter().map(|group| subject.expected.chance_of(group));
+    chances.clone().fold(0.0, f64::max) <= 1.5 * chances.fold(1.0, f64::min)
 }
 
 /// The hands of a player who follows an aim for one round.

@@ -17,6 +17,8 @@ const WIDTHS: [usize; 4] = [1, 3, 9, 27];
 const BINS: usize = 600;
 /// A timing error flattens a wave with more than this many periods to the error.
 const FASTEST_WAVE: f64 = 0.42;
+/// A wave's period is at most this many times the range of the usual delays.
+const SLOWEST_WAVE: usize = 2;
 
 /// A practice round: how long the player waited, and what came of it.
 #[derive(Clone, Copy)]
@@ -156,28 +158,70 @@ impl Practice {
         let circle = (5 * (late - early + 1)).next_power_of_two();
         let turns: Vec<(f64, f64)> =
             (0..circle).map(|step| (TAU * step as f64 / circle as f64).sin_cos()).collect();
-        let slowest = circle / (late - early + 1) + 1;
+        // A slow wave says little about delays beyond the usual ones.
+        let margin = (late - early) as f64 / 8.0;
+        let (soonest, latest) =
+            (-((pivot - early) as f64) - margin, (late - pivot) as f64 + margin);
+        let slowest = circle.div_ceil(SLOWEST_WAVE * (late - early + 1));
         for number in slowest..=(FASTEST_WAVE / 2.0 * circle as f64) as usize {
-            let mut sums = vec![(0.0, 0.0); self.shares.len()];
+            let (mut sums, mut wave) = (vec![(0.0, 0.0); self.shares.len()], Wave::default());
             for &(bin, outcome, count) in &self.cells {
                 let (sine, cosine) = turns[(number * (bin + circle * BINS - pivot)) & (circle - 1)];
                 sums[outcome].0 += count * sine;
                 sums[outcome].1 += count * cosine;
+                wave.add(sine, cosine, count / self.rounds);
             }
-            let all = sums.iter().fold((0.0, 0.0), |all, sum| (all.0 + sum.0, all.1 + sum.1));
             let radians_per_bin = TAU * number as f64 / circle as f64;
             let damping = (-0.5 * (2.0 * radians_per_bin).powi(2)).exp();
             for (outcome, (sum, &usual)) in sums.iter().zip(&self.shares).enumerate() {
-                let (sine, cosine) = (sum.0 - usual * all.0, sum.1 - usual * all.1);
-                let crest = pivot as f64 + sine.atan2(cosine) / radians_per_bin;
-                let gain = 2.0 * sine.hypot(cosine) / self.rounds * damping;
+                let excess = |sum: f64, mean: f64| sum / self.rounds - usual * mean;
+                let excess = (excess(sum.0, wave.sine), excess(sum.1, wave.cosine));
+                let (sine, cosine) = wave.solve(excess);
+                let turn = (sine.atan2(cosine) / radians_per_bin).clamp(soonest, latest);
+                let phase = turn * radians_per_bin;
+                let aim = (damping * phase.sin() - wave.sine, damping * phase.cos() - wave.cosine);
+                let (gain, spread) = (dot(aim, (sine, cosine)), dot(aim, wave.solve(aim)));
                 // Rare outcomes have long tails, which the second term allows for.
                 let error =
-                    ((2.0 * variance(usual) / self.rounds).sqrt() + 1.0 / self.rounds) * damping;
-                offer(self.first + crest * self.width, outcome, gain.min(1.0 - usual), error);
+                    (spread * variance(usual) / self.rounds).sqrt() + spread.sqrt() / self.rounds;
+                let crest = pivot as f64 + turn;
+                if gain > 0.0 && crest >= 0.0 {
+                    offer(self.first + crest * self.width, outcome, gain.min(1.0 - usual), error);
+                }
             }
         }
     }
+}
+
+/// The means of a wave's sine and cosine over the rounds, and of their products, for least squares.
+#[derive(Default)]
+struct Wave {
+    sine: f64,
+    cosine: f64,
+    sine_squared: f64,
+    product: f64,
+}
+
+impl Wave {
+    fn add(&mut self, sine: f64, cosine: f64, share: f64) {
+        self.sine += share * sine;
+        self.cosine += share * cosine;
+        self.sine_squared += share * sine * sine;
+        self.product += share * sine * cosine;
+    }
+
+    /// Divides by the covariance of the sine and the cosine.
+    fn solve(&self, (a, b): (f64, f64)) -> (f64, f64) {
+        let sines = self.sine_squared - self.sine * self.sine;
+        let cosines = 1.0 - self.sine_squared - self.cosine * self.cosine;
+        let mixed = self.product - self.sine * self.cosine;
+        let determinant = sines * cosines - mixed * mixed;
+        ((cosines * a - mixed * b) / determinant, (sines * b - mixed * a) / determinant)
+    }
+}
+
+fn dot(a: (f64, f64), b: (f64, f64)) -> f64 {
+    a.0 * b.0 + a.1 * b.1
 }
 
 fn variance(share: f64) -> f64 {
@@ -207,5 +251,20 @@ mod tests {
             assert!(tip.sure_gain() > 0.02 && (face - 2.5).abs() < 0.4, "{period}: {tip:?}");
         }
         assert_eq!(wheel(0.006).sure_gain(), 0.0);
+    }
+
+    #[test]
+    fn it_finds_a_faint_wave_as_long_as_the_usual_delays() {
+        for seed in 0..20 {
+            let mut luck = SplitMix64::seed_from_u64(seed);
+            let attempt = |_| {
+                let delay = 2.0 + luck.random::<f64>();
+                let chance = 1.0 / 3.0 + 0.11 * (TAU * delay).cos();
+                Try { delay, outcome: luck.random_bool(chance).into() }
+            };
+            let tries: Vec<Try> = (0..2400).map(attempt).collect();
+            let tip = best_tip(&tries, 2, 0.02, Some(1)).unwrap();
+            assert!(tip.sure_gain() > 0.0 && (TAU * tip.delay).cos() > 0.5, "{seed}: {tip:?}");
+        }
     }
 }

@@ -2,13 +2,12 @@
 
 use fairground_machine::Step;
 
-use super::Trial;
 use super::aim::{Aim, Lesson};
+use super::trial::Trial;
 use crate::error::Result;
 use crate::machine::Bench;
 use crate::machine::lanes::Lanes;
 use crate::machine::ordinary::Ordinary;
-use crate::machine::subject::Subject;
 use crate::stats;
 
 /// The player tries keeping to each of this many choices.
@@ -17,12 +16,13 @@ const CHOICES: usize = 4;
 /// Has the player aim for the value that pays best, and gives a sentence if they win by it.
 pub fn of_steering(
     bench: &Bench,
-    subject: &Subject,
+    proven: &Aim,
     lanes: &mut Lanes,
     ordinary: &Ordinary,
     lessons: &[Lesson],
 ) -> Result<Option<String>> {
     let Some(person) = bench.game.person else { return Ok(None) };
+    let subject = proven.subject;
     let rounds = ordinary.all().map(|played| &played.round);
     let worth = |group: usize| {
         let alike = rounds.clone().filter(move |round| subject.group(round) == Some(group));
@@ -30,11 +30,9 @@ pub fn of_steering(
     };
     let best = (0..subject.expected.groups.len()).max_by(|&a, &b| worth(a).total_cmp(&worth(b)));
     let error = bench.blueprint.person().timing_error;
-    let Some(aim) =
-        best.and_then(|group| Aim::learn(bench, lessons, error, Some((subject, group))))
-    else {
-        return Ok(None);
-    };
+    let Some(best) = best else { return Ok(None) };
+    let afresh = || Aim::learn(bench, lessons, error, Some((subject, best))).into_iter().next();
+    let Some(aim) = proven.for_group(lessons, best).or_else(afresh) else { return Ok(None) };
 
     let mut names: Vec<&String> = rounds.clone().flat_map(|round| &round.choices).collect();
     names.sort();

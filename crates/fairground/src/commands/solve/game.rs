@@ -1,7 +1,7 @@
 //! `solve` for a game in the rules language.
 
 use fairground_lang::Program;
-use fairground_solve::{Detail, Game, Play, Questions, Strategy};
+use fairground_solve::{Game, Play, Strategy};
 use fairground_strategy::Sheet;
 
 use super::{Args, Comparison};
@@ -137,9 +137,7 @@ fn answer(args: &Args, play: &Play, given: &Strategy, comparison: Comparison) ->
     // The claims are about best play.
     let mut verdicts = Vec::new();
     if is_plain && !program.claims.is_empty() {
-        let mut questions = Questions::default();
-        questions.detail = Detail::Claims;
-        verdicts = rules.solving(program, |options| play.odds(&questions, options))?.claims;
+        verdicts = rules.solving(program, |options| play.claims(options))?;
         footing.push(claims::doubts(program, &verdicts));
     }
     view.fields.insert("claims".into(), claims::json(program, &verdicts));
