@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub const SEPARATORS: [char; 4] = [';', '\t', ',', '|'];
+/// What a spreadsheet writes where a formula fails. It must not pass for a comment.
+const FAILED_CELLS: [&str; 7] =
+    ["#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
 
 /// A line that is neither blank nor a comment.
 pub struct Row<'a> {
@@ -23,7 +26,8 @@ pub fn rows(text: &str) -> Vec<Row<'_>> {
     let is_content = |line: &&str| {
         let line = line.trim();
         let is_rule = line.chars().all(|letter| "-=+|: ".contains(letter));
-        !is_rule && !["#", "//", "sep="].iter().any(|mark| line.starts_with(mark))
+        let starts = |marks: &[&str]| marks.iter().any(|mark| line.starts_with(mark));
+        !is_rule && !starts(&["#", "//", "sep=", "```"]) || starts(&FAILED_CELLS)
     };
     let lines = text.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{feff}'));
     let lines: Vec<&str> = lines.filter(is_content).collect();
@@ -55,8 +59,12 @@ fn cells(line: &str, separator: Option<char>) -> Vec<Cow<'_, str>> {
     record.iter().map(|cell| cell.trim().trim_matches('"').to_owned().into()).collect()
 }
 
-/// A whole number, also as `+3`, `3.0` or `3,00`.
+/// A whole number, also as `+3`, `3.0`, `3,00` or `3.0e+00`.
 pub fn whole(cell: &str) -> Option<i64> {
+    if cell.contains(['e', 'E']) {
+        let number: f64 = cell.replace(',', ".").parse().ok()?;
+        return (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64);
+    }
     let (digits, decimals) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
     let is_whole = decimals.len() != 3 && decimals.bytes().all(|digit| digit == b'0');
     digits.replace('−', "-").parse().ok().filter(|_| is_whole)
@@ -65,7 +73,8 @@ pub fn whole(cell: &str) -> Option<i64> {
 /// A count, which may have its thousands set apart, as in `1,003`, `1.003` or `1 003`.
 pub fn count(cell: &str) -> Option<u64> {
     let groups: Vec<&str> = cell.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
-    if groups[1..].iter().all(|group| group.len() == 3) && groups[0] != "0" {
+    let is_grouped = groups[1..].iter().all(|group| group.len() == 3) && groups[0] != "0";
+    if is_grouped && !cell.contains(['e', 'E']) {
         return groups.concat().parse().ok();
     }
     u64::try_from(whole(cell)?).ok()

@@ -1,5 +1,6 @@
 //! The outcomes of chance events, listed once for each different event.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use dashu::integer::UBig;
@@ -17,6 +18,20 @@ const MOST_CACHED: usize = 1 << 20;
 pub struct Listing {
     pub total: UBig,
     pub outcomes: Vec<Outcome>,
+    /// The running total of their chances.
+    edges: OnceCell<Vec<f64>>,
+}
+
+impl Listing {
+    /// The outcome that a point from 0 to 1 falls on.
+    pub fn outcome_at(&self, point: f64, graph: &Graph) -> &Value {
+        let add = |sum: &mut f64, outcome: &Outcome| {
+            *sum += graph.chances[outcome.chance as usize].rough();
+            Some(*sum)
+        };
+        let edges = self.edges.get_or_init(|| self.outcomes.iter().scan(0.0, add).collect());
+        &self.outcomes[edges.partition_point(|&edge| edge <= point).min(edges.len() - 1)].value
+    }
 }
 
 pub struct Outcome {
@@ -64,7 +79,7 @@ impl Listings {
             Outcome { value, weight, chance, cost }
         };
         let outcomes = listed.listed.into_iter().map(outcome).collect();
-        let listing = Rc::new(Listing { total: listed.total, outcomes });
+        let listing = Rc::new(Listing { total: listed.total, outcomes, edges: OnceCell::new() });
         self.known.insert(self.key[..].into(), Rc::clone(&listing));
         Ok(listing)
     }

@@ -1,6 +1,7 @@
 //! Finds every state that a round can reach.
 
 mod blame;
+mod census;
 mod expand;
 mod keys;
 mod listing;

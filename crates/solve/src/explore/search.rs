@@ -10,7 +10,7 @@ use fairground_linear::Stop;
 use super::expand::Expander;
 use super::queue::{BIT, Order, Queue};
 use super::tail::{self, Tail};
-use super::{States, trace};
+use super::{States, blame, census, trace};
 use crate::graph::ROOT;
 use crate::options::{Options, stopped};
 
@@ -21,6 +21,11 @@ pub const BYTES_PER_STATE: usize = 64;
 const SECOND_LOOK: usize = 500_000;
 /// A limit met on a way as likely as this can't be left out.
 const LIKELY_BITS: u32 = 30;
+
+/// After so many moves for each hundred states allowed, a census looks this many events deep.
+const CENSUSES: [(usize, usize); 2] = [(20, 32), (150, 512)];
+/// Under a lower limit, the search itself is soon over.
+const CENSUS_FROM: usize = 1_000_000;
 
 pub struct Search<'p, 'o> {
     pub program: &'p Program,
@@ -77,6 +82,8 @@ impl<'p> Search<'p, '_> {
         let mut expander = Expander::new(self.program, self.sights, limit);
         let mut queue = Queue::new(order, ROOT);
         let mut expanded = 0u32;
+        let wants_census = order == Order::Newest && limit >= CENSUS_FROM;
+        let mut censuses = CENSUSES.iter().filter(|_| wants_census).peekable();
         let ending = loop {
             let Some((node, cost)) = queue.pop() else { break Ending::Complete };
             if let Err(fault) = expander.expand(node, cost, &mut queue) {
@@ -93,6 +100,14 @@ impl<'p> Search<'p, '_> {
             if !(self.options.progress)("exploring states", states.graph.len() as u64) {
                 return Err(stopped(Stop::Cancelled));
             }
+            let is_due = |(moves, _): &&(usize, _)| states.graph.edges.len() > limit / 100 * moves;
+            if let Some(&(_, depth)) = censuses.next_if(is_due)
+                && let Some(sample) = census::exceeds(self.program, limit, depth)
+            {
+                let error = blame::add(Diagnostic::limit(too_many(limit)), &sample);
+                let error = error.note("of many rounds played at random, hardly any two met");
+                return Err(error.hint(tail::CURE));
+            }
             let is_deep = match order {
                 Order::Newest => tail::is_deep(states, node, cost),
                 Order::Likeliest => tail.is_negligible(states, node, cost)?,
@@ -105,12 +120,16 @@ impl<'p> Search<'p, '_> {
     }
 }
 
+fn too_many(limit: usize) -> String {
+    format!("the game has more states than the limit of {limit}")
+}
+
 /// Says which limit has been passed.
 #[inline]
 fn excess(states: &States, limit: usize) -> Option<String> {
     let (edges, bytes) = (limit * EDGES_PER_STATE, limit * BYTES_PER_STATE);
     if states.graph.len() > limit {
-        Some(format!("the game has more states than the limit of {limit}"))
+        Some(too_many(limit))
     } else if states.graph.edges.len() > edges {
         Some(format!("the game has more moves between its states than the limit of {edges}"))
     } else if states.keys.bytes() > bytes {

@@ -30,6 +30,9 @@ const LONG_EDGES: usize = 30_000_000;
 const KEPT_PER_HUNDRED: usize = 20;
 const ALWAYS_KEPT: usize = 2_000_000;
 
+pub const CURE: &str =
+    "cap what grows, as in `min(x, 100)`, or raise the limit with `--max-states`";
+
 /// Whether a search has gone so far that the states are probably endless.
 pub fn is_deep(states: &States, node: Node, cost: Cost) -> bool {
     cost >= DEEP_COST && states.graph.len() >= DEEP_STATES || has_grown(states, node)
@@ -120,8 +123,7 @@ impl<'o> Tail<'o> {
             error =
                 error.note(format!("the likeliest states leave {share} of the rounds unexplored"));
         }
-        Err(error
-            .hint("cap what grows, as in `min(x, 100)`, or raise the limit with `--max-states`"))
+        Err(error.hint(CURE))
     }
 
     /// Keeps the least part of the graph that leaves hardly more unexplored than the last look did.

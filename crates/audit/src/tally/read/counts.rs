@@ -95,6 +95,10 @@ impl Reader<'_, '_> {
         {
             return Some((outcomes, counts));
         }
+        let is_blank = |column: usize| rows.iter().all(|row| row.cell(column).is_empty());
+        if is_headed(outcomes + 1, &COUNT_HEADINGS) && is_blank(outcomes + 1) {
+            return Some((outcomes, outcomes + 1));
+        }
         let counts = others().find(|&column| column > outcomes).or(others().next())?;
         let is_list = is_headed(counts, &OUTCOME_HEADINGS[..5])
             || counts_up(counts) && counts < outcomes
@@ -118,7 +122,10 @@ impl Reader<'_, '_> {
             let value = self.value(outcome).ok_or_else(|| self.no_outcome(row, outcome))?;
             let count = count(cell).filter(|&count| count <= MOST_RESULTS).ok_or_else(|| {
                 let hint = format!("write a whole number from 0 to {MOST_RESULTS}");
-                wrong(row, format!("`{cell}` is not a count"), hint)
+                match cell {
+                    "" => wrong(row, "this count is missing".to_owned(), hint),
+                    _ => wrong(row, format!("`{cell}` is not a count"), hint),
+                }
             })?;
             let is_split = row.cells.len() == counts + 2
                 && row.cell(counts + 1).len() == 3

@@ -26,6 +26,13 @@ impl Reader<'_, '_> {
                 columns.retain(test);
             }
         }
+        if let [column] = columns[..]
+            && !varies(&column)
+            && !fits(&column)
+        {
+            let message = format!("{} seems to number the rolls", self.column_name(column));
+            return Err(wrong(rows[0], message, "give the outcome of each roll, in any column"));
+        }
         let Some(headings) =
             self.headings.filter(|row| columns.len() > 1 && row.cells.len() >= width)
         else {

@@ -1,0 +1,15 @@
+#![no_main]
+
+use fairground_fuzz::check_span;
+use fairground_lang::{Source, compile};
+use fairground_solve::{Game, Options};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let source = Source::new("input", text).max_steps(2_000);
+    let mut options = Options::default();
+    options.max_states = 50;
+    let fault = compile(&source).and_then(|program| Game::explore(&program, &options).map(drop));
+    if let Some(place) = fault.err().and_then(|error| error.span).map(|span| source.locate(span)) {
+        check_span(place.text, place.range);
+    }
+});
