@@ -138,6 +138,9 @@ impl Running<'_> {
         } else {
             let value = self.chip.read_outside_ram(address, self.pc, self.cycle);
             self.stop_if_disturbed();
+            if self.chip.pace.polled(self.pc, self.cycle) {
+                self.limit = 0;
+            }
             value
         }
     }

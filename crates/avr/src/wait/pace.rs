@@ -22,6 +22,15 @@ pub struct Pace {
     misses: u32,
     /// `next_look`, as it was before the interrupt now running put it off.
     put_off: u64,
+    poll: Poll,
+}
+
+/// The last read of a peripheral, and how many like it came just before.
+#[derive(Clone, Default)]
+struct Poll {
+    pc: u16,
+    cycle: u64,
+    repeats: u64,
 }
 
 impl Pace {
@@ -30,6 +39,22 @@ impl Pace {
     const PATIENCE: u32 = 3;
     /// Cycles in which a usual interrupt handler is done.
     const HANDLER: u64 = 512;
+    /// So many reads by one instruction, each within so many cycles of the last, are a wait.
+    const POLLS: u64 = 48;
+    const POLL_GAP: u64 = 128;
+
+    /// Notes a read of a peripheral. Gives true if that brings the next look forward to now.
+    #[inline]
+    pub fn polled(&mut self, pc: u16, now: u64) -> bool {
+        let is_repeat = pc == self.poll.pc && now <= self.poll.cycle + Pace::POLL_GAP;
+        let repeats = if is_repeat { self.poll.repeats + 1 } else { 0 };
+        self.poll = Poll { pc, cycle: now, repeats };
+        let is_due = repeats == Pace::POLLS && self.next_look > now;
+        if is_due {
+            self.next_look = now;
+        }
+        is_due
+    }
 
     pub fn interrupt_entered(&mut self, now: u64) {
         self.put_off = self.next_look;

@@ -12,6 +12,14 @@ const SERIES_REACH: f64 = 1.0 / 32.0;
 pub const MOST_STATES: usize = 64;
 pub const SERIES_TERMS: usize = 4;
 
+type Block = fn(&Matrix, usize, &[f64], &[u8], &mut [f64]) -> usize;
+
+macro_rules! blocks {
+    ($($rows:literal)*) => { [$(Matrix::add_rows::<$rows>),*] };
+}
+
+const BLOCKS: [Block; 24] = blocks!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24);
+
 /// A dense matrix, stored by columns.
 #[derive(Clone)]
 pub struct Matrix {
@@ -44,33 +52,32 @@ impl Matrix {
             used[count] = column as u8;
             count += usize::from(weight != 0.0);
         }
-        let (used, sum) = (&used[..count], &mut sum[..self.rows]);
-        let done = self.add_rows::<16>(0, vector, used, sum);
-        let done = self.add_rows::<4>(done, vector, used, sum);
-        self.add_rows::<1>(done, vector, used, sum);
+        // Each sum waits for its last term, so a narrow block takes as long as a wide one.
+        let mut row = 0;
+        while row < self.rows {
+            let block = BLOCKS[(self.rows - row).min(BLOCKS.len()) - 1];
+            row += block(self, row, vector, &used[..count], sum);
+        }
     }
 
-    /// Adds whole blocks of `N` rows, whose sums stay in registers. Returns the next row.
+    /// Adds `N` rows, whose sums stay in registers. Returns `N`.
     fn add_rows<const N: usize>(
         &self,
-        mut row: usize,
+        row: usize,
         vector: &[f64],
         used: &[u8],
         sum: &mut [f64],
     ) -> usize {
-        for block in sum[row..].as_chunks_mut::<N>().0 {
-            let mut total = *block;
-            for column in used.iter().map(|&column| usize::from(column)) {
-                let (weight, values) =
-                    (vector[column], &self.values[column * self.rows + row..][..N]);
-                for at in 0..N {
-                    total[at] += weight * values[at];
-                }
+        let block: &mut [f64; N] = sum[row..].first_chunk_mut().expect("the rows are there");
+        let mut total = *block;
+        for column in used.iter().map(|&column| usize::from(column)) {
+            let (weight, values) = (vector[column], &self.values[column * self.rows + row..][..N]);
+            for at in 0..N {
+                total[at] += weight * values[at];
             }
-            *block = total;
-            row += N;
         }
-        row
+        *block = total;
+        N
     }
 
     pub fn product(&self, vector: &[f64], product: &mut [f64]) {

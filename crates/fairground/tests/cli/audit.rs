@@ -243,3 +243,18 @@ fn live_input_is_judged_before_it_ends() {
     assert_eq!(done.status.code(), Some(1));
     assert_eq!(serde_json::from_slice::<Value>(&done.stdout).unwrap()["rounds"], 150);
 }
+
+#[test]
+fn the_relay_machine_can_be_timed_and_its_buttons_abused() {
+    let report = fairground("audit believe-it-or-not --effort low --json").json();
+    let (timing, rest) = findings(&report).split_first().unwrap();
+    says(timing, "summary", "can steer `claim`");
+    // After a green, a whole turn of the disc makes green as likely as the ball: 1/2, not 1/3.
+    assert!((0.05..0.25).contains(&timing["size"].as_f64().unwrap()), "{timing:#}");
+    assert!(!rest.is_empty() && rest.iter().all(|finding| finding["kind"] == "sequence"));
+}
+
+#[test]
+fn the_improved_relay_machine_is_fair() {
+    audited(&Folder::new(), "believe-it-or-not-improved", &[]);
+}

@@ -177,6 +177,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Runs to the next event, or to the end of a loop once `laps` of them have been passed.
+    #[inline]
     pub fn run(&mut self, ledger: &mut Ledger, laps: u32) -> Result<Halt> {
         self.execute(ledger, laps).map_err(|error| self.explain(error))
     }

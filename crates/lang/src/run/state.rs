@@ -100,8 +100,9 @@ impl<'p> Machine<'p> {
     #[inline(always)]
     fn pack_frame(&self, pc: Pc, base: usize, bytes: &mut Vec<u8>) {
         put_varint(pc.into(), bytes);
+        let frame = &self.stack[base..];
         for &slot in &self.program.live[pc as usize] {
-            self.stack[base + slot as usize].pack(bytes);
+            frame[slot as usize].pack(bytes);
         }
     }
 

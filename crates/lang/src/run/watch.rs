@@ -124,7 +124,15 @@ fn rest(halt: Halt) -> Option<Pause> {
 
 impl Ledger {
     #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.gains.is_empty() && self.shown.is_empty()
+    }
+
+    #[inline]
     pub fn clear(&mut self) {
+        if self.is_empty() && self.shown_at.is_empty() {
+            return;
+        }
         self.gains.clear();
         self.shown.clear();
         self.shown_at.clear();

@@ -15,6 +15,8 @@ pub struct Expander<'p> {
     pub states: States<'p>,
     pub machine: Machine<'p>,
     entered: Tag,
+    /// The machine has left the state that was entered.
+    has_moved: bool,
     chooser: Option<usize>,
     records_sights: bool,
     limit: usize,
@@ -46,6 +48,7 @@ impl<'p> Expander<'p> {
             },
             machine: Machine::new(program),
             entered: Tag::Start,
+            has_moved: false,
             chooser: None,
             records_sights,
             limit,
@@ -107,8 +110,9 @@ impl<'p> Expander<'p> {
     /// Puts the machine in a node's state.
     pub fn enter(&mut self, node: Node) -> Tag {
         let tag = self.states.keys.tag(node);
-        (self.entered, self.chooser) = (tag, None);
+        (self.entered, self.chooser, self.has_moved) = (tag, None, false);
         self.ledger.clear();
+        self.sights.clear();
         if tag == Tag::Start {
             self.machine = Machine::new(self.states.program);
             return tag;
@@ -134,10 +138,11 @@ impl<'p> Expander<'p> {
     /// node is new and has moves of its own. Only the start and circling states take no outcome.
     #[inline]
     pub fn step(&mut self, outcome: Option<&Value>) -> Result<(Node, u32, bool), Diagnostic> {
-        self.sights.clear();
         let pause = match outcome {
             Some(value) => {
-                self.machine.restore(&self.snapshot);
+                if std::mem::replace(&mut self.has_moved, true) {
+                    self.machine.restore(&self.snapshot);
+                }
                 if self.records_sights {
                     let (audience, pc) = (self.machine.audience(), self.machine.pc());
                     self.sights.push(Sight {
@@ -171,16 +176,13 @@ impl<'p> Expander<'p> {
         if is_new {
             self.states.graph.add(kind);
         }
-        Ok((target, self.effect(), is_new && kind == Kind::Open))
+        let is_silent = self.ledger.is_empty() && !self.records_sights;
+        let effect = if is_silent { NOTHING } else { self.effect() };
+        Ok((target, effect, is_new && kind == Kind::Open))
     }
 
     /// Empties the ledger.
-    #[inline]
     fn effect(&mut self) -> u32 {
-        if self.ledger.gains.is_empty() && !self.records_sights {
-            self.ledger.clear();
-            return NOTHING;
-        }
         if self.records_sights {
             let shown = self.ledger.shown.drain(..).zip(&self.ledger.shown_at);
             self.sights.extend(shown.map(|((value, audience), &pc)| Sight {
@@ -194,6 +196,7 @@ impl<'p> Expander<'p> {
         self.ledger.compact();
         let effect = self.states.effects.intern(&self.ledger.gains, &self.sights);
         self.ledger.clear();
+        self.sights.clear();
         effect
     }
 
