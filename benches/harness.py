@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -52,6 +52,15 @@ def measure(command: Command, repeats: int = 5, cwd: Path = ROOT) -> Run:
         megabytes = int(peak.read()) * 1024 / 1e6
     times = [seconds] + [run(command, cwd)[0] for _ in range(repeats - 1)]
     return Run(min(times), megabytes, output)
+
+
+def in_turns(*commands: Command, repeats: int = 5) -> list[Run]:
+    """The quickest run of each. They take turns, so that a busy moment falls on all of them."""
+    runs = [measure(command, repeats=1) for command in commands]
+    for _ in range(repeats - 1):
+        for at, command in enumerate(commands):
+            runs[at] = replace(runs[at], seconds=min(runs[at].seconds, run(command)[0]))
+    return runs
 
 
 def run(command: Command, cwd: Path = ROOT) -> tuple[float, str]:

@@ -30,4 +30,5 @@ def rows() -> Iterator[Row]:
     yield audit("A die sketch", die, set(), 30)
     yield audit("Hot Slot", ["hot-slot"], {"sequence"}, 30)
     yield audit("Believe it or not", ["believe-it-or-not"], {"timing", "sequence"}, 180)
+    yield audit("The improved relay machine", ["believe-it-or-not-improved"], set(), 180)
     yield audit("Tin Can Alley", ["tin-can-alley"], set(), 180)

@@ -1,10 +1,20 @@
 """The emulated Uno beside simavr, on firmware that computes and firmware that waits."""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import ROOT, SCRATCH, Command, Row, agree, compile_c, fairground, measure, run
+from harness import (
+    ROOT,
+    SCRATCH,
+    Command,
+    Row,
+    agree,
+    compile_c,
+    fairground,
+    in_turns,
+    measure,
+    run,
+)
 
 TITLE = "Firmware"
 
@@ -13,11 +23,11 @@ TIN_CAN_ALLEY = ROOT / "crates" / "fairground" / "built-in" / "tin-can-alley.hex
 
 # Each run ends halfway between two lines of output.
 WORK = [
-    ("workload", "arithmetic", 4.0, "3×"),
-    ("blink", "waiting in `delay()`", 20.5, "10×"),
-    ("unseeded_die", "polling a button", 20.5, "10×"),
-    ("spinner", "waiting in `_delay_ms()`", 20.5, "10×"),
-    ("sleeper", "asleep between 1 ms ticks", 60.5, "10×"),
+    ("workload", "arithmetic", 4.0, "at least 3×"),
+    ("blink", "waiting in `delay()`", 20.5, "at least 10×"),
+    ("unseeded_die", "polling a button", 20.5, "at least 10×"),
+    ("spinner", "waiting in `_delay_ms()`", 20.5, "at least 10×"),
+    ("sleeper", "asleep between 1 ms ticks", 60.5, "at least 10×"),
 ]
 
 
@@ -28,14 +38,9 @@ def built(sketch: str) -> Path:
 
 
 def beside(work: str, ours: Command, theirs: Command, target: str) -> Row:
-    """Takes turns, so that a busy moment on the machine falls on both."""
-    runs, peer_seconds = [], math.inf
-    for _ in range(3):
-        runs.append(measure(ours, repeats=3))
-        seconds, output = run(theirs)
-        agree(work, runs[-1].output, output)
-        peer_seconds = min(peer_seconds, seconds)
-    return Row(work, min(runs, key=lambda one: one.seconds), "simavr", peer_seconds, target)
+    mine, simavr = in_turns(ours, theirs)
+    agree(work, mine.output, simavr.output)
+    return Row(work, mine, "simavr", simavr.seconds, target)
 
 
 def rows() -> Iterator[Row]:
@@ -50,7 +55,7 @@ def rows() -> Iterator[Row]:
     play: Command = [fairground(), "run", TIN_CAN_ALLEY, "--seconds"]
     bare = [*play, "300", "--volts", "A0=0"]
     work = "Tin Can Alley, no display, ten rounds, woken every 10 ms"
-    yield beside(work, bare, [simavr, TIN_CAN_ALLEY, "300"], "10×")
+    yield beside(work, bare, [simavr, TIN_CAN_ALLEY, "300"], "at least 10×")
 
     for hours in (1, 5):
         seconds = hours * 3600

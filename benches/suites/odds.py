@@ -15,6 +15,7 @@ from harness import (
     agree,
     compile_c,
     fairground,
+    in_turns,
     measure,
     python_with,
     run,
@@ -57,8 +58,10 @@ def solitaire_pig() -> Row:
 
 def pig() -> Row:
     work = f"Pig for two to 100, within {PIG_ERROR}"
-    mine = ours("solve", "pig", "--no-strategy", "--approx", str(PIG_ERROR), repeats=3)
-    theirs = measure([compile_c("pig.c", "-O3", "-march=native", "-lm"), "100"])
+    mine, theirs = in_turns(
+        [fairground(), "solve", "pig", "--no-strategy", "--approx", str(PIG_ERROR), "--json"],
+        [compile_c("pig.c", "-O3", "-march=native", "-lm"), "100"],
+    )
     value = mine.json()["value"]
     if max(value["error"], abs(value["approx"] - theirs.json()["win_chance"])) > PIG_ERROR:
         sys.exit(f"{work}: we give {value}, the peer gives {theirs.output}")

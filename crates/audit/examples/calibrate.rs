@@ -1,6 +1,8 @@
 //! Measures the audit's false alarms and its sensitivity, on made-up outcomes.
 //!
 //!     cargo run --release -p fairground-audit --example calibrate [STREAMS]
+//!
+//! With 0 streams, it measures the sensitivity alone.
 
 use fairground_audit::calibration::audit_stream;
 use fairground_audit::{Effort, Expected, Kind, Look, Report, Settings, Tally, Verdict};
@@ -58,7 +60,7 @@ fn sensitivity() {
     println!("\n| Effort | One face of a d6 is high by | Found |\n|---|---|---|");
     let die = Expected::of_expression("d6").expect("the expression is sound");
     for (effort, first, step) in
-        [(Effort::Low, 24, 2), (Effort::Normal, 16, 1), (Effort::High, 4, 1)]
+        [(Effort::Low, 14, 2), (Effort::Normal, 10, 1), (Effort::High, 3, 1)]
     {
         let mut settings = Settings::default();
         settings.effort = effort;
@@ -79,6 +81,8 @@ fn sensitivity() {
 
 fn main() {
     let streams = std::env::args().nth(1).map_or(10_000, |count| count.parse().expect("a count"));
-    false_alarms(streams);
+    if streams > 0 {
+        false_alarms(streams);
+    }
     sensitivity();
 }

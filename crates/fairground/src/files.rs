@@ -1,7 +1,7 @@
 //! Reading users' files, and writing results without ever leaving half a file.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use crate::failure::{Failure, Outcome, Status};
@@ -43,26 +43,40 @@ pub enum Existing {
 }
 
 /// Writes a whole file, or nothing.
-pub fn write(path: &Path, contents: &[u8], existing: Existing) -> Outcome<()> {
-    write_with(path, existing, |file| file.write_all(contents))
+pub fn write(path: &Path, mut contents: &[u8], existing: Existing) -> Outcome<()> {
+    put(path, &mut contents, existing).map_err(|error| unwritable(path, &error))
 }
 
-/// As [`write`], for contents that are made as they go.
+/// As [`write`], for contents that are made as they go. Until they are whole they stay in a file
+/// with no name, of which Ctrl-C leaves nothing behind.
 pub fn write_with(
     path: &Path,
     existing: Existing,
-    fill: impl FnOnce(&mut File) -> std::io::Result<()>,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Outcome<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let written = tempfile::Builder::new()
-        .make_in(folder.unwrap_or(Path::new(".")), |draft| File::create_new(draft))
-        .and_then(|mut draft| {
-            fill(draft.as_file_mut())?;
-            match existing {
-                Existing::Replace => draft.persist(path)?,
-                Existing::Refuse => draft.persist_noclobber(path)?,
-            };
-            Ok(())
-        });
-    written.map_err(|error| Failure::bad_input(format!("cannot write {}: {error}", path.display())))
+    let written = tempfile::tempfile_in(folder_of(path)).and_then(|mut contents| {
+        fill(&mut contents)?;
+        contents.rewind()?;
+        put(path, &mut contents, existing)
+    });
+    written.map_err(|error| unwritable(path, &error))
+}
+
+fn put(path: &Path, contents: &mut impl Read, existing: Existing) -> io::Result<()> {
+    let mut draft =
+        tempfile::Builder::new().make_in(folder_of(path), |draft| File::create_new(draft))?;
+    io::copy(contents, draft.as_file_mut())?;
+    match existing {
+        Existing::Replace => draft.persist(path)?,
+        Existing::Refuse => draft.persist_noclobber(path)?,
+    };
+    Ok(())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Failure {
+    Failure::bad_input(format!("cannot write {}: {error}", path.display()))
 }

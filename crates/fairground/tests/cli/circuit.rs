@@ -93,3 +93,14 @@ fn bad_input_is_explained_and_leaves_no_file() {
     let untitled = Folder::new().with("a.cir", "R1 a 0 1k\nV1 a b 5\n");
     untitled.run("circuit a.cir").fails(2, "the first line is the title");
 }
+
+#[test]
+fn a_run_that_is_killed_leaves_no_part_of_its_trace() {
+    let long = "Long\nV1 a 0 SIN(0 1 1Meg)\nR1 a b 1k\nD1 b 0 plain\n.model plain D\n.tran 10n 0.1";
+    let folder = Folder::new().with("long.cir", long);
+    let mut child = folder.command("circuit long.cir --vcd long.vcd").spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    child.kill().unwrap();
+    assert!(!child.wait().unwrap().success());
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
+}
