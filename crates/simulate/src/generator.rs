@@ -8,7 +8,11 @@ use dashu::rational::RBig;
 /// Several dice come from one word, while their outcomes together number no more than this.
 pub const BATCH_OUTCOMES: u64 = 1 << 32;
 
-/// xoroshiro128++, by Blackman and Vigna. Its state leaves more registers free than xoshiro256's.
+/// With this, `MULTIPLIER × 2^64 − 1` is a safe prime, so the period is about 2^127.
+pub const MULTIPLIER: u64 = 0xffeb_b71d_94fc_daf9;
+
+/// Marsaglia's multiply-with-carry, with Vigna's multiplier: a word and its carry. A step takes half
+/// the instructions of xoroshiro's, and a simple game does little else.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Generator(pub [u64; 2]);
 
@@ -17,15 +21,15 @@ impl Generator {
     pub fn new(seed: u64, block: u64) -> Self {
         const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
         let output = |position: u64| mix(mix(seed).wrapping_add(position.wrapping_mul(GOLDEN)));
-        Generator([output(2 * block + 1), output(2 * block + 2)])
+        // The carry must lie between 0 and the multiplier.
+        Generator([output(2 * block + 1), output(2 * block + 2) >> 1 | 1])
     }
 
     #[inline]
     pub fn word(&mut self) -> u64 {
-        let [a, b] = self.0;
-        let both = a ^ b;
-        self.0 = [a.rotate_left(49) ^ both ^ both << 21, both.rotate_left(28)];
-        a.wrapping_add(b).rotate_left(17).wrapping_add(a)
+        let [word, carry] = self.0;
+        self.0 = word.carrying_mul(MULTIPLIER, carry).into();
+        word
     }
 
     /// A word whose product with `outcomes` has a uniform high half (Lemire's method).
@@ -154,16 +158,24 @@ impl Lottery {
 
 #[cfg(test)]
 mod tests {
-    use rand::{RngCore, SeedableRng};
+    use dashu::integer::fast_div::ConstDivisor;
 
     use super::*;
 
     #[test]
-    fn the_words_are_those_of_xoroshiro128_plus_plus() {
-        let mut ours = Generator::new(7, 3);
-        let seed = ours.0.map(u64::to_le_bytes).concat().try_into().unwrap();
-        let mut theirs = rand_xoshiro::Xoroshiro128PlusPlus::from_seed(seed);
-        assert!((0..1000).all(|_| ours.word() == theirs.next_u64()));
+    fn the_state_is_multiplied_modulo_a_safe_prime() {
+        let prime = (UBig::from(MULTIPLIER) << 64usize) - 1u8;
+        for number in [prime.clone(), &prime >> 1] {
+            let (ring, below) = (ConstDivisor::new(number.clone()), number - 1u8);
+            assert!((2u8..20).all(|base| ring.reduce(base).pow(&below).residue().is_one()));
+        }
+        let number = |state: Generator| (UBig::from(state.0[1]) << 64usize) + state.0[0];
+        let mut generator = Generator::new(7, 3);
+        for _ in 0..1000 {
+            let due = number(generator) * MULTIPLIER % &prime;
+            generator.word();
+            assert_eq!(number(generator), due);
+        }
     }
 
     #[test]

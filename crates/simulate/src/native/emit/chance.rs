@@ -9,7 +9,7 @@ use fairground_lang::program::{Chance, Operand, Slot};
 
 use super::slots::Datum;
 use super::{Emitter, Note};
-use crate::generator::{BATCH_OUTCOMES, Lottery, rejected};
+use crate::generator::{BATCH_OUTCOMES, Lottery, MULTIPLIER, rejected};
 use crate::native::draws::NO_LIST;
 
 /// More dice than this go to a helper's loop.
@@ -68,20 +68,15 @@ impl Emitter<'_, '_> {
 
     /// As `Generator::word`.
     fn random_word(&mut self) -> Register {
-        let [a, b] = self.generator.map(|variable| self.builder.use_var(variable));
-        let builder = &mut self.builder;
-        let sum = builder.ins().iadd(a, b);
-        let turned = builder.ins().rotl_imm_u(sum, 17);
-        let word = builder.ins().iadd(turned, a);
-        let both = builder.ins().bxor(a, b);
-        let turned = builder.ins().rotl_imm_u(a, 49);
-        let mixed = builder.ins().bxor(turned, both);
-        let shifted = builder.ins().ishl_imm_u(both, 21);
-        let next = [builder.ins().bxor(mixed, shifted), builder.ins().rotl_imm_u(both, 28)];
-        self.generator
-            .into_iter()
-            .zip(next)
-            .for_each(|(variable, part)| builder.def_var(variable, part));
+        let [word, carry] = self.generator.map(|variable| self.builder.use_var(variable));
+        let multiplier = self.int(MULTIPLIER as i64);
+        let [wide, multiplier, carry] =
+            [word, multiplier, carry].map(|half| self.builder.ins().uextend(I128, half));
+        let product = self.builder.ins().imul(wide, multiplier);
+        let sum = self.builder.ins().iadd(product, carry);
+        let (next, carry) = self.builder.ins().isplit(sum);
+        self.builder.def_var(self.generator[0], next);
+        self.builder.def_var(self.generator[1], carry);
         word
     }
 
