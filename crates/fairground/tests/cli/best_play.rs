@@ -295,3 +295,11 @@ fn best_play_answers_through_a_whole_betting_round() {
     says(&done, "table: ");
     assert!(!done.out.contains("you see") && !done.out.contains("not known"), "{}", done.out);
 }
+
+#[test]
+fn advice_names_a_loop_by_its_element_and_not_by_its_position() {
+    let rules = "players p\nenum Move { take, pass }\nfor prize in [3, 9, 5] {
+      if choose(p, [take, pass]) == take { pay prize to p; break }\n}";
+    let advice = Folder::new().with("prizes.fair", rules).run("solve prizes.fair").ok().out;
+    assert!(advice.contains("prize ") && !advice.contains("unnamed"), "{advice}");
+}

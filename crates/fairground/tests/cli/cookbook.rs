@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 
 use crate::program::Folder;
 
-const COMMANDS: [&str; 8] = ["odds", "solve", "match", "sweep", "tune", "check", "list", "new"];
+const COMMANDS: [&str; 9] =
+    ["odds", "solve", "simulate", "match", "sweep", "tune", "check", "list", "new"];
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")

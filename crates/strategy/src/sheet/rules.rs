@@ -111,6 +111,8 @@ impl Draft {
             !self.has_unnamed && self.variables.iter().filter(|each| each.is_move).all(is_single);
         let history = self.history.filter(|_| !moves_are_named);
         self.variables.retain(|variable| !variable.is_move || history.is_none());
+        // Of two columns that say the same, the earlier is used.
+        self.variables.sort_by_key(|variable| variable.name == UNNAMED);
         let mut decision = Decision {
             player,
             choose: Some(choose(program, self.place)),
