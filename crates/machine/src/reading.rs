@@ -64,6 +64,20 @@ impl Reading {
         matches!(self.from, Origin::Serial(..))
     }
 
+    /// The first of its values, if they are words and not numbers.
+    pub fn first_word(&self) -> Option<&str> {
+        match &self.from {
+            Origin::Serial(_, words) | Origin::Display(_, words) | Origin::Inside(_, words) => {
+                words.first().map(String::as_str)
+            }
+            Origin::Lit { patterns, .. } => match patterns.first() {
+                Some((Value::Name(word), _)) => Some(word),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// Whether a player can read it from the open panel.
     pub fn is_seen(&self, machine: &Machine) -> bool {
         let items = &machine.blueprint().panel().items;

@@ -248,6 +248,26 @@ fn a_pot_counts_once_towards_the_average() {
 }
 
 #[test]
+fn an_outcome_in_words_is_averaged_as_the_share_of_the_first() {
+    let machine = r#"netlist = "torch.cir"
+        panel.push = { button = "XS1" }
+        panel.bulb = { lamp = "XLED" }
+        round.steps = ["press push"]
+        outcome.glow = { lit = { dark = "", shining = "bulb" }, expect = "pick([dark, shining], [1, 3])" }
+    "#;
+    let netlist = "Torch\nV1 bat 0 9\nXS1 bat a BUTTON\nR1 a b 470\nXLED b 0 LED\n";
+    let folder = Folder::new().with("torch.toml", machine).with("torch.cir", netlist);
+    let server = Server::start(folder, "");
+    let opening = server.result("machine", json!({"name": "torch.toml", "seed": 1}));
+    assert_eq!(opening["average"]["name"], "share of dark");
+    assert_eq!(opening["average"]["mean"]["approx"], 0.25);
+    let session = format!("session/{}", opening["session"].as_str().unwrap());
+    server.result(&session, json!({"moves": [{"set": ["push", 1]}, {"wait": 0.1}]}));
+    let frame = server.result(&session, json!({"moves": [{"set": ["push", 0]}, {"wait": 0.1}]}));
+    assert_eq!(frame["rounds"]["pending"], 1);
+}
+
+#[test]
 fn the_session_that_has_rested_longest_makes_room() {
     let server = server();
     let open = || server.open("play", json!({"rules": "let x = d6\nreport x"}));

@@ -6,7 +6,7 @@
 
 use fairground_lang::Source;
 use fairground_machine::{Blueprint, Kind, Round, Session, Step, Value};
-use fairground_solve::{Detail, Questions};
+use fairground_solve::{Detail, Number, Questions};
 use serde_json::{Value as Json, json};
 
 use crate::failure::Outcome;
@@ -24,6 +24,8 @@ enum Measure {
 
 pub struct Average {
     measure: Measure,
+    /// Words have no average, so this one counts 1 and the others 0.
+    counted: Option<String>,
     /// The control with which a round begins.
     opener: Option<usize>,
     is_open: bool,
@@ -48,7 +50,17 @@ impl Average {
             Step::Hold { item, .. } | Step::Set { item, .. } => Some(*item),
             _ => None,
         });
-        Some(Average { measure, opener, is_open: false, won: 0, pending: None, ended: vec![] })
+        let word = outcome.and_then(|index| readings[index].first_word());
+        let counted = word.filter(|_| blueprint.players().is_empty()).map(str::to_owned);
+        Some(Average {
+            measure,
+            counted,
+            opener,
+            is_open: false,
+            won: 0,
+            pending: None,
+            ended: vec![],
+        })
     }
 
     /// What is averaged, with its exact mean and variance where the rules give them.
@@ -59,15 +71,16 @@ impl Average {
                 (&blueprint.readings()[index].name, blueprint.readings()[index].expect.as_ref())
             }
         };
+        let counted = self.counted.as_deref();
         let moments = match expect {
-            Some(expect) => Some(moments(job, &Source::new("expect", expect), "outcome")),
-            None => blueprint.rules().map(|rules| moments(job, rules, name)),
+            Some(expect) => Some(moments(job, &Source::new("expect", expect), "outcome", counted)),
+            None => blueprint.rules().map(|rules| moments(job, rules, name, counted)),
         };
         let mut theory = match moments.transpose() {
             Ok(moments) => moments.unwrap_or_else(|| json!({})),
             Err(failure) => json!({"failure": failure.json()}),
         };
-        theory["name"] = name.as_str().into();
+        theory["name"] = counted.map_or(name.clone(), |word| format!("share of {word}")).into();
         theory["is_player"] = matches!(self.measure, Measure::Winnings).into();
         theory
     }
@@ -95,6 +108,7 @@ impl Average {
         let mut items = machine.blueprint().panel().items.iter().enumerate();
         let is_zeroing =
             items.any(|(index, item)| item.kind == Kind::Lever && machine.is_on(index));
+        let number = |value: &Value| number(value, self.counted.as_deref());
         match (self.measure, machine.pot()) {
             (Measure::Printed(index), _) => {
                 self.ended.extend(session.round().values[index].iter().filter_map(number));
@@ -126,6 +140,7 @@ impl Average {
 
     /// A round that the simulated person has played.
     pub fn add(&mut self, round: &Round) {
+        let number = |value: &Value| number(value, self.counted.as_deref());
         match self.measure {
             Measure::Winnings => self.ended.push(round.paid[0]),
             Measure::Printed(index) | Measure::Shown(index) => {
@@ -139,22 +154,30 @@ impl Average {
     }
 }
 
-fn number(value: &Value) -> Option<i64> {
-    match *value {
-        Value::Number(number) => Some(number),
-        Value::Name(_) => None,
+fn number(value: &Value, counted: Option<&str>) -> Option<i64> {
+    match (value, counted) {
+        (_, Some(word)) => Some((value.to_string() == word).into()),
+        (Value::Number(number), None) => Some(*number),
+        (Value::Name(_), None) => None,
     }
 }
 
-fn moments(job: &Job, source: &Source, report: &str) -> Outcome<Json> {
+fn moments(job: &Job, source: &Source, report: &str, counted: Option<&str>) -> Outcome<Json> {
     let program = rules::compile(source)?;
     let rules = Rules { game: source.name().into(), flags: job.server.flags.clone() };
     let mut questions = Questions::default();
-    questions.detail = Detail::Moments;
+    questions.detail = if counted.is_some() { Detail::Everything } else { Detail::Moments };
     let progress = |stage: &str, done| job.progress(stage, done);
     let odds =
         rules.playing(&program, &progress, |play, options| play.odds(&questions, options))?;
     let report = odds.reports.iter().rfind(|odds| odds.name == report);
+    if let Some(word) = counted {
+        let mut listed =
+            report.iter().flat_map(|odds| &odds.distribution).flat_map(|all| &all.listed);
+        let share = listed.find(|(value, _)| program.show(value) == word).map(|(_, share)| share);
+        let variance = |share: &Number| json!({"approx": share.to_f64() * (1.0 - share.to_f64())});
+        return Ok(json!({"mean": share.map(figure), "variance": share.map(variance)}));
+    }
     Ok(json!({
         "mean": report.and_then(|report| report.mean.as_ref()).map(figure),
         "variance": report.and_then(|report| report.variance.as_ref()).map(figure),
