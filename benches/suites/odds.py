@@ -73,7 +73,7 @@ def rows() -> Iterator[Row]:
     yield beside_icepool("Tin Can Alley with 1,000 cells, mean", cans, "shots", "coupon", "1000")
     many = ours("odds", GAMES / "many-dice.fair")
     yield beside_icepool("100d100, distribution", many, "total", "sum")
-    highest = ours("odds", GAMES / "keep-highest.fair", repeats=20)
+    highest = ours("odds", GAMES / "keep-highest.fair", repeats=200)
     yield beside_icepool("Highest 10 of 30d20, distribution", highest, "total", "highest")
     yield many_states(17, "")
     yield many_states(20, "under 500 MB, time in step with transitions")

@@ -54,7 +54,10 @@ impl Chip {
                 State::Asleep(mode) if requests & mode.wakers() != 0 => {
                     self.state = State::Waking(now + mode.wake_up_cycles());
                 }
-                State::Asleep(_) => self.cpu.cycle = deadline,
+                State::Asleep(_) => {
+                    self.pace.slept(deadline - now);
+                    self.cpu.cycle = deadline;
+                }
                 State::Waking(until) if now < until => self.cpu.cycle = deadline.min(until),
                 State::Waking(_) => {
                     self.state = State::Running;

@@ -56,6 +56,11 @@ impl Pace {
         is_due
     }
 
+    /// Looks are spaced by the code that runs, or a short waking would be looked at every time.
+    pub fn slept(&mut self, cycles: u64) {
+        self.next_look = self.next_look.saturating_add(cycles);
+    }
+
     pub fn interrupt_entered(&mut self, now: u64) {
         self.put_off = self.next_look;
         self.next_look = self.next_look.max(now + Pace::HANDLER);

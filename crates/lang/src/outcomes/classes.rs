@@ -5,10 +5,8 @@
 
 use std::ops::Range;
 
-use dashu::base::BitTest;
 use dashu::integer::UBig;
 use indexmap::IndexMap;
-use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
@@ -151,28 +149,32 @@ impl<'a> Counter<'a> {
         let reached = self.horizon.min(placed + taken);
         let is_last = reached == self.horizon;
         let (next, marks) = (&mut self.next[reached], &self.groups[group].marks);
-        for (readings, (weight, earlier)) in states {
-            let mut readings = Readings::from_slice(readings);
-            for ((reading, (window, meter)), &mark) in
-                readings.iter_mut().zip(&mut self.meters).zip(marks)
-            {
-                let times = reached.min(window.end).saturating_sub(placed.max(window.start));
-                match meter {
-                    Meter::Sum => *reading += mark * times as i64,
-                    Meter::Max if times > 0 => *reading = mark.max(*reading),
-                    Meter::Max => {}
-                    Meter::Collection(all) => *reading = all.after(*reading, times, is_last),
-                }
+        next.reserve(states.len().saturating_sub(next.len()));
+        let within = |window: &Range<usize>| {
+            reached.min(window.end).saturating_sub(placed.max(window.start))
+        };
+        let counts: Vec<usize> = self.meters.iter().map(|(window, _)| within(window)).collect();
+        let (mut readings, is_sole_way) = (vec![0; marks.len()], ways.is_one());
+        for (before, (weight, earlier)) in states {
+            for (at, (reading, &before)) in readings.iter_mut().zip(before).enumerate() {
+                let (mark, times) = (marks[at], counts[at]);
+                *reading = match &mut self.meters[at].1 {
+                    Meter::Sum => before + mark * times as i64,
+                    Meter::Max if times > 0 => mark.max(before),
+                    Meter::Max => before,
+                    Meter::Collection(all) => all.after(before, times, is_last),
+                };
             }
-            let weight = if ways.bit_len() == 1 { weight.clone() } else { weight * ways };
-            match next.entry(readings) {
-                Entry::Occupied(known) => known.into_mut().0 += weight,
-                Entry::Vacant(new) if taken == 0 => _ = new.insert((weight, *earlier)),
-                Entry::Vacant(new) => {
-                    new.insert((weight, self.links.len()));
-                    let (group, taken) = (group as u32, taken as u32);
-                    self.links.push(Link { earlier: *earlier, group, taken });
-                }
+            let weight = if is_sole_way { weight.clone() } else { weight * ways };
+            if let Some((known, _)) = next.get_mut(&readings[..]) {
+                *known += weight;
+                continue;
+            }
+            let link = if taken == 0 { *earlier } else { self.links.len() };
+            next.insert(Readings::from_slice(&readings), (weight, link));
+            if taken > 0 {
+                let (group, taken) = (group as u32, taken as u32);
+                self.links.push(Link { earlier: *earlier, group, taken });
             }
         }
     }
