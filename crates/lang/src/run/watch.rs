@@ -130,9 +130,6 @@ impl Ledger {
 
     #[inline]
     pub fn clear(&mut self) {
-        if self.is_empty() && self.shown_at.is_empty() {
-            return;
-        }
         self.gains.clear();
         self.shown.clear();
         self.shown_at.clear();

@@ -19,7 +19,7 @@ pub struct Listing {
     pub total: UBig,
     pub outcomes: Vec<Outcome>,
     /// The running total of their chances.
-    edges: OnceCell<Vec<f64>>,
+    cuts: OnceCell<Vec<f64>>,
 }
 
 impl Listing {
@@ -29,8 +29,8 @@ impl Listing {
             *sum += graph.chances[outcome.chance as usize].rough();
             Some(*sum)
         };
-        let edges = self.edges.get_or_init(|| self.outcomes.iter().scan(0.0, add).collect());
-        &self.outcomes[edges.partition_point(|&edge| edge <= point).min(edges.len() - 1)].value
+        let cuts = self.cuts.get_or_init(|| self.outcomes.iter().scan(0.0, add).collect());
+        &self.outcomes[cuts.partition_point(|&cut| cut <= point).min(cuts.len() - 1)].value
     }
 }
 
@@ -79,7 +79,7 @@ impl Listings {
             Outcome { value, weight, chance, cost }
         };
         let outcomes = listed.listed.into_iter().map(outcome).collect();
-        let listing = Rc::new(Listing { total: listed.total, outcomes, edges: OnceCell::new() });
+        let listing = Rc::new(Listing { total: listed.total, outcomes, cuts: OnceCell::new() });
         self.known.insert(self.key[..].into(), Rc::clone(&listing));
         Ok(listing)
     }

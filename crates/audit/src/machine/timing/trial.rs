@@ -79,7 +79,7 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// Scores aims in turn until one steers, and else gives the one that did best.
+    /// Scores aims in turn until one steers, and else gives one that is open, or the first.
     pub fn best_of<'a>(
         &self,
         aims: &'a [Aim<'a>],
