@@ -32,7 +32,9 @@ use crate::{Effort, Replay, Report, Settings};
 pub fn audit(blueprint: &Blueprint, settings: &Settings, progress: Progress) -> Result<Report> {
     let mut report = Report::new();
     let game = Game::of(blueprint, &mut report)?;
-    let routine = warm_up::find_routine(blueprint, settings.seed, &mut report)?;
+    let mut blueprint = blueprint.clone();
+    let routine = warm_up::find_routine(&mut blueprint, settings.seed, &mut report)?;
+    let blueprint = &blueprint;
     let mut plan = settings.effort.plan();
     if settings.effort == Effort::Normal && routine.is_slow {
         plan = Plan { looks: plan.looks, trials: plan.trials, ..Effort::Low.plan() };
