@@ -29,6 +29,7 @@ pub(crate) struct Contents {
     pub readings: Vec<Reading>,
     pub players: Vec<String>,
     pub winnings: Winnings,
+    pub papers: crate::file::Papers,
 }
 
 /// Something that a setting can change.

@@ -4,6 +4,7 @@ use std::slice;
 
 use fairground_circuit::{Circuit, ControlKind, IndicatorKind, Netlist};
 
+use super::contacts::without_bounce;
 use super::node::Node;
 use super::panel::Fitting;
 use super::parameters::Parameters;
@@ -16,6 +17,7 @@ pub fn wire(
     root: &Node,
     file: File,
     fittings: &[Fitting],
+    is_clean: bool,
     parameters: &mut Parameters,
     loader: &mut Loader,
 ) -> Result<(Design, Vec<Link>)> {
@@ -33,6 +35,11 @@ pub fn wire(
                 |one: &&(String, String)| Circuit::build(&netlist, slice::from_ref(one)).is_err();
             parameters.blame(overrides.iter().find(fails).map(|one| one.0.as_str()), error)
         })?;
+    }
+    if is_clean {
+        let clean = |file: File| without_bounce(file.source(), &circuit);
+        let netlist = Netlist::parse(clean(file), &mut |from, path| loader(from, path).map(clean))?;
+        circuit = Circuit::build(&netlist, &overrides)?;
     }
     parameters.adopt(&circuit);
     let mut links: Vec<Link> = vec![];

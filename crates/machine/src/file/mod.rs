@@ -2,6 +2,7 @@
 
 mod board;
 mod circuit;
+mod contacts;
 mod node;
 mod panel;
 mod parameters;
@@ -9,8 +10,10 @@ mod readings;
 mod round;
 mod winnings;
 
+use std::collections::HashMap;
 use std::path::Path;
 
+pub use self::contacts::Papers;
 use self::node::Node;
 use self::parameters::Parameters;
 use crate::Source;
@@ -56,18 +59,25 @@ const SECTIONS: [&str; 12] = [
 pub fn read(source: Source, settings: &[String], loader: &mut Loader) -> Result<Contents> {
     let stem = Path::new(&source.name).file_stem().unwrap_or_default();
     let stem = stem.to_string_lossy().into_owned();
-    let mut root = Node::parse(source)?;
+    let mut files = HashMap::new();
+    let loader: &mut Loader = &mut |from, path| {
+        let file = loader(from, path)?;
+        files.insert((from.to_owned(), path.to_owned()), file.clone());
+        Ok(file)
+    };
+    let mut root = Node::parse(source.clone())?;
     root.allow(&[HEAD_KEYS.as_slice(), &SECTIONS].concat())?;
     check_head(&root)?;
     let mut parameters = Parameters::read(&root, settings)?;
     root.fill(&parameters.values)?;
     let person = round::person(&root, &parameters.habits)?;
+    let is_clean = person.bounce == 0.0;
 
     let fittings = panel::fittings(&root)?;
     let works = root.one_of(&["netlist", "firmware"])?;
     let file = open(works, loader)?;
     let (design, links) = match works.key.as_str() {
-        "netlist" => circuit::wire(&root, file, &fittings, &mut parameters, loader)?,
+        "netlist" => circuit::wire(&root, file, &fittings, is_clean, &mut parameters, loader)?,
         _ => board::wire(&root, &file, &fittings, &person)?,
     };
     let (panel, power) = panel::arrange(&root, &fittings, &links)?;
@@ -99,6 +109,7 @@ pub fn read(source: Source, settings: &[String], loader: &mut Loader) -> Result<
         readings,
         players,
         winnings,
+        papers: Papers { source, files, is_clean },
     })
 }
 

@@ -21,10 +21,10 @@ pub fn person(root: &Node, settings: &[Node]) -> Result<Person> {
             "gap" => person.gap = range()?,
             "timing_error" => person.timing_error = single()?,
             "patience" => person.patience = single()?,
-            "bounce" if root.get("netlist").is_some() => {
+            "bounce" if root.get("netlist").is_some() && single()? > 0.0 => {
                 return Err(habit
                     .error("the buttons of a netlist have their own bounce")
-                    .hint("write bounce=5m after BUTTON in the netlist"));
+                    .hint("write bounce=5m after BUTTON in the netlist, or 0 ms here for none"));
             }
             "bounce" => person.bounce = single()?,
             other => {
