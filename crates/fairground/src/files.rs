@@ -1,17 +1,68 @@
 //! Reading users' files, and writing results without ever leaving half a file.
+//!
+//! No file is both an input and an output of one command. Every file is entered in a ledger as it
+//! is opened, reserved or written, and the second use is refused, whichever comes first.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use crate::failure::{Failure, Outcome, Status};
+
+/// What all the names of one file have in common.
+#[cfg(unix)]
+type Identity = (u64, u64);
+#[cfg(not(unix))]
+type Identity = PathBuf;
+
+/// `None` unless there is a file with contents to lose.
+fn identity(path: &Path) -> Option<Identity> {
+    #[cfg(unix)]
+    use std::os::unix::fs::MetadataExt;
+    let found = path.metadata().ok().filter(|found| found.is_file());
+    #[cfg(unix)]
+    return found.map(|found| (found.dev(), found.ino()));
+    #[cfg(not(unix))]
+    return found.and(path.canonicalize().ok());
+}
+
+/// The names by which the command knows a file.
+#[derive(Default)]
+struct Uses {
+    input: Option<PathBuf>,
+    output: Option<PathBuf>,
+}
+
+fn enter(path: &Path, role: fn(&mut Uses) -> &mut Option<PathBuf>) -> Outcome<()> {
+    static LEDGER: Mutex<BTreeMap<Identity, Uses>> = Mutex::new(BTreeMap::new());
+    let Some(identity) = identity(path) else { return Ok(()) };
+    let mut ledger = LEDGER.lock().unwrap_or_else(PoisonError::into_inner);
+    let uses = ledger.entry(identity).or_default();
+    *role(uses) = Some(path.to_owned());
+    let Uses { input: Some(input), output: Some(output) } = uses else { return Ok(()) };
+    let victim = if input == output { "a file".into() } else { format!("{},", input.display()) };
+    let message =
+        format!("writing {} would replace {victim} which this command reads", output.display());
+    Err(Failure::bad_input(message).hint("give the output another name"))
+}
+
+/// Opens an input of the command.
+pub fn open(path: &Path) -> Outcome<File> {
+    enter(path, |uses| &mut uses.input)?;
+    File::open(path).map_err(|error| unreadable(path, &error))
+}
+
+/// Names an output before the work starts, so that a clash with an input is refused at once.
+pub fn reserve(path: &Path) -> Outcome<()> {
+    enter(path, |uses| &mut uses.output)
+}
 
 /// Reads a file of at most `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| Failure::bad_input(format!("cannot read {}: {error}", path.display())))?;
+    open(path)?.take(limit + 1).read_to_end(&mut bytes).map_err(|e| unreadable(path, &e))?;
     if bytes.len() as u64 > limit {
         let message = format!("{} is past the size limit of {limit} bytes", path.display());
         return Err(Failure::new(Status::Limit, message));
@@ -25,14 +76,24 @@ pub fn read_text(path: &Path, limit: u64) -> Outcome<String> {
     Ok(encoding_rs::UTF_8.decode(&read_bytes(path, limit)?).0.into_owned())
 }
 
-/// Checks the name of an output file before the work starts. Insisting on the ending keeps a slip
-/// such as `--plot game.fair` from replacing the rules.
+/// Reserves an output, and checks its name. Insisting on the ending keeps a slip such as
+/// `--plot other.fair` from replacing some rules.
 pub fn check_ending(path: &Path, ending: &str) -> Outcome<()> {
     if path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending)) {
-        return Ok(());
+        return reserve(path);
     }
     Err(Failure::bad_input(format!("{} does not end in .{ending}", path.display()))
         .hint(format!("write {}", path.with_extension(ending).display())))
+}
+
+/// The first `limit` bytes of what an output would replace: none, if there is no such file.
+pub fn replaced_by(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        let read = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
+        read.map_err(|error| unreadable(path, &error))?;
+    }
+    Ok(bytes)
 }
 
 /// What to do when the file to write is already there.
@@ -44,6 +105,7 @@ pub enum Existing {
 
 /// Writes a whole file, or nothing.
 pub fn write(path: &Path, mut contents: &[u8], existing: Existing) -> Outcome<()> {
+    reserve(path)?;
     put(path, &mut contents, existing).map_err(|error| unwritable(path, &error))
 }
 
@@ -54,6 +116,7 @@ pub fn write_with(
     existing: Existing,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Outcome<()> {
+    reserve(path)?;
     let written = tempfile::tempfile_in(folder_of(path)).and_then(|mut contents| {
         fill(&mut contents)?;
         contents.rewind()?;
@@ -75,6 +138,10 @@ fn put(path: &Path, contents: &mut impl Read, existing: Existing) -> io::Result<
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Failure {
+    Failure::bad_input(format!("cannot read {}: {error}", path.display()))
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Failure {

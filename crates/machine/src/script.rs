@@ -77,6 +77,56 @@ impl Script {
         }
         phrases.join("; ")
     }
+
+    /// Whether a program wrote this text, for any machine, and not a person. A recording is lines
+    /// of [`Script::text`] that end in a wait. Either it has a line for each wait, or it holds
+    /// rounds, which show by their drawn times or by the half second that follows them.
+    pub fn is_recording(text: &str) -> bool {
+        let lines: Vec<Vec<&str>> = text.lines().map(phrases).collect();
+        let all = || lines.iter().flatten();
+        let is_wait = |phrase: &&str| phrase.starts_with("wait ");
+        let is_timed = |phrase: &&str| phrase.ends_with(" s") || phrase.ends_with(" times");
+        let has_one_wait = |line: &Vec<&str>| {
+            line.iter().position(is_timed) == Some(line.len() - 1)
+                && line.last().is_some_and(is_wait)
+        };
+        let is_drawn = |word: &str| word.split_once('.').is_some_and(|(_, rest)| rest.len() > 6);
+        let has_rounds =
+            all().filter(|one| is_timed(one)).flat_map(|one| one.split(' ')).any(is_drawn)
+                || text.contains("; ") && text.lines().last() == Some("wait 0.5 s");
+        text.ends_with('\n')
+            && all().all(|phrase| is_exact_phrase(phrase))
+            && all().last().is_some_and(is_wait)
+            && (lines.iter().all(has_one_wait) || has_rounds)
+    }
+}
+
+fn phrases(mut line: &str) -> Vec<&str> {
+    let mut phrases = vec![];
+    while let Some((phrase, rest)) = split_outside_quotes(line, "; ") {
+        phrases.push(phrase);
+        line = rest;
+    }
+    phrases.push(line);
+    phrases
+}
+
+/// Whether [`leading_phrase`] could have given these words.
+fn is_exact_phrase(phrase: &str) -> bool {
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    match *phrase.split(' ').collect::<Vec<_>>() {
+        ["wait", number, "s"]
+        | ["wait", number, "s", _, "times"]
+        | ["hold", _, "for", number, "s"]
+        | ["set", _, "to", number]
+        | ["reseed", number] => is_number(number),
+        ["type", text, ..] => text.starts_with(['\'', '"']) && phrase.ends_with(&text[..1]),
+        ["hold" | "release" | "insert" | "remove", _]
+        | ["switch", _, "on" | "off"]
+        | ["cycle", "power"]
+        | ["look"] => true,
+        _ => false,
+    }
 }
 
 /// Words for the first of the actions, and how many of them they cover.

@@ -63,7 +63,7 @@ fn script(blueprint: &Blueprint, args: &Args) -> Outcome<Script> {
 
 fn check_request(blueprint: &Blueprint, args: &Args) -> Outcome<()> {
     args.vcd.iter().try_for_each(|path| files::check_ending(path, "vcd"))?;
-    args.play.record.iter().try_for_each(|path| files::check_ending(path, "txt"))?;
+    args.play.record.as_deref().map(check_record).transpose()?;
     match (args.play.rounds, args.seconds) {
         (_, Some(seconds)) if seconds > LONGEST_RUN => {
             let message = format!("--seconds is past the limit of {LONGEST_RUN} for one run");
@@ -79,6 +79,17 @@ fn check_request(blueprint: &Blueprint, args: &Args) -> Outcome<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// A recording replaces only another recording.
+fn check_record(path: &Path) -> Outcome<()> {
+    files::check_ending(path, "txt")?;
+    let old = files::replaced_by(path, LARGEST_SCRIPT)?;
+    if old.is_empty() || str::from_utf8(&old).is_ok_and(Script::is_recording) {
+        return Ok(());
+    }
+    let message = format!("{} is there already, and is not a recorded script", path.display());
+    Err(Failure::bad_input(message).hint("record under another name"))
 }
 
 /// Lets `work` write a file, if one is named. The file appears only if the work succeeds.

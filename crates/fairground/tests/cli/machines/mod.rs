@@ -2,6 +2,7 @@
 
 mod boards;
 mod built_in;
+mod outputs;
 mod own;
 mod terminal;
 
