@@ -121,7 +121,7 @@ impl Board {
         self.chip.io.parts.take_recording()
     }
 
-    /// The first warning of each kind, oldest first. The list only grows.
+    /// The first warning of each kind, oldest first.
     pub fn warnings(&self) -> &[Warning] {
         &self.chip.io.log.warnings
     }

@@ -4,7 +4,10 @@ use crate::cpu::alu::I;
 use crate::cpu::{Cpu, LONGEST_FUSED, Op, Program, SPH, SPL};
 use crate::peripherals::{Peripherals, Reset, SleepMode};
 use crate::wait::{self, Pace};
-use crate::{Fault, FaultKind, WarningKind};
+use crate::{Fault, FaultKind, WarningKind, microseconds};
+
+/// How long the Uno's fuses hold the chip in reset. At power-up this comes before time 0.
+const RESET_DELAY: u64 = microseconds(65_000);
 
 #[derive(Clone)]
 pub struct Chip {
@@ -25,7 +28,9 @@ enum State {
 
 impl Chip {
     pub fn new(io: Peripherals) -> Chip {
-        Chip { cpu: Cpu::new(0), io, shortcuts: true, pace: Pace::default(), state: State::Running }
+        let mut cpu = Cpu::new(0);
+        io.parts.noise.scatter(&mut cpu.data);
+        Chip { cpu, io, shortcuts: true, pace: Pace::default(), state: State::Running }
     }
 
     pub fn run_until(&mut self, program: &Program, end: u64) -> Result<(), Fault> {
@@ -33,6 +38,7 @@ impl Chip {
             let now = self.cpu.cycle;
             if now >= self.io.next_event && self.io.catch_up(now) {
                 self.reset(Reset::Watchdog);
+                self.state = State::Waking(now + RESET_DELAY);
             }
             if let Some(fault) = self.io.log.fault {
                 return Err(fault);
@@ -92,9 +98,9 @@ impl Chip {
     }
 
     pub fn power_cycle(&mut self) {
-        self.cpu.data.fill(0);
         self.io.log.fault = None;
         self.reset(Reset::PowerOn);
+        self.io.parts.noise.scatter(&mut self.cpu.data);
     }
 
     fn reset(&mut self, cause: Reset) {

@@ -11,6 +11,13 @@ impl Noise {
         Noise(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    /// Fills bytes from a stream far from this one, which goes on as if nothing had been drawn.
+    pub fn scatter(&self, bytes: &mut [u8]) {
+        let mut far = self.0.clone();
+        far.long_jump();
+        far.fill_bytes(bytes);
+    }
+
     /// A whole number from `low` to `high`, both included.
     pub fn between(&mut self, low: u64, high: u64) -> u64 {
         low + ((u128::from(self.0.next_u64()) * u128::from(high - low + 1)) >> 64) as u64

@@ -80,7 +80,7 @@ pub struct Warning {
 #[non_exhaustive]
 pub enum WarningKind {
     DisplayBusy,
-    /// Nothing has this I2C address.
+    /// Nothing has this I2C address. It is withdrawn if the call turns out to be part of a scan.
     NoAnswer(u8),
     SoftwareI2c,
     I2cSlave,
@@ -89,8 +89,6 @@ pub enum WarningKind {
     NoSuchAddress(u16),
     FloatingButton(Pin),
     ShortCircuit(Pin),
-    /// A second reset by the watchdog, with the flag of the first still set.
-    WatchdogLoop,
     /// More serial text or pin changes piled up than the board keeps.
     OutputDropped,
 }
@@ -122,10 +120,6 @@ impl fmt::Display for Warning {
             WarningKind::ShortCircuit(pin) => {
                 write!(f, "{pin} is an output, and its button shorts it")
             }
-            WarningKind::WatchdogLoop => f.write_str(
-                "the watchdog has reset the chip again; no bootloader runs here to stop it, so \
-                 begin setup() with `MCUSR = 0; wdt_disable();`",
-            ),
             WarningKind::OutputDropped => f.write_str("output that nobody took was dropped"),
         }?;
         write_place(f, self.address, self.cycle)

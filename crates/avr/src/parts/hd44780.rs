@@ -6,7 +6,6 @@ use super::Screen;
 use crate::problem::Log;
 use crate::{DisplaySize, WarningKind, microseconds};
 
-const RESET_TIME: u64 = microseconds(10_000);
 const HOME_TIME: u64 = microseconds(1_520);
 const USUAL_TIME: u64 = microseconds(37);
 const BLINK_TIME: u64 = microseconds(379_259);
@@ -46,11 +45,12 @@ pub struct Hd44780 {
 }
 
 impl Hd44780 {
+    /// Its own reset takes 10 ms, and so is over by the time that the Uno's is.
     pub fn new(lines: Lines, now: u64) -> Hd44780 {
         Hd44780 {
             // A pulse that began before the reset does not count.
             lines: Lines { rs: false, ..lines },
-            busy_until: now + RESET_TIME,
+            busy_until: now,
             high_nibble: None,
             ddram: [b' '; 128],
             cgram: [0; 64],

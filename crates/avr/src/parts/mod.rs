@@ -1,6 +1,7 @@
 //! Everything outside the chip: what it drives, and what drives it.
 
 mod button;
+mod calls;
 mod display;
 mod eye;
 mod font;
@@ -18,6 +19,7 @@ use crate::pin::{Drive, Levels, Pins};
 use crate::problem::Log;
 use crate::{Level, NEVER, OpenPins, Pin, PinChange, WarningKind, Wiring};
 use button::Contact;
+use calls::Calls;
 use display::WiredDisplay;
 use eye::Eye;
 
@@ -42,6 +44,7 @@ pub struct Parts {
     pub serial_output: Vec<u8>,
     contacts: Vec<Contact>,
     display: Option<WiredDisplay>,
+    calls: Calls,
     voltages: [Option<f64>; Pin::COUNT],
     open_pins: OpenPins,
     open_levels: [u16; 8],
@@ -73,6 +76,7 @@ impl Parts {
             serial_output: Vec::new(),
             contacts: wiring.buttons.iter().copied().map(Contact::new).collect(),
             display,
+            calls: Calls::NONE,
             voltages: [None; Pin::COUNT],
             open_pins: wiring.open_pins,
             open_levels: [0; 8],
@@ -93,6 +97,7 @@ impl Parts {
         let OpenPins { lowest, highest, .. } = self.open_pins;
         self.open_levels.fill_with(|| self.noise.between(lowest.into(), highest.into()) as u16);
         self.serial_input.clear();
+        self.calls = Calls::NONE;
         if let Some(display) = &mut self.display {
             display.power_up(now);
         }
@@ -222,11 +227,9 @@ impl Parts {
         self.recording.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    pub fn i2c_answers(&self, address: u8, log: &mut Log) -> bool {
+    pub fn i2c_answers(&mut self, address: u8, log: &mut Log) -> bool {
         let answers = self.display.as_ref().is_some_and(|display| display.has_address(address));
-        if !answers {
-            log.warn(WarningKind::NoAnswer(address));
-        }
+        self.calls.note(address, answers, log);
         answers
     }
 

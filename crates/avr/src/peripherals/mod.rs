@@ -99,10 +99,7 @@ impl Peripherals {
     }
 
     pub fn reset(&mut self, cause: Reset, now: u64) {
-        if cause == Reset::Watchdog && self.units.watchdog.is_forced_on() {
-            self.log.warn(WarningKind::WatchdogLoop);
-        }
-        let watchdog = self.units.watchdog.after_reset(cause, now, &mut self.parts.noise);
+        let watchdog = self.units.watchdog.after_reset(cause, now);
         self.units = Units::new(watchdog, now);
         self.eeprom = Eeprom::new(self.eeprom.cells);
         if cause == Reset::PowerOn {

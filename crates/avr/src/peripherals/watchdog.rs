@@ -35,14 +35,10 @@ impl Watchdog {
         Watchdog { reset_flags: PORF, control: 0, unlocked_until: NEVER, started: 0, period: 0 }
     }
 
-    /// After its own reset the watchdog runs on, at its shortest period.
-    pub fn after_reset(&self, cause: Reset, now: u64, noise: &mut Noise) -> Watchdog {
-        let mut watchdog = Watchdog { started: now, ..Watchdog::new() };
-        if cause == Reset::Watchdog {
-            (watchdog.reset_flags, watchdog.control) = (self.reset_flags | WDRF, WDE);
-            watchdog.draw_period(noise);
-        }
-        watchdog
+    /// The Uno's bootloader stops the watchdog, which a bare chip would leave running.
+    pub fn after_reset(&self, cause: Reset, now: u64) -> Watchdog {
+        let reset_flags = if cause == Reset::Watchdog { self.reset_flags | WDRF } else { PORF };
+        Watchdog { reset_flags, started: now, ..Watchdog::new() }
     }
 
     pub fn read(&self, address: u8) -> u8 {
@@ -61,8 +57,7 @@ impl Watchdog {
         let unlocked = self.unlocked_until != NEVER;
         let guarded =
             if unlocked { value & (WDE | WDP) } else { before & (WDE | WDP) | value & WDE };
-        let forced = flag(WDE, self.is_forced_on());
-        self.control = before & WDIF & !value | value & WDIE | guarded | forced;
+        self.control = before & WDIF & !value | value & WDIE | guarded;
         // Four cycles, counted from the end of the instruction.
         self.unlocked_until = if value & (WDCE | WDE) == WDCE | WDE { now + 6 } else { NEVER };
         if !was_running {
@@ -72,11 +67,6 @@ impl Watchdog {
             self.draw_period(noise);
             self.period = self.period.max(now + 1 - self.started);
         }
-    }
-
-    /// Until the firmware clears the flag of the last reset, the watchdog cannot be stopped.
-    pub fn is_forced_on(&self) -> bool {
-        self.reset_flags & WDRF != 0
     }
 
     pub fn due(&self) -> u64 {

@@ -4,6 +4,7 @@ mod assembler;
 mod bad_input;
 mod display;
 mod peripherals;
+mod power_up;
 mod reference_sketches;
 mod shortcuts;
 mod simavr;

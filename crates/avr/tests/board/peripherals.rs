@@ -2,7 +2,7 @@
 
 use fairground_avr::{Board, Button, Digit, FaultKind, Led, Level, Pin, WarningKind, Wiring};
 
-use crate::assembler::{self, FOREVER, NOP, RETI, SEI, SLEEP, inc, rjmp, set};
+use crate::assembler::{self, FOREVER, NOP, RETI, SEI, SLEEP, inc, ldi, lds, rjmp, set};
 use crate::tools::{backpack, board, serial, tap, with_button};
 
 fn console(wiring: &Wiring) -> Board {
@@ -178,18 +178,21 @@ fn the_watchdog_resets_a_sketch_that_stops_feeding_it() {
     let mut board = console(&Wiring::default());
     ask(&mut board, "x 3");
     tell(&mut board, "k 1000");
-    assert_eq!(serial(&mut board, 1.12), "0\r\n");
+    assert_eq!(serial(&mut board, 1.12 + 0.065), "0\r\n");
     assert_eq!(serial(&mut board, 0.02), "reset 8\r\n");
     assert_eq!(serial(&mut board, 1.0), "");
 }
 
 #[test]
-fn a_watchdog_that_is_never_stopped_gives_a_warning() {
-    let mut board = assembler::board(&[&set(0x60, 0x08)[..], &[FOREVER]].concat());
-    board.advance(0.02).unwrap();
-    assert_eq!(warnings(&board), []);
-    board.advance(0.02).unwrap();
-    assert_eq!(warnings(&board), [WarningKind::WatchdogLoop]);
+fn the_watchdog_is_off_after_its_reset_as_the_bootloader_leaves_it() {
+    // Counts its starts in r2, and starts the watchdog unless MCUSR has WDRF: SBRS r17, 3.
+    let arm = [&lds(17, 0x54)[..], &[inc(2), ldi(16, 0x08), 0xFF13, 0x9300, 0x60, FOREVER]];
+    let mut board = assembler::board(&arm.concat());
+    let before = board.snapshot().registers[2];
+    for (seconds, starts) in [(0.016 + 0.064, 1), (0.002, 2), (1.0, 2)] {
+        board.advance(seconds).unwrap();
+        assert_eq!(board.snapshot().registers[2].wrapping_sub(before), starts);
+    }
 }
 
 #[test]
@@ -270,17 +273,19 @@ fn an_interrupt_takes_four_cycles_and_four_more_from_sleep() {
     // The timer starts at cycle 6, so it overflows at 262.
     for (main, entered) in [(&running[..], 266), (&[SEI, SLEEP, FOREVER], 270)] {
         let mut board = with_overflow(main);
+        let count = board.snapshot().registers[2];
         board.advance_cycles(entered).unwrap();
         let state = board.snapshot();
-        assert_eq!((state.cycles, state.pc, state.registers[2]), (entered, 64, 0));
+        assert_eq!((state.cycles, state.pc, state.registers[2]), (entered, 64, count));
     }
 }
 
 #[test]
 fn one_instruction_runs_after_sei_before_a_waiting_interrupt() {
     let mut board = with_overflow(&[&[NOP; 300][..], &[SEI, inc(3), inc(3), FOREVER]].concat());
-    while board.snapshot().registers[2] == 0 {
+    let before = board.snapshot().registers;
+    while board.snapshot().registers[2] == before[2] {
         board.advance_cycles(1).unwrap();
     }
-    assert_eq!(board.snapshot().registers[3], 1);
+    assert_eq!(board.snapshot().registers[3], before[3].wrapping_add(1));
 }

@@ -58,7 +58,10 @@ fn the_libraries_keep_the_same_time_except_where_simavr_leaves_the_datasheet() {
 #[test]
 fn random_instructions_leave_the_same_state_at_the_same_cycle() {
     let programs: Vec<_> = (0..400).map(|seed| random_program(&mut Dice::new(seed))).collect();
-    let framed = |words: &Vec<u16>| [bytes(&[2 * words.len() as u16]), bytes(words)].concat();
+    let framed = |words: &Vec<u16>| {
+        let ram = assembler::board(words).snapshot().ram;
+        [bytes(&[2 * words.len() as u16]), bytes(words), ram].concat()
+    };
     let input = scratch().join("programs.bin");
     fs::write(&input, programs.iter().flat_map(framed).collect::<Vec<_>>()).unwrap();
     let simavr = compile("crates/avr/tests/board/simavr_state.c");

@@ -1,6 +1,7 @@
 /* Runs raw programs on simavr's ATmega328P, each up to its last word.
  *
- * Standard input: for each program, its length in bytes (2, low first) and its bytes.
+ * Standard input: for each program, its length in bytes (2, low first), its bytes, and the RAM
+ * with which it starts (0x800).
  * Standard output: for each, the cycles (4), SREG (1) and the whole data space (0x900).
  */
 #include <stdio.h>
@@ -18,6 +19,7 @@ int main(void) {
         avr_t *avr = avr_make_mcu_by_name("atmega328p");
         if (!avr || avr_init(avr)) return 1;
         avr_loadcode(avr, flash, length, 0);
+        if (fread(avr->data + 0x100, 0x800, 1, stdin) != 1) return 1;
         while (avr->pc != length - 2u)
             if (avr_run(avr) != cpu_Running) return 1;
         uint32_t cycles = avr->cycle;

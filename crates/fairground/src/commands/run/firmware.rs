@@ -34,7 +34,7 @@ pub fn run(firmware: &Firmware, seconds: f64, args: &Args) -> Outcome {
     }
     let board = Board::new(firmware, &args.bench.wiring(), args.seed)
         .map_err(|error| Failure::bad_input(error.to_string()))?;
-    let mut run = Run { board, kept: args.json.then(Vec::new), warned: 0 };
+    let mut run = Run { board, kept: args.json.then(Vec::new), warned: vec![] };
     let script = script(&args.bench, seconds);
     let mut ending = Ok(());
     match &args.vcd {
@@ -54,6 +54,7 @@ pub fn run(firmware: &Firmware, seconds: f64, args: &Args) -> Outcome {
             })?;
         }
     }
+    run.warn_of(|_| true);
     if let Some(screen) = run.board.screen().filter(|_| !args.json) {
         output::tell(panel::framed(&screen).trim_end());
     }
@@ -98,7 +99,7 @@ struct Run {
     board: Board,
     /// The serial text, where it is not printed as it comes.
     kept: Option<Vec<u8>>,
-    warned: usize,
+    warned: Vec<Warning>,
 }
 
 impl Run {
@@ -127,12 +128,19 @@ impl Run {
         Ok(())
     }
 
+    fn warn_of(&mut self, is_due: impl Fn(WarningKind) -> bool) {
+        for warning in self.board.warnings() {
+            if is_due(warning.kind) && !self.warned.contains(warning) {
+                warn(warning);
+                self.warned.push(*warning);
+            }
+        }
+    }
+
     /// Returns whether anyone is still reading.
     fn pass_on_output(&mut self) -> Outcome<bool> {
-        for warning in &self.board.warnings()[self.warned..] {
-            warn(warning);
-        }
-        self.warned = self.board.warnings().len();
+        // An unanswered call may yet turn out to be part of a scan.
+        self.warn_of(|kind| !matches!(kind, WarningKind::NoAnswer(_)));
         let bytes = self.board.take_serial();
         let Some(kept) = &mut self.kept else { return print_bytes(&bytes) };
         kept.extend(bytes);
@@ -156,8 +164,14 @@ pub fn print_bytes(bytes: &[u8]) -> Outcome<bool> {
 
 fn warn(warning: &Warning) {
     output::tell(&format!("warning: {warning}"));
-    if let WarningKind::NoAnswer(address @ (0x20..=0x27 | 0x38..=0x3F)) = warning.kind {
-        output::tell(&format!("hint: for a display, add --lcd 16x2 --lcd-address {address:#04x}"));
+    match warning.kind {
+        WarningKind::NoAnswer(0x3C | 0x3D) => {
+            output::tell("hint: that is usually an OLED display, which is not emulated");
+        }
+        WarningKind::NoAnswer(address @ (0x20..=0x27 | 0x38..=0x3F)) => output::tell(&format!(
+            "hint: for a display, add --lcd 16x2 --lcd-address {address:#04x}"
+        )),
+        _ => {}
     }
 }
 

@@ -1,0 +1,44 @@
+//! Tells a call to a missing I2C device from a scan of the bus, in which silence is an answer too.
+//!
+//! On the wires the two are alike, since a transfer ends at the address. They differ in what else
+//! is called, so a warning stands only until later calls explain it.
+
+use crate::WarningKind;
+use crate::problem::Log;
+
+#[derive(Clone)]
+pub struct Calls {
+    /// For each address, how often it was called in vain.
+    misses: [u32; 128],
+    has_been_answered: bool,
+}
+
+impl Calls {
+    pub const NONE: Calls = Calls { misses: [0; 128], has_been_answered: false };
+
+    pub fn note(&mut self, address: u8, is_answered: bool, log: &mut Log) {
+        if !is_answered {
+            let misses = &mut self.misses[usize::from(address)];
+            *misses = misses.saturating_add(1);
+            withdraw(log, |missed| !self.is_singled_out(missed));
+            if self.is_singled_out(address) {
+                log.warn(WarningKind::NoAnswer(address));
+            }
+        } else if !std::mem::replace(&mut self.has_been_answered, true) {
+            // The firmware tried a backpack's usual addresses, until it found the one.
+            withdraw(log, |missed| {
+                matches!(missed, 0x20..=0x27 | 0x38..=0x3F) && self.misses[usize::from(missed)] == 1
+            });
+        }
+    }
+
+    /// A scan calls an address about as often as its neighbours.
+    fn is_singled_out(&self, address: u8) -> bool {
+        let misses = |address: u8| self.misses.get(usize::from(address)).copied().unwrap_or(0);
+        misses(address).div_ceil(2) > misses(address.wrapping_sub(1)).max(misses(address + 1))
+    }
+}
+
+fn withdraw(log: &mut Log, is_explained: impl Fn(u8) -> bool) {
+    log.warnings.retain(|it| !matches!(it.kind, WarningKind::NoAnswer(to) if is_explained(to)));
+}
