@@ -2,7 +2,9 @@
 
 use dashu::rational::RBig;
 use fairground_lang::Diagnostic;
-use fairground_solve::{Detail, Distribution, Number, Options, Play, Precision, Questions};
+use fairground_solve::{
+    Detail, Distribution, Number, Options, Play, Precision, Questions, too_rough,
+};
 
 use crate::reading::product;
 use crate::round::Round;
@@ -25,11 +27,12 @@ pub fn play(play: &Play, terms: &Terms, options: &Options) -> Result<Match, Diag
     let mut questions = Questions::default();
     questions.detail = Detail::Means;
     let odds = play.odds(&questions, options)?;
-    if odds.never_ends.to_f64() > 2.0 * odds.never_ends.error().unwrap_or(0.0) {
+    if odds.may_never_end {
         return Err(Diagnostic::error(
             "a round of this game may never end, so a match may not either",
         )
-        .hint("`fairground odds` shows how often; end such rounds with `stop`"));
+        .note(format!("{} of rounds never end", odds.never_ends.roughly()))
+        .hint("end such rounds with `stop`"));
     }
     let reports: Vec<usize> =
         (odds.reports.len() - program.players.len()..odds.reports.len()).collect();
@@ -61,13 +64,10 @@ pub fn play(play: &Play, terms: &Terms, options: &Options) -> Result<Match, Diag
             product(odds.reports[report].mean.as_ref().unwrap_or(&Number::Undefined), length);
     }
     result.warnings = odds.warnings;
+    result.warnings.extend(play.caveat().filter(|caveat| !result.warnings.contains(caveat)));
     match options.precision {
         Precision::Within(allowed) if largest_error(&result.players) > allowed => {
-            let error = largest_error(&result.players);
-            Err(Diagnostic::limit(format!(
-                "the least error that can be proven here is {error:.1e}"
-            ))
-            .hint("ask for less with `--approx`"))
+            Err(too_rough(largest_error(&result.players)))
         }
         _ => Ok(result),
     }

@@ -60,7 +60,7 @@ pub use fairground_linear::Progress;
 pub use game::{Game, Tracker};
 pub use number::Number;
 pub use odds::{Detail, Distribution, Odds, Questions, ReportOdds, Row, Verdict, holds};
-pub use options::{Options, Precision, STATES};
+pub use options::{Options, Precision, STATES, too_rough};
 pub use play::Play;
 pub use situation::{Fact, Situation};
 pub use strategy::Strategy;

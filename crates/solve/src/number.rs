@@ -43,6 +43,17 @@ impl Number {
         }
     }
 
+    /// A probability in a few words for a message: `about 25%`, `about 3.1e-7%`.
+    pub fn roughly(&self) -> String {
+        match 100.0 * self.to_f64() {
+            percent @ 9.95.. => format!("about {:.0}%", percent.min(100.0)),
+            percent @ 0.95.. => format!("about {percent:.1}%"),
+            percent @ 0.095.. => format!("about {percent:.2}%"),
+            percent @ 1e-200.. => format!("about {percent:.1e}%"),
+            _ => "less than 1e-200%".into(),
+        }
+    }
+
     /// A proven bound on the error, if there is one.
     pub fn error(&self) -> Option<f64> {
         match self {

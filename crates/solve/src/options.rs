@@ -31,11 +31,18 @@ pub struct Options<'a> {
     pub max_states: usize,
     /// Cancelled work gives a [`Diagnostic`] that counts as a limit.
     pub progress: Progress<'a>,
+    /// Floats have proved too rough, so fractions may take any work.
+    needs_fractions: bool,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Options { precision: Precision::Default, max_states: STATES, progress: &|_, _| true }
+        Options {
+            precision: Precision::Default,
+            max_states: STATES,
+            progress: &|_, _| true,
+            needs_fractions: false,
+        }
     }
 }
 
@@ -47,6 +54,7 @@ impl<'a> Options<'a> {
     /// The allowance for a try at exact fractions, or one `share`th of it.
     pub(crate) fn exact_work(&self, share: u64) -> Work<'a> {
         match self.precision {
+            _ if self.needs_fractions => self.unlimited(),
             Precision::Exact => self.unlimited(),
             Precision::Within(_) => Work::new(EXACT_WORK / TRIFLE.max(share), self.progress),
             Precision::Default => Work::new(EXACT_WORK / share, self.progress),
@@ -63,7 +71,7 @@ impl<'a> Options<'a> {
     }
 
     pub(crate) fn exactly(&self) -> Self {
-        Options { precision: Precision::Exact, ..*self }
+        Options { needs_fractions: true, ..*self }
     }
 }
 
@@ -104,6 +112,12 @@ pub(crate) fn stopped(stop: Stop) -> Diagnostic {
         Stop::Cancelled => Diagnostic::limit("the work was cancelled"),
         Stop::OverBudget => Diagnostic::limit("the equations of this game would not settle"),
     }
+}
+
+/// The refusal where [`Precision::Within`] cannot be met.
+pub fn too_rough(error: f64) -> Diagnostic {
+    Diagnostic::limit(format!("the least error that can be proven here is {:.1e}", error * 1.05))
+        .hint("ask for less with `--approx`")
 }
 
 /// `None` where the allowance ran out.

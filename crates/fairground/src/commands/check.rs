@@ -10,7 +10,7 @@ use crate::built_in::{Kind, Location};
 use crate::failure::{Outcome, Status};
 use crate::rules::{Flags, Rules};
 use crate::views::number::counted;
-use crate::views::odds::claims;
+use crate::views::odds::{claims, endless};
 use crate::views::table::printable;
 use crate::{machines, output, progress};
 
@@ -38,7 +38,7 @@ struct Finding {
     claims: Json,
 }
 
-/// Every file is checked, and the status is the highest among them.
+/// Every file is checked. The status is the highest among them, but any fault outranks a doubt.
 pub fn run(args: Args) -> Outcome {
     let (mut worst, mut files) = (Status::Done, vec![]);
     for file in &args.files {
@@ -58,7 +58,9 @@ pub fn run(args: Args) -> Outcome {
         files.push(
             json!({"file": file, "status": status as u8, "summary": summary, "claims": claims}),
         );
-        worst = worst.max(status);
+        worst = std::cmp::max_by_key(worst, status, |&status| {
+            (!matches!(status, Status::Done | Status::Undecided), status)
+        });
     }
     if args.json {
         output::print_json(&json!({"files": files}))?;
@@ -90,9 +92,17 @@ fn check(rules: &Rules) -> Outcome<Finding> {
     let odds = progress::showing(None, |progress| {
         rules.playing(&program, progress, |play, options| play.odds(&questions, options))
     })?;
-    let doubts = claims::doubts(&program, &odds.claims);
+    let endless = endless(&odds).map(|share| format!("A round may never end: {share}.\n"));
+    let doubts = endless.unwrap_or_default() + &claims::doubts(&program, &odds.claims);
+    let status = if claims::any_fails(&odds.claims) {
+        Status::Refuted
+    } else if odds.claims.iter().any(|verdict| verdict.holds.is_none()) {
+        Status::Undecided
+    } else {
+        Status::Done
+    };
     Ok(Finding {
-        status: if claims::any_fails(&odds.claims) { Status::Refuted } else { Status::Done },
+        status,
         summary: format!("well formed, {}", claims::tally(&odds.claims)),
         details: doubts.lines().map(|line| format!("  {line}\n")).collect(),
         claims: claims::json(&program, &odds.claims),

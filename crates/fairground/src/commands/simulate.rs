@@ -13,8 +13,8 @@ use fairground_solve::{Detail, Game, Odds, Play, Precision, Progress, Questions,
 use crate::failure::{Failure, Outcome, Status};
 use crate::files::{self, Existing};
 use crate::rules::{self, Rules};
-use crate::views::number;
 use crate::views::simulation::{View, story};
+use crate::views::{number, odds};
 use crate::{output, progress};
 
 const USUAL_ROUNDS: u64 = 1_000_000;
@@ -139,11 +139,16 @@ impl Args {
         let mut watch = |so_far: &Simulation| {
             progress(&self.stage(so_far), so_far.rounds) && !is_interrupted.load(Relaxed)
         };
-        let simulation =
-            fairground_simulate::simulate(program, &options, &mut watch).map_err(failure)?;
+        let simulation = fairground_simulate::simulate(program, &options, &mut watch);
         let seconds = started.elapsed().as_secs_f64();
         // From here on there is nothing to save by stopping gently.
         is_interrupted.store(true, Relaxed);
+        let simulation = simulation.map_err(|error| {
+            let may_be_endless = error.is_limit && !self.no_exact;
+            let exact = may_be_endless.then(|| self.exact(program, play, progress).ok()).flatten();
+            let share = exact.as_ref().and_then(odds::endless_in_short);
+            share.into_iter().fold(failure(error), Failure::note)
+        })?;
 
         let told =
             self.trace.map_or(0, |stories| stories.unwrap_or(USUAL_STORIES)).min(simulation.rounds);

@@ -1,7 +1,7 @@
 //! `tune`: the settings that meet a target.
 
 use fairground_lang::Program;
-use fairground_solve::{Detail, Number, Odds};
+use fairground_solve::{Detail, Odds};
 
 use super::sweep::formula;
 use super::sweep::grid::{Grid, Query};
@@ -47,9 +47,7 @@ pub fn run(args: Args) -> Outcome {
         .showing(&program, |progress| args.grid.solve(&program, query, progress, measure))?;
     let tuning = Tuning { sweep: &sweep, target: &args.until, closest: args.closest };
     let is_found = !tuning.found().is_empty();
-    let has_distance =
-        sweep.points.iter().any(|point| point.values.last() != Some(&Number::Undefined));
-    if args.closest && !is_found && !has_distance {
+    if args.closest && !is_found && tuning.has_no_distance() {
         return Err(Failure::bad_input("`--closest` cannot tell how near a setting comes to this target")
             .hint("compare two numbers with ==, <, <=, > or >=, and join such comparisons with `and` or `or`"));
     }

@@ -125,7 +125,7 @@ impl View<'_> {
 
     pub fn csv(&self) -> String {
         let totals = self.players().map(|(name, player)| (name, &player.totals));
-        odds::distributions_csv(self.program, "player", totals)
+        odds::distributions_table(self.program, "player", totals).csv()
     }
 
     /// The fan of each player's total, and below them the chance of ruin.

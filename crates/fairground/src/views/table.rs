@@ -34,6 +34,16 @@ impl Table {
         self.rows.push(cells.into_iter().map(Into::into).collect());
     }
 
+    /// Adds a last column that has the same cell in every row.
+    pub fn beside(mut self, heading: &str, cell: &str) -> Self {
+        let columns = self.columns();
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            row.resize(columns, String::new());
+            row.push(if index == 0 { heading } else { cell }.to_owned());
+        }
+        self
+    }
+
     /// Every line starts with `indent` and ends in a line feed.
     pub fn text(&self, indent: &str) -> String {
         let cell = |row: &[String], column: usize| printable(row.get(column).map_or("", |c| c));

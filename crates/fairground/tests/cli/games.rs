@@ -1,5 +1,7 @@
 //! `odds`, `check`, `list` and `new`.
 
+mod endless;
+
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
@@ -227,6 +229,28 @@ fn check_goes_through_every_file() {
     assert_eq!(done.out.matches("well formed").count(), 4);
     let done = folder.run("check broken.fair game.fair --json").fails(2, "broken.fair:1");
     assert_eq!(done.json()["files"][1]["status"], 1);
+}
+
+#[test]
+fn an_undecided_claim_is_status_4_unless_a_file_is_at_fault() {
+    let rules = "var prize = 1\nwhile chance(1/2) { prize *= 2 }\nreport prize";
+    let folder = game(&format!("{rules}\nexpect mean(prize) < 200"))
+        .with("false.fair", "let x = d6\nreport x\nexpect mean(x) == 3");
+    let done = folder.run("check game.fair hot-slot --max-states 1000");
+    assert!(done.status == 4 && done.out.contains("no proven error"), "{}", done.out);
+    assert_eq!(folder.run("check false.fair game.fair --max-states 1000").status, 1);
+}
+
+#[test]
+fn the_error_of_nearly_best_play_is_what_was_asked_for() {
+    for allowed in [0.01, 0.001, 0.0003] {
+        let odds = fairground(&format!("odds kuhn-poker --means --json --approx {allowed}")).ok();
+        let mean = odds.json()["reports"]["first"]["mean"].take();
+        let [value, error] = ["approx", "error"].map(|field| mean[field].as_f64().unwrap());
+        assert!(error <= allowed && (value + 1.0 / 18.0).abs() <= error, "{mean}");
+    }
+    let played = fairground("match kuhn-poker --rounds 2 --approx 0.01").ok().out;
+    assert!(played.contains("the strategy that was found"), "{played}");
 }
 
 #[test]

@@ -19,6 +19,7 @@ fn settings(tuned: &Value, name: &str) -> Vec<String> {
 fn values_come_from_ranges_steps_and_lists() {
     let table = |vary: &str| dice().run(&format!("sweep dice.fair --csv --vary '{vary}'")).ok().out;
     assert_eq!(table("n=1..2,10"), "n,mean(x)\n1,1.5\n2,3\n10,15\n");
+    assert_eq!(table("bonus=1,0,0.125,100").lines().count(), 5);
     assert_eq!(table("n = [1, 2]"), table("n=1..2"));
     assert_eq!(table("bonus=-0.5..-1:-1/4"), "bonus,mean(x)\n-0.5,1\n-0.75,0.75\n-1,0.5\n");
     assert_eq!(table("faces=[0, 1],1..3"), "faces,mean(x)\n\"[0, 1]\",0.5\n\"[1, 2, 3]\",2\n");
@@ -46,6 +47,9 @@ fn bad_ranges_are_explained() {
     refused("n=5..1", 2, "does not lead to its end");
     refused("n=1..5:0", 2, "does not lead to its end");
     refused("bonus=0.1..0.9", 2, "without a step");
+    for grouped in ["n=1,000", "n=1..1,000", "n=5,12,050.5", "faces=[1,000],[2]"] {
+        refused(grouped, 2, "has a comma inside a number");
+    }
     refused("n=1 --vary n=2", 2, "varied twice");
     refused("n=1..2 --show 'sum([mean(x), 1])'", 2, "cannot work out");
     refused("n=1..99999999999999999999", 3, "limit");

@@ -31,13 +31,9 @@ impl Arrival {
         &self.load[0]
     }
 
-    /// In a round that never ends a number counts as 0 and a boolean as false. Others have no value.
-    pub fn value(&self, index: usize, of: &Type) -> Option<Value> {
-        self.results.get(index).cloned().or(match of {
-            Type::Number => Some(Value::ZERO),
-            Type::Bool => Some(Value::Bool(false)),
-            _ => None,
-        })
+    /// A final report. It has no value in a round that never ends.
+    pub fn value(&self, index: usize) -> Option<&Value> {
+        self.results.get(index)
     }
 }
 
@@ -98,7 +94,18 @@ impl Endings {
         chance.or_more(self.open).over(&self.kept)
     }
 
-    /// The same for showing, where the chance may also be `lacking` a little. It gives what was
+    /// A bound on the share of the rounds that count which was not explored.
+    pub fn unexplored(&self) -> f64 {
+        self.share(&Quantity::default()).ball().high().min(1.0)
+    }
+
+    /// The share of the rounds that count which never end.
+    pub fn never_ends(&self, chain: &Chain) -> Number {
+        let is_endless = |arrival: &&Arrival| chain.graph.kind(arrival.node) == Kind::Endless;
+        self.probability(&chance_of(self.arrivals.iter().filter(is_endless)), 0.0)
+    }
+
+    /// A share for showing, where the chance may also be `lacking` a little. It gives what was
     /// found, not the middle of the bounds, so that a list of these adds up to no more than 1.
     pub fn probability(&self, chance: &Quantity, lacking: f64) -> Number {
         match self.open + lacking {
@@ -117,12 +124,11 @@ pub fn chance_of<'a>(arrivals: impl IntoIterator<Item = &'a Arrival>) -> Quantit
 pub fn by_value<'a>(
     arrivals: impl IntoIterator<Item = &'a Arrival>,
     index: usize,
-    of: &Type,
 ) -> BTreeMap<Value, Vec<&'a Arrival>> {
     let mut groups: BTreeMap<Value, Vec<&Arrival>> = BTreeMap::new();
     for arrival in arrivals {
-        if let Some(value) = arrival.value(index, of) {
-            groups.entry(value).or_default().push(arrival);
+        if let Some(value) = arrival.value(index) {
+            groups.entry(value.clone()).or_default().push(arrival);
         }
     }
     groups
@@ -157,7 +163,12 @@ impl Rounds<'_> {
         match report.reading {
             Reading::Final(index) => {
                 for arrival in &self.arrivals {
-                    let value = Fraction::from(arrival.results.get(index).unwrap_or(&Value::ZERO));
+                    let value = match arrival.value(index) {
+                        Some(value) => Fraction::from(value),
+                        // The mean of a boolean is the chance that it ends true.
+                        None if report.of == Type::Bool => continue,
+                        None => return Err(Number::Undefined),
+                    };
                     let value = if power == 2 { value.times(&value) } else { value };
                     sum.add_product(arrival.chance(), &value.into());
                 }

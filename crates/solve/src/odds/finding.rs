@@ -1,6 +1,6 @@
 //! What has been worked out about each report, and the warnings and verdicts that follow.
 
-use fairground_lang::program::{Claim, Statistic};
+use fairground_lang::program::{Claim, Reading, Report, Statistic};
 use fairground_lang::{Diagnostic, Program, Value};
 
 use super::endings::Endings;
@@ -32,10 +32,19 @@ impl Figure {
 }
 
 impl Finding {
-    pub fn warning(&self, name: &str, detail: Detail) -> Option<String> {
+    pub fn warning(&self, report: &Report, detail: Detail, may_never_end: bool) -> Option<String> {
+        let name = &report.name;
         let grows = |figure: &Option<Figure>| figure.as_ref().is_some_and(Figure::is_growing);
         if self.mean.as_ref().is_some_and(|mean| mean.number == Number::Undefined) {
-            Some(format!("`{name}` has no mean: in rounds that go on for ever it does not settle."))
+            let cause = match report.reading {
+                _ if !may_never_end => {
+                    "its values pass the range of floats, and it may be infinite"
+                }
+                Reading::Final(_) => "it has no value in a round that never ends",
+                Reading::Tally(_) => "in rounds that go on for ever it does not settle",
+            };
+            let finding = if may_never_end { "has no mean" } else { "has no known mean" };
+            Some(format!("`{name}` {finding}: {cause}."))
         } else if grows(&self.mean) || grows(&self.variance) {
             let moment = if grows(&self.mean) { "mean" } else { "variance" };
             Some(format!(

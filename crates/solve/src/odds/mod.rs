@@ -23,19 +23,22 @@ use fairground_lang::{Diagnostic, Program, Type, Value};
 use crate::Number;
 use crate::arithmetic::{Ball, Fraction, Quantity};
 use crate::graph::Kind;
-use crate::options::{Options, afforded, stopped};
+use crate::options::{Options, Precision, afforded, stopped, too_rough};
 use endings::{Endings, Moment, Rounds, chance_of};
 use finding::{Figure, Finding, depth, judge};
 use load::Channels;
 use spread::Lister;
+
+/// Odds that leave out this share of the rounds that count say nothing.
+const MOST_UNEXPLORED: f64 = 0.5;
 
 /// Everything that the odds are worked out from.
 pub struct Inquiry<'a> {
     pub chain: Chain<'a>,
     /// Where states were left unexplored, the chain that half as much exploring gives.
     pub shallow: Option<Chain<'a>>,
-    /// Where play is only nearly best, each chooser and how far their mean may be from the best.
-    pub margins: Vec<(usize, f64)>,
+    /// Where play is only nearly best, each chooser and the bounds on their mean under the best.
+    pub best_means: Vec<(usize, Quantity)>,
     pub warnings: Vec<String>,
 }
 
@@ -49,18 +52,28 @@ impl<'a> Inquiry<'a> {
     }
 
     fn may_be_exact(&self) -> bool {
-        self.margins.is_empty() && !self.chain.comes_to(Kind::Open)
+        self.best_means.is_empty() && !self.chain.comes_to(Kind::Open)
     }
 
     pub fn odds(&self, questions: &Questions, options: &Options) -> Result<Odds, Diagnostic> {
-        let odds = self.attempt(questions, options)?;
+        let mut odds = self.attempt(questions, options)?;
+        let Precision::Within(allowed) = options.precision else { return Ok(odds) };
         let moments = odds.reports.iter().flat_map(|report| [&report.mean, &report.variance]);
-        let is_too_rough = (moments.flatten().chain([&odds.never_ends]))
-            .any(|number| *number != Number::Undefined && options.rejects(number.error()));
-        match is_too_rough && self.may_be_exact() {
-            true => self.attempt(questions, &options.exactly()),
-            false => Ok(odds),
+        let is_unproven = (moments.flatten().chain([&odds.never_ends]))
+            .any(|number| matches!(number, Number::Estimate(_)));
+        if (is_unproven || odds.largest_error() > allowed) && self.may_be_exact() {
+            odds = self.attempt(questions, &options.exactly())?;
         }
+        match odds.largest_error() {
+            error if error > allowed => Err(too_rough(error)),
+            _ => Ok(odds),
+        }
+    }
+
+    /// The share of rounds that never end, if some never do.
+    pub fn never_ends(&self, options: &Options) -> Result<Option<Number>, Diagnostic> {
+        let share = || Ok(self.endings(&Channels::default(), options)?.never_ends(&self.chain));
+        self.chain.comes_to(Kind::Endless).then(share).transpose()
     }
 
     pub fn joint(&self, reports: &[usize], options: &Options) -> Result<Distribution, Diagnostic> {
@@ -72,7 +85,7 @@ impl<'a> Inquiry<'a> {
     pub fn mean(&self, report: usize, options: &Options) -> Result<Number, Diagnostic> {
         let channels = self.channels([report], false);
         let endings = self.endings(&channels, options)?;
-        Ok(self.figure(&endings, None, report, Rounds::mean).number)
+        Ok(self.mean_figure(&endings, None, report).number)
     }
 
     fn attempt(&self, questions: &Questions, options: &Options) -> Result<Odds, Diagnostic> {
@@ -102,20 +115,20 @@ impl<'a> Inquiry<'a> {
             _ => None,
         };
         let lister = self.lister(&endings, options);
+        let may_never_end = self.chain.comes_to(Kind::Endless);
 
         let mut warnings = self.warnings.clone();
         if endings.open > 0.0 {
             warnings.push(format!(
                 "The states of this game seem to have no end. Rounds with a probability of at most \
-                 {:.1e} in all were left unexplored, and each mean and variance covers the others only.",
-                endings.open * 1.05
+                 {:.1e} in all were left unexplored, and the mean and variance of a number cover the others only.",
+                endings.unexplored() * 1.05
             ));
         }
         let mut findings = Vec::new();
         for (index, report) in program.reports.iter().enumerate() {
             let shallow = shallow.as_ref().map(|(chain, endings)| (*chain, endings));
-            let mean =
-                wants_mean(index).then(|| self.figure(&endings, shallow, index, Rounds::mean));
+            let mean = wants_mean(index).then(|| self.mean_figure(&endings, shallow, index));
             let variance = wants_variance(index)
                 .then(|| self.figure(&endings, shallow, index, Rounds::variance));
             let horizons = statistics().filter_map(|statistic| match statistic {
@@ -127,7 +140,7 @@ impl<'a> Inquiry<'a> {
                 .transpose()
                 .map_err(stopped)?;
             let finding = Finding { mean, variance, spread };
-            warnings.extend(finding.warning(&report.name, questions.detail));
+            warnings.extend(finding.warning(report, questions.detail, may_never_end));
             findings.push(finding);
         }
 
@@ -143,13 +156,11 @@ impl<'a> Inquiry<'a> {
             distribution: (finding.spread.filter(|_| questions.detail == Detail::Everything))
                 .map(|spread| spread.finished(&endings)),
         };
-        let is_endless =
-            |arrival: &&endings::Arrival| self.chain.graph.kind(arrival.node) == Kind::Endless;
-        let never_ends = chance_of(endings.arrivals.iter().filter(is_endless));
         Ok(Odds {
             reports: program.reports.iter().zip(findings).map(report_odds).collect(),
-            never_ends: endings.probability(&never_ends, 0.0),
-            unexplored: endings.share(&Quantity::default()).ball().high().min(1.0),
+            never_ends: endings.never_ends(&self.chain),
+            may_never_end,
+            unexplored: endings.unexplored(),
             kept: program.given.map(|_| endings.kept.probability()),
             claims,
             by: by.unwrap_or_default(),
@@ -187,16 +198,43 @@ impl<'a> Inquiry<'a> {
         }
         let exact = || Endings::new::<Fraction>(chain, channels, &mut options.exact_work(1));
         let found = if self.may_be_exact() { afforded(exact()) } else { Ok(None) };
-        match found.map_err(stopped)? {
-            Some(endings) => Ok(endings),
+        let endings = match found.map_err(stopped)? {
+            Some(endings) => endings,
             None => {
-                Endings::new::<Ball>(chain, channels, &mut options.unlimited()).map_err(stopped)
+                Endings::new::<Ball>(chain, channels, &mut options.unlimited()).map_err(stopped)?
             }
+        };
+        match self.program().given {
+            Some(span) if endings.open > 0.0 && endings.unexplored() >= MOST_UNEXPLORED => Err(
+                Diagnostic::limit("`given` keeps less than the rounds that are left unexplored")
+                    .at(span)
+                    .hint("cap what grows, as in `min(x, 1000)`, so that every state is explored"),
+            ),
+            _ => Ok(endings),
         }
     }
 
     fn lister<'b>(&'b self, endings: &'b Endings, options: &'b Options) -> Lister<'b> {
         Lister { chain: &self.chain, endings, options, may_be_exact: self.may_be_exact() }
+    }
+
+    fn mean_figure<'b>(
+        &'b self,
+        endings: &'b Endings,
+        shallow: Option<(&'b Chain, &'b Endings)>,
+        report: usize,
+    ) -> Figure {
+        let figure = self.figure(endings, shallow, report, Rounds::mean);
+        let reading = self.program().reports[report].reading;
+        match (
+            self.best_means.iter().find(|best| reading == Reading::Tally(best.0)),
+            &figure.number,
+        ) {
+            (Some((_, best)), Number::Exact(_) | Number::Bounded { .. }) => {
+                Figure { number: best.number(), ..figure }
+            }
+            _ => figure,
+        }
     }
 
     fn figure<'b>(
@@ -216,6 +254,11 @@ impl<'a> Inquiry<'a> {
             Ok(found) => found,
             Err(number) => return Figure { number, doubt: 0.0 },
         };
+        if endings.open > 0.0 && report.of == Type::Bool {
+            // The rounds left out can move the mean or variance of a boolean by their share at most.
+            let bounded = Quantity::from(found.ball().widened(endings.unexplored()));
+            return Figure { number: bounded.probability(), doubt: f64::INFINITY };
+        }
         if endings.open > 0.0 {
             let Ball { middle, radius } = found.ball();
             let earlier = shallow.and_then(|(chain, endings)| work_out(chain, endings).ok());
@@ -228,8 +271,6 @@ impl<'a> Inquiry<'a> {
                 doubt: if moved.is_nan() { f64::INFINITY } else { moved + radius },
             };
         }
-        let margin = self.margins.iter().find(|margin| report.reading == Reading::Tally(margin.0));
-        let found = margin.map_or(found.clone(), |margin| found.ball().widened(margin.1).into());
         Figure { number: found.number(), doubt: f64::INFINITY }
     }
 }

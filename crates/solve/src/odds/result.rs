@@ -33,7 +33,11 @@ pub struct Questions {
 pub struct Odds {
     /// In the order of [`Program::reports`].
     pub reports: Vec<ReportOdds>,
+    /// The probability of the rounds that never end. In them only winnings and running totals have
+    /// a value.
     pub never_ends: Number,
+    /// Whether any such round was found, however unlikely.
+    pub may_never_end: bool,
     /// A bound on the probability of the rounds that were not explored. It is 0 if all were.
     pub unexplored: f64,
     /// The probability that `given` keeps a round, if the rules use it.
@@ -45,6 +49,22 @@ pub struct Odds {
     /// Whole sentences that a reader must see beside the numbers.
     pub warnings: Vec<String>,
     pub states: usize,
+}
+
+impl Odds {
+    /// The largest error among the numbers that have a proven one.
+    pub(super) fn largest_error(&self) -> f64 {
+        let moments = self.reports.iter().flat_map(|report| [&report.mean, &report.variance]);
+        let distributions = self.reports.iter().flat_map(|report| &report.distribution);
+        let chances = distributions
+            .flat_map(|all| all.listed.iter().map(|row| &row.1).chain([&all.unlisted]));
+        let rows =
+            self.by.iter().flat_map(|row| row.means.iter().flatten().chain([&row.probability]));
+        let statistics = self.claims.iter().flat_map(|claim| &claim.statistics);
+        let numbers = moments.flatten().chain(chances).chain(rows).chain(statistics);
+        let numbers = numbers.chain(&self.kept).chain([&self.never_ends]);
+        numbers.filter_map(Number::error).fold(0.0, f64::max)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -79,14 +79,14 @@ impl Lister<'_> {
             }
         };
         let arrivals = &self.endings.arrivals;
-        let groups = by_value(arrivals, index, &report.of).into_iter();
+        let groups = by_value(arrivals, index).into_iter();
         Ok(Spread {
             listed: groups.map(|(value, group)| (value, chance_of(group))).collect(),
             rest: Rest::Nowhere,
             rest_chance: Quantity::default(),
             below: Quantity::default(),
             above: Quantity::default(),
-            valueless: chance_of(arrivals.iter().filter(|a| a.value(index, &report.of).is_none())),
+            valueless: chance_of(arrivals.iter().filter(|a| a.value(index).is_none())),
             lacking: 0.0,
             is_enough: true,
         })

@@ -20,7 +20,7 @@ pub fn rows(lister: &Lister, by: usize) -> Result<Vec<Row>, Stop> {
     let (mut channels, mut lacking) = (endings.channels.clone(), 0.0);
     let arrivals: Vec<(Value, Arrival)>;
     let groups = match reports[by].reading {
-        Reading::Final(index) => by_value(&endings.arrivals, index, &reports[by].of),
+        Reading::Final(index) => by_value(&endings.arrivals, index),
         Reading::Tally(tally) => {
             channels.squares = false;
             let depth = Depth { tail: TAIL, horizon: None, channels: Some(channels.clone()) };
@@ -72,7 +72,7 @@ pub fn joint(lister: &Lister, reports: &[usize]) -> Result<Distribution, Stop> {
             if tallies.len() == 1 { std::slice::from_ref(total) } else { total.items() }.iter();
         let values = reports.iter().map(|report| match report.reading {
             Reading::Tally(_) => totals.next().cloned(),
-            Reading::Final(index) => arrival.value(index, &report.of),
+            Reading::Final(index) => arrival.value(index).cloned(),
         });
         match values.collect::<Option<Vec<Value>>>() {
             Some(values) => listed.entry(Value::Tuple(Arc::new(values))).or_default().add(&load[0]),

@@ -10,8 +10,8 @@ use dashu::base::Sign;
 use fairground_lang::Diagnostic;
 use fairground_lang::program::{Claim, Reading, Report, Statistic};
 
-use crate::arithmetic::Quantity;
-use crate::graph::{Graph, Kind};
+use crate::arithmetic::{Quantity, Scalar};
+use crate::graph::Graph;
 use crate::odds::{Chain, Detail, Inquiry, Verdict, holds};
 use crate::options::stopped;
 use crate::{Distribution, Game, Number, Odds, Options, Precision, Questions, Strategy};
@@ -64,8 +64,11 @@ impl<'g> Play<'g> {
                     .into(),
             );
         }
-        if play.may_stall() && play.inquiry(options)?.chain.comes_to(Kind::Endless) {
-            play.warnings.push("With this play, a round may go on for ever.".into());
+        if play.may_stall()
+            && let Some(share) = play.inquiry(options)?.never_ends(options)?
+        {
+            let share = share.roughly();
+            play.warnings.push(format!("With this play, a round may go on for ever: {share} do."));
         }
         Ok(play)
     }
@@ -89,7 +92,8 @@ impl<'g> Play<'g> {
             return Number::ZERO;
         }
         self.solved_value(player).unwrap_or_else(|| {
-            let options = Options { precision: self.precision, ..Options::default() };
+            let mut options = Options::default();
+            options.precision = self.precision;
             let winnings = |report: &Report| report.reading == Reading::Tally(player);
             let report =
                 program.reports.iter().rposition(winnings).expect("each player has a report");
@@ -183,23 +187,25 @@ impl<'g> Play<'g> {
         &self.warnings
     }
 
+    /// What a reader must know beside any figure other than the choosers' means.
+    pub fn caveat(&self) -> Option<String> {
+        let sentences = if self.is_only_nearly_best() {
+            "Best play is known only within a bound. The means of those who choose allow for \
+             that; the other figures are those of the strategy that was found."
+        } else if self.has_ties() {
+            "Some options tie for best. Other best play would give those who choose the same \
+             means, but the other figures could differ."
+        } else {
+            return None;
+        };
+        Some(sentences.into())
+    }
+
     pub fn odds(&self, questions: &Questions, options: &Options) -> Result<Odds, Diagnostic> {
         let mut inquiry = self.inquiry(options)?;
         let others = self.game.program().reports.len() > self.players.len();
         if others || matches!(questions.detail, Detail::Moments | Detail::Everything) {
-            if !inquiry.margins.is_empty() {
-                inquiry.warnings.push(
-                    "Best play is known only within a bound. The means of those who choose allow for \
-                     that; the other figures are those of the strategy that was found."
-                        .into(),
-                );
-            } else if self.has_ties() {
-                inquiry.warnings.push(
-                    "Some options tie for best. Other best play would give those who choose the same \
-                     means, but the other figures could differ."
-                        .into(),
-                );
-            }
+            inquiry.warnings.extend(self.caveat());
         }
         inquiry.odds(questions, options)
     }
@@ -207,6 +213,15 @@ impl<'g> Play<'g> {
     /// The joint distribution of some reports. Each listed value is a tuple.
     pub fn joint(&self, reports: &[usize], options: &Options) -> Result<Distribution, Diagnostic> {
         self.inquiry(options)?.joint(reports, options)
+    }
+
+    fn is_only_nearly_best(&self) -> bool {
+        !self.players.is_empty()
+            && match &self.method {
+                Method::Chance => false,
+                Method::Open(open) => open.margin() != 0.0,
+                Method::Secret(secret) => !secret.exploitability().is_zero(),
+            }
     }
 
     fn may_stall(&self) -> bool {
@@ -234,17 +249,16 @@ impl<'g> Play<'g> {
         };
         let shallow =
             states.is_cut.then(|| chain(Cow::Owned(graph.earlier(graph.edges.len() / 2))));
-        let margin = match &self.method {
-            _ if self.players.is_empty() => 0.0,
-            Method::Chance => 0.0,
-            Method::Open(open) => open.margin(),
-            Method::Secret(secret) => 2.0 * secret.exploitability().ball().high(),
+        let best_mean = |(seat, &player)| match &self.method {
+            Method::Chance => None,
+            Method::Open(open) => Some((player, open.value(seat).ok()?)),
+            Method::Secret(secret) => Some((player, secret.value(seat))),
         };
-        let margins = self.players.iter().filter(|_| margin != 0.0).map(|&player| (player, margin));
+        let seats = self.players.iter().enumerate().filter(|_| self.is_only_nearly_best());
         Ok(Inquiry {
             chain: chain(Cow::Borrowed(graph))?,
             shallow: shallow.transpose()?,
-            margins: margins.collect(),
+            best_means: seats.filter_map(best_mean).collect(),
             warnings: self.warnings.clone(),
         })
     }

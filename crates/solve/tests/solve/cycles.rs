@@ -84,7 +84,7 @@ fn payments_that_cancel_round_a_cycle_have_an_exact_distribution() {
 }
 
 #[test]
-fn rounds_that_never_end_count_as_they_accrue() {
+fn in_rounds_that_never_end_only_totals_have_a_value() {
     let forever = |body: &str| {
         odds(&format!(
             "players p\nlet x = d4\npay 8 to p\nif x == 1 {{ loop {{ {body} }} }}\nreport x"
@@ -100,7 +100,7 @@ fn rounds_that_never_end_count_as_they_accrue() {
         let odds = forever(body);
         assert_eq!(
             (text(&odds.never_ends), means(&odds)),
-            ("1/4".into(), vec!["9/4".into(), winnings.into()])
+            ("1/4".into(), vec!["Undefined".into(), winnings.into()])
         );
         let unlisted = &odds.reports[1].distribution.as_ref().unwrap().unlisted;
         assert_eq!(text(unlisted), if winnings == "8" { "0" } else { "1/4" });

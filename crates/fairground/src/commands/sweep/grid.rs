@@ -76,7 +76,8 @@ impl Grid {
             let (program, odds) = solved?;
             let (values, meets) = measure(&program, &odds);
             let params = program.params.into_iter().map(|(_, value)| value).collect();
-            Ok((Point { setting, params, values, meets }, odds.warnings))
+            let never_ends = odds.may_never_end.then_some(odds.never_ends);
+            Ok((Point { setting, params, values, meets, never_ends }, odds.warnings))
         };
         let all = (0..Parameter::settings(&sweep.parameters)).into_par_iter();
         let solved: Option<Vec<Outcome<_>>> =

@@ -84,7 +84,7 @@ pub fn sweep<'a>(
 
     let detail = if show.is_empty() { Detail::Means } else { Detail::Claims };
     let query = Query { flag: "--show", claims, detail, columns };
-    grid.solve(program, query, progress, |program, odds| {
+    let (mut sweep, failures) = grid.solve(program, query, progress, |program, odds| {
         let values = match detail {
             Detail::Means => {
                 with_means.iter().filter_map(|&i| odds.reports[i].mean.clone()).collect()
@@ -92,5 +92,7 @@ pub fn sweep<'a>(
             _ => program.claims.iter().zip(&odds.claims).map(formula::value).collect(),
         };
         (values, None)
-    })
+    })?;
+    sweep.show_endless();
+    Ok((sweep, failures))
 }

@@ -40,6 +40,10 @@ fn parameter(flag: &str, program: &Program) -> Outcome<Parameter> {
         let error = Diagnostic::error(format!("there is no parameter named `{name}`"));
         return Err(rules::failure(&error.suggest(name, names, otherwise), &program.source));
     };
+    if has_thousands(values) {
+        return Err(Failure::bad_input(format!("`--vary {flag}` has a comma inside a number"))
+            .hint("write 1000 for 1,000: here a comma parts the values"));
+    }
     let default = &program.params[index].1;
     if !matches!(default, Value::List(_)) && items(values).len() == 1 {
         values = values.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(values);
@@ -58,6 +62,13 @@ fn parameter(flag: &str, program: &Program) -> Outcome<Parameter> {
         return Err(bad(flag, "has no values"));
     }
     Ok(Parameter { name: name.to_owned(), index, values: all })
+}
+
+/// Whether a comma is followed by a group such as the `000` of `1,000`, which nobody means as a value.
+fn has_thousands(text: &str) -> bool {
+    text.split(',').skip(1).any(|rest| {
+        rest.starts_with('0') && rest.bytes().take_while(u8::is_ascii_digit).count() == 3
+    })
 }
 
 /// Splits at the commas outside brackets.

@@ -9,7 +9,7 @@ use super::graph::{Edge, Graph, Node, too_large};
 use super::{factor, means};
 use crate::views::chart::{self, COLOURS, FAINT_INK, fitted, text_width};
 use crate::views::number;
-use crate::views::odds::{View, title};
+use crate::views::odds::{View, endless_in_short, title};
 use crate::views::table::{Table, printable};
 
 const MOST_STATES: usize = 40;
@@ -190,7 +190,9 @@ impl Diagram {
         let room =
             |down| arrows.iter().filter(|arrow| arrow.2 == down).map(swing).fold(0.0, f64::max);
         let left = (MARGIN + 0.8 * room(false)).round();
-        let heading = format!("{}: the states, from S1", title(program));
+        let endless = endless_in_short(view.odds).map(|share| format!("; {share}"));
+        let heading =
+            format!("{}: the states, from S1{}", title(program), endless.unwrap_or_default());
         let body = html! {
             text x=(MARGIN) y="32" font-size="16" font-weight="bold" { (printable(&heading)) }
             @for (&node, &top) in self.order.iter().zip(&tops) {

@@ -1,10 +1,11 @@
 //! The means of the other reports, for each value of one.
 
 use fairground_lang::Value;
+use fairground_lang::program::Reading;
 use fairground_solve::{Number, Row};
 use serde_json::{Value as Json, json};
 
-use super::{View, parameters, title};
+use super::{NEVER_ENDS, View, title};
 use crate::views::chart::{Axis, Chart};
 use crate::views::number;
 use crate::views::table::Table;
@@ -16,10 +17,10 @@ impl View<'_> {
     pub(super) fn by_text(&self, by: usize) -> String {
         let shown = |value: &Value| self.program.show(value);
         let text = self.by_table(by, shown, number::percent, number::short).text("  ");
-        let rows = if self.every_value { self.odds.by.len() } else { MOST_ROWS };
+        let rows = if self.every_value { usize::MAX } else { MOST_ROWS };
         let name = &self.program.reports[by].name;
         let mut lines = format!("The means for each value of {name}\n");
-        lines.extend(text.split_inclusive('\n').take(1 + rows));
+        lines.extend(text.split_inclusive('\n').take(rows.saturating_add(1)));
         if self.odds.by.len() > rows {
             let left = number::counted((self.odds.by.len() - rows) as u64, "more row");
             lines += &format!("  and {left}: --all shows them\n");
@@ -41,6 +42,10 @@ impl View<'_> {
         for row in &self.odds.by {
             let means = others.iter().map(|&i| row.means[i].as_ref().map(mean).unwrap_or_default());
             table.row([value(&row.value), probability(&row.probability)].into_iter().chain(means));
+        }
+        if self.odds.may_never_end && matches!(self.program.reports[by].reading, Reading::Final(_))
+        {
+            table.row([NEVER_ENDS.to_owned(), probability(&self.odds.never_ends)]);
         }
         table
     }
@@ -77,10 +82,7 @@ impl View<'_> {
             let name = &self.program.reports[other].name;
             if numbers { chart.line(name, points) } else { chart.bars(name, points) }
         };
-        self.others()
-            .into_iter()
-            .fold(chart, with_report)
-            .subtitle(&parameters(self.program).join(", "))
+        self.others().into_iter().fold(chart, with_report).subtitle(&self.subtitle([]))
     }
 
     /// The reports that get a column.

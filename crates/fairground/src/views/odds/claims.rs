@@ -2,7 +2,7 @@
 
 use fairground_lang::Program;
 use fairground_lang::program::Claim;
-use fairground_solve::Verdict;
+use fairground_solve::{Number, Verdict};
 use serde_json::{Value as Json, json};
 
 use crate::views::number;
@@ -26,9 +26,7 @@ pub fn doubts(program: &Program, verdicts: &[Verdict]) -> String {
         let finding = match verdict.holds {
             Some(true) => continue,
             Some(false) => "fails",
-            None => {
-                "is too close to call from a bound (try --exact, or allow for error with `within`)"
-            }
+            None => doubt(&verdict.statistics),
         };
         let source = &program.source;
         let (line, quote) = (source.line(claim.span), source.quote(claim.span));
@@ -38,6 +36,17 @@ pub fn doubts(program: &Program, verdicts: &[Verdict]) -> String {
         }
     }
     text
+}
+
+/// Why a claim with these statistics is undecided.
+fn doubt(statistics: &[Number]) -> &'static str {
+    if statistics.contains(&Number::Undefined) {
+        "is undecided, as a number in it is undefined"
+    } else if statistics.iter().any(|number| number.error().is_none()) {
+        "is undecided, as a number in it has no proven error (cap what grows, as in `min(x, 100)`)"
+    } else {
+        "is too close to call from a bound (allow for it with `within`, or in a finite game try --exact)"
+    }
 }
 
 /// `all 3 claims hold`, `1 of 3 claims holds`

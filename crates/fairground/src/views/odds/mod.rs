@@ -9,12 +9,16 @@ use fairground_lang::{Program, Type, Value};
 use fairground_solve::{Distribution, Number, Odds, ReportOdds};
 use serde_json::{Map, Value as Json, json};
 
+pub use text::endless;
+
 use super::chart::{self, Chart};
 use super::number;
 use super::table::{Table, printable};
 use crate::built_in::description;
 
 pub const PERCENTILES: [u32; 5] = [5, 25, 50, 75, 95];
+/// Heads the column with the share of rounds that never end. No report can have this name.
+pub const NEVER_ENDS: &str = "never ends";
 
 /// Odds, and which part of them to show.
 pub struct View<'a> {
@@ -71,15 +75,23 @@ impl<'a> View<'a> {
         json
     }
 
-    /// The distributions, or the table of `by`, or else the means.
+    /// Where a round may never end, each row has the share of such rounds too.
     pub fn csv(&self) -> String {
+        match self.odds.may_never_end {
+            true => self.table().beside(NEVER_ENDS, &plain(&self.odds.never_ends)).csv(),
+            false => self.table().csv(),
+        }
+    }
+
+    /// The distributions, or the table of `by`, or else the means.
+    fn table(&self) -> Table {
         if let Some(by) = self.by {
-            return self.by_table(by, |value| csv_value(self.program, value), plain, plain).csv();
+            return self.by_table(by, |value| csv_value(self.program, value), plain, plain);
         }
         let distributions = self.distributions().map(|(report, listed)| (&*report.name, listed));
         let mut distributions = distributions.peekable();
         if distributions.peek().is_some() {
-            return distributions_csv(self.program, "report", distributions);
+            return distributions_table(self.program, "report", distributions);
         }
         let mut table = Table::new(["report", "mean", "numerator", "denominator", "error"]);
         for (_, report) in self.shown() {
@@ -87,7 +99,7 @@ impl<'a> View<'a> {
                 table.row([report.name.clone()].into_iter().chain(csv_number(mean)));
             }
         }
-        table.csv()
+        table
     }
 
     pub fn svg(&self) -> String {
@@ -104,14 +116,19 @@ impl<'a> View<'a> {
         let mean = report.mean.iter().map(|mean| format!("mean {}", number::decimal(mean)));
         let deviation = (report.variance.iter())
             .map(|variance| format!("standard deviation {}", number::deviation(variance)));
-        let facts: Vec<_> =
-            mean.chain(deviation).filter(|_| is_number).chain(parameters(self.program)).collect();
+        let facts = mean.chain(deviation).filter(|_| is_number);
         let label = match self.program.players.contains(&report.name) {
             true => format!("winnings of {}", report.name),
             false => report.name.clone(),
         };
         let title = format!("{}: {label}", title(self.program));
-        histogram::chart(self.program, &title, &label, distribution).subtitle(&facts.join(", "))
+        histogram::chart(self.program, &title, &label, distribution).subtitle(&self.subtitle(facts))
+    }
+
+    /// Some facts, between the share of rounds that never end and the parameters.
+    fn subtitle(&self, facts: impl IntoIterator<Item = String>) -> String {
+        let all = endless_in_short(self.odds).into_iter().chain(facts);
+        all.chain(parameters(self.program)).collect::<Vec<_>>().join(", ")
     }
 
     fn shown(&self) -> impl Iterator<Item = (&'a Type, &'a ReportOdds)> {
@@ -123,6 +140,11 @@ impl<'a> View<'a> {
     fn distributions(&self) -> impl Iterator<Item = (&'a ReportOdds, &'a Distribution)> {
         self.shown().filter_map(|(_, report)| Some((report, report.distribution.as_ref()?)))
     }
+}
+
+/// `25% of rounds never end`, for a picture.
+pub fn endless_in_short(odds: &Odds) -> Option<String> {
+    odds.may_never_end.then(|| format!("{} of rounds never end", number::percent(&odds.never_ends)))
 }
 
 /// What the rules call themselves before a colon in their first line, or else their file's name.
@@ -178,11 +200,11 @@ pub fn add_distribution(json: &mut Json, program: &Program, distribution: &Distr
 }
 
 /// One row for each value of each named distribution. `kind` heads the column of names.
-pub fn distributions_csv<'a>(
+pub fn distributions_table<'a>(
     program: &Program,
     kind: &str,
     distributions: impl Iterator<Item = (&'a str, &'a Distribution)>,
-) -> String {
+) -> Table {
     let mut table = Table::new([kind, "value", "probability", "numerator", "denominator", "error"]);
     for (name, distribution) in distributions {
         let listed = distribution.listed.iter().map(|(value, p)| (csv_value(program, value), p));
@@ -191,7 +213,7 @@ pub fn distributions_csv<'a>(
             table.row([name.to_owned(), value].into_iter().chain(csv_number(probability)));
         }
     }
-    table.csv()
+    table
 }
 
 /// A spreadsheet would read `1/2` as a date.

@@ -2,7 +2,7 @@
 
 use dashu::rational::RBig;
 use fairground_lang::Type;
-use fairground_solve::{Number, ReportOdds};
+use fairground_solve::{Number, Odds, ReportOdds};
 
 use super::{View, claims, heading, histogram};
 use crate::views::number;
@@ -25,8 +25,7 @@ impl View<'_> {
     pub fn caveats(&self) -> String {
         let kept = (self.odds.kept.iter())
             .map(|kept| format!("These odds are among the {} that `given` keeps.", chance(kept)));
-        let endless = Some(&self.odds.never_ends).filter(|never| is_possible(never));
-        let endless = endless.map(|never| format!("A round may never end: {}.", chance(never)));
+        let endless = endless(self.odds).map(|share| format!("A round may never end: {share}."));
         let lines = kept.chain(endless).chain(self.odds.warnings.iter().cloned());
         lines.map(|line| line + "\n").collect::<String>()
             + &claims::doubts(self.program, &self.odds.claims)
@@ -44,8 +43,16 @@ impl View<'_> {
 
     fn report(&self, of: &Type, report: &ReportOdds) -> String {
         let name = &report.name;
+        if report.distribution.as_ref().is_some_and(|all| all.listed.is_empty())
+            && report.mean.as_ref().is_none_or(|mean| *mean == Number::Undefined)
+            && self.odds.never_ends.exact() == Some(&RBig::ONE)
+        {
+            return format!("{name}\n  no value, since no round ends\n");
+        }
         if let (Type::Bool, Some(probability)) = (of, &report.mean) {
-            return format!("{name}\n  true in {}\n", chance(probability));
+            let endless = endless(self.odds).map(|share| format!("  no value in {share}\n"));
+            let endless = endless.unwrap_or_default();
+            return format!("{name}\n  true in {}\n{endless}", chance(probability));
         }
         let is_player = self.program.players.contains(name);
         let title = if is_player { format!("{name} (net winnings)") } else { name.clone() };
@@ -147,10 +154,7 @@ fn chance(probability: &Number) -> String {
     format!("{} of rounds{details}", number::percent(probability))
 }
 
-/// Unexplored rounds leave an error, which is no sign that the chance is above 0.
-fn is_possible(chance: &Number) -> bool {
-    match chance {
-        Number::Bounded { value, error } => *value > 2.0 * error,
-        other => !other.is_zero(),
-    }
+/// The rounds that never end, as [`chance`] gives them, if there are any.
+pub fn endless(odds: &Odds) -> Option<String> {
+    odds.may_never_end.then(|| chance(&odds.never_ends))
 }

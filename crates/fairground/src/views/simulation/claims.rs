@@ -47,8 +47,12 @@ pub fn findings(
 ) -> Result<Vec<Finding>, Diagnostic> {
     let finding = |index: usize| {
         let verdict = exact.map(|exact| &exact.claims[index]);
+        // The rounds that ended say nothing of a mean that the others make undefined.
+        let is_undefined = exact.is_some_and(|exact| exact.may_never_end)
+            && verdict.is_some_and(|verdict| verdict.statistics.contains(&Number::Undefined));
+        let evidence = simulation.evidence(program, index)?;
         Ok(Finding {
-            evidence: simulation.evidence(program, index)?,
+            evidence: if is_undefined { Evidence::Unchecked } else { evidence },
             exact: verdict.and_then(|verdict| Some((verdict.holds?, verdict.statistics.clone()))),
         })
     };

@@ -53,9 +53,11 @@ impl<'a> View<'a> {
         reports.filter_map(|(index, report)| Some((index, report.estimate.as_ref()?)))
     }
 
-    /// Only a mean that is exact, or whose error is proven.
+    /// Only a mean that is exact, whose error is proven, or that rounds without an end make undefined.
     fn exact_mean(&self, report: usize) -> Option<&'a Number> {
-        self.exact?.reports[report].mean.as_ref().filter(|mean| mean.error().is_some())
+        let exact = self.exact?;
+        let is_undefined = |mean| exact.may_never_end && mean == &Number::Undefined;
+        exact.reports[report].mean.as_ref().filter(|&it| it.error().is_some() || is_undefined(it))
     }
 
     fn exact_variance(&self, report: usize) -> Option<&'a Number> {
@@ -64,7 +66,8 @@ impl<'a> View<'a> {
 
     fn agrees(&self, report: usize) -> Option<bool> {
         let estimate = self.simulation.reports[report].estimate?;
-        estimate.agrees(self.exact_mean(report)?, self.exact_variance(report))
+        let mean = self.exact_mean(report).filter(|mean| mean.error().is_some())?;
+        estimate.agrees(mean, self.exact_variance(report))
     }
 
     /// Whole sentences that a reader must see beside the numbers.
@@ -95,12 +98,10 @@ impl<'a> View<'a> {
                 ));
             }
         }
-        if let Some(never) =
-            self.exact.map(|exact| &exact.never_ends).filter(|never| never.to_f64() > 0.0)
-        {
+        if let Some(exact) = self.exact.filter(|exact| exact.may_never_end) {
             warnings.push(format!(
                 "Each of these rounds ended, but {} of all rounds never do.",
-                number::percent(never)
+                number::percent(&exact.never_ends)
             ));
         }
         // What the solver left unexplored was not left out of these rounds.
@@ -126,6 +127,7 @@ impl<'a> View<'a> {
             "seed": self.seed,
             "seconds": seconds,
             "discarded": rounds - kept,
+            "never_ends": self.exact.map(|exact| number::json(&exact.never_ends)),
             "interpreted": interpreted,
             "interrupted": ending == Ending::Interrupted,
             "parameters": odds::parameters_json(self.program),
@@ -192,6 +194,7 @@ impl<'a> View<'a> {
             self.seed
         )];
         facts.extend(estimate.doubt.map(|_| "the interval cannot be trusted".into()));
+        facts.extend(self.exact.and_then(odds::endless_in_short));
         facts.extend(odds::parameters(self.program));
         let chart = Chart::new(
             &format!("{}: {label}", odds::title(self.program)),

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 pub use tuning::Tuning;
 
 use super::number;
-use super::odds;
+use super::odds::{self, NEVER_ENDS};
 use super::table::Table;
 
 /// A second parameter with no more values than this runs across the page.
@@ -40,6 +40,14 @@ pub struct Point {
     pub values: Vec<Number>,
     /// Whether a target is met, if there is one and that is known.
     pub meets: Option<bool>,
+    /// The share of rounds that never end, unless all end.
+    pub never_ends: Option<Number>,
+}
+
+impl Point {
+    fn endless_share(&self) -> Number {
+        self.never_ends.clone().unwrap_or(Number::ZERO)
+    }
 }
 
 pub struct Sweep<'a> {
@@ -84,6 +92,25 @@ impl Sweep<'_> {
             }
         }
         self.points.push(point);
+    }
+
+    /// The settings at which a round may never end.
+    fn endless(&self) -> impl Iterator<Item = &Point> {
+        self.points.iter().filter(|point| point.never_ends.is_some())
+    }
+
+    /// Where there are such settings, adds a warning and a column with the share of such rounds.
+    pub fn show_endless(&mut self) {
+        let Some(first) = self.endless().next() else { return };
+        let warning = format!(
+            "A round may never end at {} of {}, first at {}.",
+            self.endless().count(),
+            number::counted(self.points.len() as u64, "setting"),
+            self.describe(&first.setting)
+        );
+        self.warnings.insert(0, warning);
+        self.columns.push(NEVER_ENDS.into());
+        self.points.iter_mut().for_each(|point| point.values.push(point.endless_share()));
     }
 
     pub fn text(&self) -> String {
@@ -153,7 +180,11 @@ impl Sweep<'_> {
 
     fn point_json(&self, point: &Point) -> Json {
         let values = self.columns.iter().zip(point.values.iter().map(number::json));
-        json!({"settings": self.setting_json(point), "values": Json::from_iter(values)})
+        json!({
+            "settings": self.setting_json(point),
+            "values": Json::from_iter(values.filter(|(formula, _)| *formula != NEVER_ENDS)),
+            "never_ends": number::json(&point.endless_share()),
+        })
     }
 
     fn setting_json(&self, point: &Point) -> Json {

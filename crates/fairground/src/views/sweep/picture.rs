@@ -52,13 +52,13 @@ impl Sweep<'_> {
                 own.map(|point| (x(point), point.values[column].to_f64())).collect();
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
             let label = label.unwrap_or_default();
-            match is_number {
-                true if points.len() <= MOST_DOTS => {
-                    chart.line(&label, points.clone()).dots(&label, points)
-                }
-                true => chart.line(&label, points),
-                false => chart.bars(&label, points),
+            if !is_number {
+                return chart.bars(&label, points);
             }
+            // A line across a setting that has no number would make one up.
+            let stretches = points.split(|point| !point.1.is_finite());
+            let chart = stretches.fold(chart, |chart, part| chart.line(&label, part.to_vec()));
+            if points.len() <= MOST_DOTS { chart.dots(&label, points) } else { chart }
         };
         let series = 0..second.map_or(1, |second| second.values.len());
         series.fold(Chart::new(&title, x, Axis::linear(name)), with_series)

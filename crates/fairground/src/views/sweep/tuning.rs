@@ -5,10 +5,12 @@ use serde_json::{Value as Json, json};
 
 use super::{Point, Sweep};
 use crate::views::number;
-use crate::views::table::printable;
+use crate::views::odds::NEVER_ENDS;
+use crate::views::table::{Table, printable};
 
 /// Text shows at least this many of the nearest settings.
 const RUNNERS_UP: usize = 5;
+const PASSED_OVER: &str = "Settings at which a round may never end are passed over";
 
 pub struct Tuning<'a> {
     /// Its last column says by how much each setting misses the target.
@@ -66,6 +68,14 @@ impl Tuning<'_> {
             let advice = "These are too close to call from a bound. Try --exact, or `within`:";
             blocks.push(format!("{advice}\n{}", table(&undecided, columns)));
         }
+        if sweep.endless().next().is_some() {
+            let mut table = Table::new(sweep.names().chain([NEVER_ENDS]));
+            for point in sweep.endless() {
+                let share = number::percent(&point.endless_share());
+                table.row(sweep.labels(&point.setting).chain([&*share]));
+            }
+            blocks.push(format!("{PASSED_OVER}:\n{}", table.text("  ")));
+        }
         sweep.page(blocks)
     }
 
@@ -74,22 +84,35 @@ impl Tuning<'_> {
         let settings = |points: &[&Point]| {
             Json::from_iter(points.iter().map(|point| sweep.setting_json(point)))
         };
+        let passed_over = sweep.endless().next().map(|_| format!("{PASSED_OVER}."));
         json!({
             "settings": settings(&found),
             "met": found.iter().any(|point| point.meets == Some(true)),
             "undecided": settings(&self.with_verdict(None)),
             "rows": Json::from_iter(found.iter().map(|point| sweep.point_json(point))),
-            "warnings": sweep.warnings,
+            "passed_over": Json::from_iter(sweep.endless().map(|point| sweep.point_json(point))),
+            "warnings": Json::from_iter(passed_over.iter().chain(&sweep.warnings).cloned()),
         })
     }
 
+    /// Whether the target is of a kind that settings cannot be nearer to or further from.
+    pub fn has_no_distance(&self) -> bool {
+        let is_measured = |point: &Point| *miss(point) != Number::Undefined;
+        self.candidates().next().is_some() && !self.candidates().any(is_measured)
+    }
+
+    /// A game that may never end is no answer, whatever its figures.
+    fn candidates(&self) -> impl Iterator<Item = &Point> {
+        self.sweep.points.iter().filter(|point| point.never_ends.is_none())
+    }
+
     fn with_verdict(&self, verdict: Option<bool>) -> Vec<&Point> {
-        self.sweep.points.iter().filter(|point| point.meets == verdict).collect()
+        self.candidates().filter(|point| point.meets == verdict).collect()
     }
 
     /// The nearest first.
     fn ranked(&self) -> Vec<&Point> {
-        let points = self.sweep.points.iter();
+        let points = self.candidates();
         let mut ranked: Vec<_> = points.filter(|point| miss(point).to_f64().is_finite()).collect();
         ranked.sort_by_cached_key(|point| match miss(point) {
             Number::Exact(exact) => Some(exact.clone()),

@@ -9,7 +9,7 @@ use super::game::Game;
 use super::{Format, bars, figure, parse};
 use crate::failure::Outcome;
 use crate::views::number;
-use crate::views::odds::{View, claims, histogram, parameters};
+use crate::views::odds::{View, claims, endless, histogram, parameters};
 use crate::web::job::Job;
 
 #[derive(Deserialize)]
@@ -36,6 +36,8 @@ pub fn odds(job: &Job, request: Json) -> Outcome<Json> {
             json!({
                 "reports": Json::from_iter(reports.map(|(it, odds)| report(program, &it.of, odds))),
                 "terms": parameters(program).join(", "),
+                "never_ends": endless(&odds)
+                    .map(|text| json!({"approx": odds.never_ends.to_f64(), "text": text})),
                 "conclusion": view.conclusion(),
                 "claims": claims::json(program, &odds.claims),
             })
@@ -46,12 +48,14 @@ pub fn odds(job: &Job, request: Json) -> Outcome<Json> {
 fn report(program: &Program, of: &Type, odds: &ReportOdds) -> Json {
     let is_number = *of == Type::Number;
     let distribution = odds.distribution.as_ref();
-    let median = distribution.filter(|_| is_number).map(|it| histogram::percentiles(program, it));
+    let ordered = distribution.filter(|it| is_number && !it.listed.is_empty());
+    let median = ordered.map(|it| histogram::percentiles(program, it));
     json!({
         "name": odds.name,
         "is_player": program.players.contains(&odds.name),
         "is_number": is_number,
         "mean": odds.mean.as_ref().map(figure),
+        "is_proven": odds.mean.as_ref().is_some_and(|mean| mean.error().is_some()),
         "deviation": odds.variance.as_ref().filter(|_| is_number).map(number::deviation),
         "median": median,
         "distribution": distribution.map(|distribution| bars::json(program, distribution)),
