@@ -153,15 +153,15 @@ impl Values {
     }
 }
 
-/// Roughly the greatest chance, however the players choose, of coming to an unexplored state.
-pub fn open_chance(graph: &Graph, work: &mut Work) -> Result<f64, Stop> {
-    let objective = Objective::reaching_open(graph);
+/// Roughly the greatest chance, however the players choose, of coming to a state without moves.
+pub fn chance_of_reaching(graph: &Graph, goal: Kind, work: &mut Work) -> Result<f64, Stop> {
+    let objective = Objective::unpaid(graph);
     let problem = Problem::new(graph, &objective);
     let mut floats = Floats::new(&problem);
     let mut chances = Vec::with_capacity(graph.len());
     for members in problem.components.iter() {
         match graph.kind(members[0]) {
-            Kind::Open => chances.push(Ball::point(1.0)),
+            kind if kind == goal => chances.push(Ball::point(1.0)),
             _ => floats.estimate(members, &mut chances, work)?,
         }
     }

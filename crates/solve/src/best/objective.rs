@@ -25,7 +25,7 @@ impl Objective {
     }
 
     /// No edge pays, and everybody maximises.
-    pub(super) fn reaching_open(graph: &Graph) -> Self {
+    pub(super) fn unpaid(graph: &Graph) -> Self {
         let effects = 1 + graph.edges.iter().map(|edge| edge.effect).max().unwrap_or(0);
         Objective { rewards: vec![Fraction::default(); effects as usize], minimiser: None }
     }

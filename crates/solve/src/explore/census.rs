@@ -1,10 +1,12 @@
 //! Shows that a game has too many states without listing them, as birthdays show the days of a year.
 //!
-//! Of n rounds that are stopped after the same number of events, about n² / 2L or more come to a
-//! state that another has come to, if there are only L states. Far fewer repeats mean more states.
+//! Rounds are stopped after the same number of events. If n states then hold one round each, and
+//! there are only L states, about n² / 2L or more hold two, however likely each state is (Chao's
+//! bound). Far fewer pairs mean more states.
 
-use fairground_lang::Program;
-use foldhash::HashSet;
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
@@ -14,55 +16,117 @@ use super::keys::Tag;
 use super::search::BYTES_PER_STATE;
 use crate::graph::{Node, ROOT};
 
-/// Rounds are played until this many repeats are due. A game within the limit gives a quarter as
-/// many less than once in 1e17 times.
+/// Rounds are played until this many pairs are due. A game within the limit gives a quarter as
+/// many less than once in 1e18 times.
 const DUE: f64 = 100.0;
 
-/// The states that the rounds passed through, if they show that there are more than `limit`.
-pub fn exceeds<'p>(program: &'p Program, limit: usize, deepest: usize) -> Option<States<'p>> {
-    let mut luck = SplitMix64::seed_from_u64(0);
-    (1..=deepest.ilog2()).map(|power| 1 << power).find_map(|depth| {
-        let mut expander = Expander::new(program, false, limit);
-        let (mut seen, mut arrived, mut ended) = (HashSet::default(), 0, 0);
-        loop {
-            match walk(&mut expander, depth, &mut luck) {
-                Some(node) => (_, arrived) = (seen.insert(node), arrived + 1),
-                None => ended += 1,
-            }
-            let due = (arrived as f64).powi(2) / (2.0 * limit as f64);
-            let is_crowded = (arrived - seen.len()) as f64 > (due / 4.0 + 3.0).min(DUE / 4.0);
-            let is_dear = expander.states.keys.bytes() > limit * BYTES_PER_STATE;
-            if is_crowded || is_dear || ended > 3 * arrived + 20 {
-                return None;
-            } else if due >= DUE {
-                return Some(expander.finish());
-            }
-        }
-    })
+/// Of the depths that the same rounds pass through, no more than this many are counted.
+const MOST_DEPTHS: usize = 16;
+
+/// The rounds that have come to one depth.
+#[derive(Default)]
+struct Count {
+    depth: usize,
+    rounds_at: HashMap<Node, u32>,
+    /// The states that hold one round, and those that hold two.
+    singles: usize,
+    pairs: usize,
 }
 
-/// Plays so many events, with every option as likely as the next. The search itself reports faults.
-fn walk(expander: &mut Expander, events: usize, luck: &mut SplitMix64) -> Option<Node> {
-    let mut node = ROOT;
-    for _ in 0..=events {
-        if matches!(expander.states.keys.tag(node), Tag::End | Tag::Discard | Tag::Circling) {
-            return None;
+impl Count {
+    fn add(&mut self, node: Node) {
+        let rounds = self.rounds_at.entry(node).or_default();
+        *rounds += 1;
+        match rounds {
+            1 => self.singles += 1,
+            2 => (self.singles, self.pairs) = (self.singles - 1, self.pairs + 1),
+            3 => self.pairs -= 1,
+            _ => {}
         }
-        let point = (luck.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
-        let outcome = match expander.enter(node) {
-            Tag::Chance => {
-                let listing = expander.listing().ok()?;
-                Some(listing.outcome_at(point, &expander.states.graph).clone())
-            }
-            Tag::Choice => {
-                let (_, options) = expander.machine.choice().ok()?;
-                Some(options.items()[(point * options.items().len() as f64) as usize].clone())
-            }
-            _ => None,
-        };
-        node = expander.step(outcome.as_ref()).ok()?.0;
     }
-    Some(node)
+}
+
+/// The states that the rounds passed through, if they show that there are more than `limit`. It gives
+/// up after listing `effort` outcomes that the search had not.
+pub fn exceeds<'p>(
+    search: &mut Expander<'p>,
+    limit: usize,
+    deepest: usize,
+    effort: usize,
+) -> Option<States<'p>> {
+    let mut expander = Expander::new(search.states.program, false, limit);
+    expander.swap_listings(search);
+    let (mut luck, most_listed) = (SplitMix64::seed_from_u64(0), expander.listed() + effort);
+    let is_past = (1..=deepest.ilog2()).any(|power| {
+        let depths = (1 << power) / 2 + 1..=1 << power;
+        hardly_meet(&mut expander, depths, limit, most_listed, &mut luck)
+    });
+    expander.swap_listings(search);
+    is_past.then(|| expander.finish())
+}
+
+/// Whether at one of these depths too few rounds meet for a game within the limit.
+fn hardly_meet(
+    expander: &mut Expander,
+    depths: RangeInclusive<usize>,
+    limit: usize,
+    most_listed: usize,
+    luck: &mut SplitMix64,
+) -> bool {
+    let stride = depths.clone().count().div_ceil(MOST_DEPTHS);
+    let mut counts: Vec<Count> =
+        depths.rev().step_by(stride).map(|depth| Count { depth, ..Count::default() }).collect();
+    let due = |count: &Count| (count.singles as f64).powi(2) / (2.0 * limit as f64);
+    let mut rounds = 0;
+    while let Some(deepest) = counts.first() {
+        let is_dear = expander.states.keys.bytes() > limit * BYTES_PER_STATE;
+        if is_dear || expander.listed() > most_listed {
+            break;
+        }
+        let mut node = Some(ROOT);
+        let path = (0..=deepest.depth).map_while(|_| {
+            node = step(expander, node?, luck);
+            node
+        });
+        let path: Vec<Node> = path.collect();
+        rounds += 1;
+        counts.retain_mut(|count| {
+            if let Some(&node) = path.get(count.depth) {
+                count.add(node);
+            }
+            let is_crowded = count.pairs as f64 > (due(count) / 4.0 + 8.0).min(DUE / 4.0);
+            !is_crowded && rounds <= 4 * count.singles + 20
+        });
+        if counts.iter().any(|count| due(count) >= DUE) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Plays one event, with every option as likely as the next. The search itself reports faults.
+fn step(expander: &mut Expander, node: Node, luck: &mut SplitMix64) -> Option<Node> {
+    if matches!(expander.states.keys.tag(node), Tag::End | Tag::Discard | Tag::Circling) {
+        return None;
+    }
+    let point = uniform(luck);
+    let outcome = match expander.enter(node) {
+        Tag::Chance => {
+            let listing = expander.listing().ok()?;
+            Some(listing.outcome_at(point, &expander.states.graph).clone())
+        }
+        Tag::Choice => {
+            let (_, options) = expander.machine.choice().ok()?;
+            Some(options.items()[(point * options.items().len() as f64) as usize].clone())
+        }
+        _ => None,
+    };
+    Some(expander.step(outcome.as_ref()).ok()?.0)
+}
+
+/// A point from 0 up to 1.
+pub fn uniform(luck: &mut SplitMix64) -> f64 {
+    (luck.next_u64() >> 11) as f64 / (1u64 << 53) as f64
 }
 
 #[cfg(test)]
@@ -76,7 +140,8 @@ mod tests {
         let text = format!(
             "var dark = [true; {lamps}]\nwhile any(dark) {{ dark[pick(0..{lamps} - 1)] = false }}"
         );
-        exceeds(&compile(&Source::new("lamps", &text)).unwrap(), limit, 32).is_some()
+        let program = compile(&Source::new("lamps", &text)).unwrap();
+        exceeds(&mut Expander::new(&program, false, limit), limit, 32, 1 << 20).is_some()
     }
 
     #[test]

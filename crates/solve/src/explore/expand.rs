@@ -14,6 +14,8 @@ const FEW: usize = 12;
 pub struct Expander<'p> {
     pub states: States<'p>,
     pub machine: Machine<'p>,
+    /// The moves tried, of which many may have become one edge.
+    pub moves: usize,
     entered: Tag,
     /// The machine has left the state that was entered.
     has_moved: bool,
@@ -47,6 +49,7 @@ impl<'p> Expander<'p> {
                 is_cut: false,
             },
             machine: Machine::new(program),
+            moves: 0,
             entered: Tag::Start,
             has_moved: false,
             chooser: None,
@@ -74,6 +77,7 @@ impl<'p> Expander<'p> {
         self.edges.clear();
         let mut follow = |this: &mut Self, outcome: Option<&Value>, chance, step: Cost| {
             let (target, effect, is_waiting) = this.step(outcome)?;
+            this.moves += 1;
             if is_waiting {
                 queue.push(target, cost.saturating_add(step));
             }
@@ -132,6 +136,16 @@ impl<'p> Expander<'p> {
 
     pub fn listing(&mut self) -> Result<std::rc::Rc<Listing>, Diagnostic> {
         self.listings.of(&self.machine, &mut self.states.graph, self.limit)
+    }
+
+    /// Lends the listings, with the chances that they point to, so that no event is listed twice.
+    pub fn swap_listings(&mut self, other: &mut Expander) {
+        std::mem::swap(&mut self.listings, &mut other.listings);
+        std::mem::swap(&mut self.states.graph.chances, &mut other.states.graph.chances);
+    }
+
+    pub fn listed(&self) -> usize {
+        self.listings.listed
     }
 
     /// From the state last entered, gives the next node, the effect on the way, and whether that

@@ -46,6 +46,8 @@ pub struct Outcome {
 pub struct Listings {
     known: HashMap<Box<[u8]>, Rc<Listing>>,
     size: usize,
+    /// The outcomes of all listings ever made.
+    pub listed: usize,
     chances: HashMap<(UBig, UBig), (u32, Cost)>,
     key: Vec<u8>,
 }
@@ -73,6 +75,7 @@ impl Listings {
         if self.size > MOST_CACHED {
             (self.size, self.known, self.chances) = Default::default();
         }
+        self.listed += listed.listed.len();
         self.size += 8 + listed.listed.len() + self.key.len() / 32;
         let outcome = |(value, weight)| {
             let (chance, cost) = self.chance(&weight, &listed.total, graph);

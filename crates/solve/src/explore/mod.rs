@@ -4,6 +4,7 @@ mod blame;
 mod census;
 mod expand;
 mod keys;
+mod leak;
 mod listing;
 mod queue;
 mod search;

@@ -23,7 +23,9 @@ const SECOND_LOOK: usize = 500_000;
 const LIKELY_BITS: u32 = 30;
 
 /// After so many moves for each hundred states allowed, a census looks this many events deep.
-const CENSUSES: [(usize, usize); 2] = [(20, 32), (150, 512)];
+const CENSUSES: [(usize, usize); 3] = [(1, 32), (20, 128), (100, 512)];
+/// For each move so far, it may list so many new outcomes.
+const CENSUS_EFFORT: usize = 10;
 /// Under a lower limit, the search itself is soon over.
 const CENSUS_FROM: usize = 1_000_000;
 
@@ -82,31 +84,33 @@ impl<'p> Search<'p, '_> {
         let mut expander = Expander::new(self.program, self.sights, limit);
         let mut queue = Queue::new(order, ROOT);
         let mut expanded = 0u32;
-        let wants_census = order == Order::Newest && limit >= CENSUS_FROM;
+        let wants_census = reach == limit && limit >= CENSUS_FROM;
         let mut censuses = CENSUSES.iter().filter(|_| wants_census).peekable();
         let ending = loop {
             let Some((node, cost)) = queue.pop() else { break Ending::Complete };
             if let Err(fault) = expander.expand(node, cost, &mut queue) {
                 break Ending::Fault(trace::explain(fault, node, &mut expander), cost / BIT);
             }
-            let states = &expander.states;
-            if excess(states, reach).is_some() {
+            if excess(&expander.states, reach).is_some() {
                 break Ending::Full;
+            }
+            let moves = expander.moves;
+            let is_due = |(due, _): &&(usize, _)| moves > limit / 100 * due && !queue.is_empty();
+            if let Some(&(_, depth)) = censuses.next_if(is_due)
+                && let Some(sample) =
+                    census::exceeds(&mut expander, limit, depth, CENSUS_EFFORT * moves)
+            {
+                let error = blame::add(Diagnostic::limit(too_many(limit)), &sample);
+                let error = error.note("of many rounds played at random, hardly any two met");
+                return Err(error.hint(tail::CURE));
             }
             expanded += 1;
             if !expanded.is_multiple_of(64) || queue.is_empty() {
                 continue;
             }
+            let states = &expander.states;
             if !(self.options.progress)("exploring states", states.graph.len() as u64) {
                 return Err(stopped(Stop::Cancelled));
-            }
-            let is_due = |(moves, _): &&(usize, _)| states.graph.edges.len() > limit / 100 * moves;
-            if let Some(&(_, depth)) = censuses.next_if(is_due)
-                && let Some(sample) = census::exceeds(self.program, limit, depth)
-            {
-                let error = blame::add(Diagnostic::limit(too_many(limit)), &sample);
-                let error = error.note("of many rounds played at random, hardly any two met");
-                return Err(error.hint(tail::CURE));
             }
             let is_deep = match order {
                 Order::Newest => tail::is_deep(states, node, cost),

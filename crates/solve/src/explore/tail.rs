@@ -6,9 +6,10 @@
 use fairground_lang::Diagnostic;
 
 use super::queue::{BIT, Cost};
-use super::{States, blame};
-use crate::best::open_chance;
-use crate::graph::{Graph, Node};
+use super::{States, blame, leak};
+use crate::Number;
+use crate::best::chance_of_reaching;
+use crate::graph::{Graph, Kind, Node};
 use crate::options::{Options, Precision, stopped};
 
 /// What may be left unexplored after a deep search, after a long one, and at the limit.
@@ -17,6 +18,8 @@ const AFTER_LONG: f64 = 1e-12;
 const AT_LIMIT: f64 = 1e-4;
 /// States that matter less than this in all are dropped again, to keep the answer short.
 const IMMATERIAL: f64 = 1e-40;
+/// Floats tell nothing of less, so exploring further is of no use.
+const UNDERFLOW: f64 = 1e-260;
 
 const DEEP_COST: Cost = 100_000 * BIT;
 const DEEP_STATES: usize = 100_000;
@@ -48,11 +51,13 @@ pub struct Tail<'o> {
     /// How many edges the last look took in, and the probability that those leave unexplored.
     edges: usize,
     left: f64,
+    /// The probability that `given` keeps a round within them. What is left out is weighed against it.
+    kept: f64,
 }
 
 impl<'o> Tail<'o> {
     pub fn new(options: &'o Options<'o>) -> Self {
-        Tail { options, edges: 0, left: 1.0 }
+        Tail { options, edges: 0, left: 1.0, kept: 1.0 }
     }
 
     /// Whether the search may stop, now that every state left costs at least this much.
@@ -64,7 +69,7 @@ impl<'o> Tail<'o> {
     ) -> Result<bool, Diagnostic> {
         let graph = &states.graph;
         let is_long = graph.len() >= LONG_STATES || graph.edges.len() >= LONG_EDGES;
-        let allowed = if is_long { AFTER_LONG } else { AFTER_DEEP };
+        let allowed = self.allowed(if is_long { AFTER_LONG } else { AFTER_DEEP });
         // The first search has shown the depth already.
         let is_due = is_long || graph.len() >= DEEP_STATES || has_grown(states, node);
         let could_be = is_due && f64::from(cost / BIT) >= -allowed.log2();
@@ -73,22 +78,39 @@ impl<'o> Tail<'o> {
         }
         // Each look solves a whole graph, so looks are rare.
         if graph.edges.len() >= 10 * self.edges {
-            self.look(graph)?;
+            self.look(states)?;
         }
-        Ok(self.left <= allowed)
+        Ok(self.left <= allowed.min(self.allowed(AFTER_LONG * self.kept)))
     }
 
-    fn look(&mut self, graph: &Graph) -> Result<f64, Diagnostic> {
+    /// No more than `usual`, and well within the error that was asked for.
+    fn allowed(&self, usual: f64) -> f64 {
+        match self.options.precision {
+            Precision::Within(error) => usual.min(error * self.kept / 8.0),
+            _ => usual,
+        }
+        .max(UNDERFLOW)
+    }
+
+    fn look(&mut self, states: &States) -> Result<f64, Diagnostic> {
         let most = ALWAYS_KEPT.max(self.options.max_states / 100 * KEPT_PER_HUNDRED);
-        if self.edges < graph.edges.len().min(most) {
-            self.edges = graph.edges.len().min(most);
-            self.left = self.chance(&graph.earlier(self.edges))?;
+        let edges = states.graph.edges.len().min(most);
+        if self.edges < edges {
+            let graph = states.graph.earlier(edges);
+            self.edges = edges;
+            self.left = match leak::beyond(&graph, AT_LIMIT) {
+                Some(share) => share,
+                None => self.chance(&graph, Kind::Open)?,
+            };
+            if states.program.given.is_some() && self.left <= AT_LIMIT {
+                self.kept = self.chance(&graph, Kind::End)?;
+            }
         }
         Ok(self.left)
     }
 
-    fn chance(&self, graph: &Graph) -> Result<f64, Diagnostic> {
-        open_chance(graph, &mut self.options.unlimited()).map_err(stopped)
+    fn chance(&self, graph: &Graph, goal: Kind) -> Result<f64, Diagnostic> {
+        chance_of_reaching(graph, goal, &mut self.options.unlimited()).map_err(stopped)
     }
 
     /// Ends the search where the rules themselves met a limit, if hardly any round gets that far.
@@ -97,8 +119,7 @@ impl<'o> Tail<'o> {
         states: States<'p>,
         fault: Diagnostic,
     ) -> Result<States<'p>, Diagnostic> {
-        match self.options.precision != Precision::Exact && self.look(&states.graph)? <= AFTER_LONG
-        {
+        match self.options.precision != Precision::Exact && self.look(&states)? <= AFTER_LONG {
             true => self.cut(states),
             false => Err(fault),
         }
@@ -116,10 +137,10 @@ impl<'o> Tail<'o> {
                 error.note("a round with hidden events must end within a bounded number of steps");
         } else if self.options.precision == Precision::Exact {
             error = error.hint("without `--exact`, states that are unlikely enough are left out");
-        } else if self.look(&states.graph)? <= AT_LIMIT {
+        } else if self.look(&states)? <= AT_LIMIT {
             return self.cut(states);
         } else {
-            let share = format!("{:.2}%", 100.0 * self.left.min(1.0)).replace(".00", "");
+            let share = Number::Estimate(self.left).roughly();
             error =
                 error.note(format!("the likeliest states leave {share} of the rounds unexplored"));
         }
@@ -132,14 +153,15 @@ impl<'o> Tail<'o> {
         if let Some(hidden) = states.hidden {
             return Err(blame::add(states.unbounded(hidden), &states));
         }
+        let enough = self.allowed(IMMATERIAL * self.kept).max(4.0 * self.left);
         let mut edges = 256;
-        states.graph = loop {
-            let earlier = states.graph.earlier(edges.min(self.edges));
-            if edges >= self.edges || self.chance(&earlier)? <= IMMATERIAL.max(4.0 * self.left) {
-                break earlier;
-            }
+        while edges < self.edges && self.chance(&states.graph.earlier(edges), Kind::Open)? > enough
+        {
             edges *= 2;
-        };
+        }
+        // Means are checked against the first half, which must hold the rounds that are kept too.
+        let spare = if states.program.given.is_some() { 2 } else { 1 };
+        states.graph = states.graph.earlier(self.edges.min(spare * edges));
         states.is_cut = true;
         Ok(states)
     }

@@ -1,6 +1,6 @@
 //! Endless states, limits and faults.
 
-use fairground_solve::{Number, Options, Precision};
+use fairground_solve::{Options, Precision};
 
 use crate::asking::*;
 
@@ -11,7 +11,7 @@ const TENNIS: &str = "var a = 0\nvar b = 0
 #[test]
 fn tennis_states_what_was_left_unexplored() {
     let odds = odds(&format!("{TENNIS}expect mean(won) == 29889/40625 within 1e-9"));
-    assert!(matches!(odds.reports[0].mean, Some(Number::Estimate(_))));
+    assert_near(odds.reports[0].mean.as_ref().unwrap(), 29889.0 / 40625.0, 1e-13);
     assert_near(
         &odds.reports[0].distribution.as_ref().unwrap().listed[1].1,
         29889.0 / 40625.0,
@@ -35,6 +35,37 @@ fn a_low_limit_gives_a_wider_bound() {
         29889.0 / 40625.0,
         1e-4,
     );
+}
+
+#[test]
+fn a_rare_condition_is_explored_until_the_rest_is_rarer_still() {
+    let rules = |heads: u32| {
+        format!(
+            "var n = 0\nwhile chance(1/2) {{ n += 1 }}
+             given n >= {heads} or (n == 0 and chance(2^-{heads}))\nreport far = n > 0\nreport n"
+        )
+    };
+    for heads in [100, 300, 700] {
+        let odds = odds(&rules(heads));
+        assert_near(odds.reports[0].mean.as_ref().unwrap(), 2.0 / 3.0, 1e-11);
+        let mean = odds.reports[1].mean.as_ref().unwrap().to_f64();
+        assert!((mean - f64::from(heads + 1) * 2.0 / 3.0).abs() < 1e-8 && !warns(&odds, "growing"));
+    }
+    let (is_limit, message) = refusal(&rules(2000), &Options::default());
+    assert!(is_limit && message.contains("`given` keeps less"), "{message}");
+}
+
+#[test]
+fn an_error_that_is_asked_for_is_met_or_refused() {
+    let within = |rules: &str, max_states, error| {
+        let mut options = limited(max_states);
+        options.precision = Precision::Within(error);
+        odds_with(rules, &options)
+    };
+    assert!(within(TENNIS, 80, 1e-3).is_ok());
+    assert!(within(TENNIS, 80, 1e-9).is_err_and(|error| error.message.contains("least error")));
+    let both_ways = "players p\nwhile chance(1/2) { pay pick([1, -1]) to p }";
+    assert!(within(both_ways, 80, 1e-12).is_ok() && within(both_ways, 80, 1e-20).is_err());
 }
 
 #[test]

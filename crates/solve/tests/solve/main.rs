@@ -4,6 +4,7 @@ mod asking;
 mod choices;
 mod cycles;
 mod endless;
+mod far_past;
 mod naive;
 mod random;
 mod random_programs;
