@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { downloaded, openTab, press, sees, shows } from "./looks.js";
 import { openStage } from "./stage.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -15,22 +15,6 @@ const stage = await openStage({
     panel.push = { button = "XS1" }\npanel.bulb = { lamp = "XLED" }\n`,
 });
 after(() => stage.close());
-
-/** @typedef {import("playwright-core").Page} Page */
-/** @type {(page: Page, text: string | RegExp) => Promise<void>} */
-const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
-/** @type {(page: Page, name: string | RegExp) => Promise<void>} */
-const shows = (page, name) => page.getByRole("img", { name }).first().waitFor();
-/** @type {(page: Page, name: string) => Promise<void>} */
-const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
-/** @type {(page: Page, name: string) => Promise<void>} */
-const openTab = (page, name) => page.getByRole("tab", { name, exact: true }).click();
-
-/** @type {(page: Page, name: string) => Promise<string>} */
-async function downloaded(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-  return readFileSync(await file.path(), "utf8");
-}
 
 test("the gallery lists the folder, whose text stays text, and its machine gets a panel", () =>
   stage.visit("/", async (page) => {

@@ -1,15 +1,17 @@
 // The front page: everything that is built in, and everything in the folder.
 
 import { ask } from "./api.js";
-import { html, svg } from "./dom.js";
+import { assign, fill, html, svg } from "./dom.js";
 import { capitalised, stem } from "./format.js";
 import { drawingFor, still } from "./machine/drawings/index.js";
 import { address } from "./route.js";
 import { die, skyline } from "./skyline.js";
-import { empty, note } from "./widgets.js";
+import { button, empty, note } from "./widgets.js";
+import { NEW_GAME, remove, rename } from "./workbench/draft-actions.js";
 import { drafts, heading } from "./workbench/drafts.js";
 
 /** @import { Child } from "./dom.js" */
+/** @import { Draft } from "./workbench/drafts.js" */
 /** @import { Entry, Gallery, Panel, Visit } from "./types.js" */
 
 /** @param {Visit} visit */
@@ -20,19 +22,13 @@ export async function gallery(visit) {
   const drawings = machines.map((entry) => drawingFor(panelOf(entry)));
   const drawn = machines.filter((_, at) => drawings[at] && drawings.indexOf(drawings[at]) === at);
   const others = machines.filter((entry) => !drawn.includes(entry));
-  const kept = drafts(folder).map(({ name, rules, query }, at) => {
-    return ticket(
-      address("workbench", query),
-      heading(name, rules).title,
-      heading(name, rules).about,
-      dieIcon(at),
-    );
-  });
+  const kept = draftList(folder, visit.signal);
 
   const page = html(
     "div",
     { class: "gallery stack" },
     hero(),
+    kept,
     section(
       "Machines",
       "Real wiring and real firmware, simulated as you play. Open one up and watch it think.",
@@ -55,9 +51,40 @@ export async function gallery(visit) {
       has_more_files &&
         note("There are more files than are listed. Serve a smaller folder to see them."),
     ),
-    kept.length > 0 && section("Your drafts", "Edits that this browser has kept.", tickets(kept)),
   );
   visit.show("", page);
+}
+
+/**
+ * @param {string} folder
+ * @param {AbortSignal} signal
+ */
+function draftList(folder, signal) {
+  const list = tickets([]);
+  const about = "Games and edits that this browser has kept.";
+  const fresh = html("div", {}, html("a", { class: "button", href: NEW_GAME }, "New draft"));
+  const element = section("Your drafts", about, list, fresh);
+  /**
+   * @param {Draft} draft
+   * @param {number} index
+   */
+  function item(draft, index) {
+    const elsewhere = draft.folder === folder ? undefined : draft.folder;
+    const href = address("workbench", { ...draft.query, folder: elsewhere });
+    const about = /^#(.*)/.exec(draft.rules)?.[1] ?? "";
+    const entry = ticket(href, draft.name, about, dieIcon(index), elsewhere);
+    const actions = Object.entries({ Rename: rename, Delete: remove }).map(([label, act]) =>
+      button(label, () => act(draft).then(show), { class: "quiet" }),
+    );
+    entry.append(html("div", { role: "group", "aria-label": draft.name }, actions));
+    return assign(entry, { class: "draft" });
+  }
+  function show() {
+    element.hidden = !fill(list, drafts().map(item)).hasChildNodes();
+  }
+  show();
+  addEventListener("storage", show, { signal });
+  return element;
 }
 
 function hero() {
@@ -74,7 +101,7 @@ function hero() {
     html(
       "div",
       { class: "row" },
-      html("a", { class: "button primary big", href: address("workbench") }, "Invent a game"),
+      html("a", { class: "button primary big", href: NEW_GAME }, "Invent a game"),
       html("a", { class: "button big", href: address("audit") }, "Audit a machine"),
     ),
   );

@@ -84,6 +84,33 @@ export function options(options, chosen) {
 }
 
 /**
+ * Asks before an action, and gives whether it is to go ahead.
+ * @param {string} question
+ * @param {string} action
+ * @param {Child[]} contents
+ * @returns {Promise<boolean>}
+ */
+export function confirmed(question, action, ...contents) {
+  const dialog = html("dialog", { class: "card", "aria-label": question });
+  const answers = html(
+    "div",
+    { class: "row" },
+    button("Cancel", () => dialog.close()),
+    html("button", { class: "primary", value: action }, action),
+  );
+  const heading = html("h2", {}, question);
+  dialog.append(html("form", { class: "stack", method: "dialog" }, heading, ...contents, answers));
+  document.querySelector("main")?.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === action);
+    };
+  });
+}
+
+/**
  * @param {string} title
  * @param {string} about
  * @param {Child[]} actions

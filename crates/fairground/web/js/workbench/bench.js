@@ -3,11 +3,12 @@
 import { ApiError, ask, openSession } from "../api.js";
 import { assign, download, fill, html, write } from "../dom.js";
 import { stem } from "../format.js";
-import { address } from "../route.js";
+import { address, revisit } from "../route.js";
 import { button, fault, titleRow, working } from "../widgets.js";
 import { bestPlayPane } from "./best-play.js";
-import { heading, keep, recall } from "./drafts.js";
+import { heading } from "./drafts.js";
 import { Editor } from "./editor.js";
+import { Keeper } from "./keeper.js";
 import { oddsPane } from "./odds.js";
 import { Parameters } from "./parameters.js";
 import { playPane } from "./play.js";
@@ -16,7 +17,7 @@ import { simulationPane } from "./simulation.js";
 import { sweepPane } from "./sweep.js";
 
 /** @import { Visit } from "../types.js" */
-/** @import { Draft } from "./drafts.js" */
+/** @import { Query } from "../route.js" */
 /** @typedef {{ name: string, rules: string, set: string[] }} Game */
 /** @typedef {{ parameters: import("./parameters.js").Parameter[], players: string[], has_choices: boolean }} Outline */
 
@@ -38,7 +39,7 @@ import { sweepPane } from "./sweep.js";
 const SETTLE_MS = 15;
 
 export class Workbench {
-  #original;
+  #keeper;
   #editor;
   #parameters;
   /** @type {[key: string, label: string, pane: Pane][]} */
@@ -48,8 +49,6 @@ export class Workbench {
   /** @type {Game} */
   #game;
   #title;
-  #state = html("span", { class: "muted small" });
-  #revert = button("Revert", () => this.#editor.replace(this.#original.rules), { class: "quiet" });
   #faults = html("div");
   #tabs = html("div", {
     class: "tabs",
@@ -65,12 +64,18 @@ export class Workbench {
   );
 
   /**
-   * @param {Draft} original
+   * @param {import("./keeper.js").Origin} origin
    * @param {Visit} visit
    */
-  constructor(original, { query, signal }) {
+  constructor(origin, { query, signal }) {
     const refresh = () => void this.refresh();
-    this.#original = original;
+    this.#keeper = new Keeper(origin, signal, {
+      replace: (text) => this.#editor.replace(text),
+      reopen: (query) => {
+        history.replaceState(null, "", this.#address(query));
+        revisit();
+      },
+    });
     this.#title = titleRow(
       "",
       "",
@@ -80,8 +85,11 @@ export class Workbench {
         (error) => this.#fail(error),
       ),
     );
-    this.#editor = new Editor(recall(original), refresh);
-    this.#game = { name: original.name, rules: this.#editor.text, set: [] };
+    this.#editor = new Editor(this.#keeper.text, () => {
+      this.#keeper.save(this.#editor.text);
+      refresh();
+    });
+    this.#game = { name: this.#keeper.name, rules: this.#editor.text, set: [] };
     this.#parameters = new Parameters(query.getAll("set"), refresh);
     this.#panes = [
       ["odds", "Odds", oddsPane()],
@@ -100,21 +108,10 @@ export class Workbench {
     );
     signal.addEventListener("abort", () => this.#work.abort());
 
-    const save = button(
-      "Download",
-      () => download(`${stem(original.name)}.fair`, "text/plain", this.#editor.text),
-      { class: "quiet" },
-    );
-    const bar = html(
-      "header",
-      { class: "row apart" },
-      html("span", {}, html("code", {}, original.name), this.#state),
-      html("span", {}, this.#revert, save),
-    );
     const rules = html(
       "section",
       { class: "card editor-card stack" },
-      bar,
+      this.#keeper.bar,
       this.#editor.element,
       this.#faults,
     );
@@ -123,6 +120,7 @@ export class Workbench {
       "div",
       { class: "stack" },
       this.#title,
+      this.#keeper.notices,
       html("div", { class: "workbench" }, desk, this.#results),
     );
   }
@@ -142,6 +140,7 @@ export class Workbench {
     this.#work.abort();
     const { signal } = (this.#work = new AbortController());
     this.#takeStock();
+    this.#remember();
     const { element, onProgress } = working(
       "Working…",
       button("Stop", () => this.#stop(), { class: "quiet" }),
@@ -154,7 +153,6 @@ export class Workbench {
       this.#parameters.show(outline.parameters);
       this.#editor.mark();
       fill(this.#faults);
-      this.#remember();
       await this.#panes[this.#tab][2].run(this.#workOn(outline, { signal, onProgress }));
       this.#results.classList.remove("stale");
     } catch (error) {
@@ -165,25 +163,25 @@ export class Workbench {
   }
 
   #takeStock() {
-    const [rules, name] = [this.#editor.text, this.#original.name];
+    const [rules, name] = [this.#editor.text, this.#keeper.name];
     this.#game = { name, rules, set: this.#parameters.settings(rules, this.#game.rules) };
-    const [isKept, isEdited] = [keep(this.#original, rules), rules !== this.#original.rules];
-    write(
-      this.#state,
-      !isKept ? " · no room to keep it: download it" : isEdited ? " · edited" : "",
-    );
-    this.#revert.hidden = !isEdited;
     const { title, about } = heading(name, rules);
+    document.title = `${title} · fairground`;
     this.#title.querySelectorAll("h1, p").forEach((line, at) => write(line, [title, about][at]));
+  }
+
+  /** @param {Query} query */
+  #address(query) {
+    return address("workbench", {
+      ...query,
+      set: this.#game.set,
+      tab: this.#tab ? this.#panes[this.#tab][0] : null,
+    });
   }
 
   /** Puts the settings and the tab in the address, for a reload. */
   #remember() {
-    const here = address("workbench", {
-      ...this.#original.query,
-      set: this.#game.set,
-      tab: this.#tab ? this.#panes[this.#tab][0] : null,
-    });
+    const here = this.#address(this.#keeper.query);
     // Browsers limit how often the address may change, and a slider can be quicker than that.
     const { signal } = this.#work;
     setTimeout(

@@ -10,49 +10,91 @@ import { capitalised, stem } from "../format.js";
  * @property {string} rules
  * @property {Query} query The address that opens it.
  * @property {string} [folder] For a file, the folder that was served.
+ * @property {string} [base] The text that the edits began from, where that is known.
  */
+
+/** @typedef {Pick<Draft, "query" | "folder">} Place */
 
 const PREFIX = "draft ";
 const LONGEST_TITLE = 30;
 
-/** @param {Draft} draft */
+/** What the browser had no room for lasts as long as this tab. @type {Map<string, string>} */
+const unkept = new Map();
+addEventListener("beforeunload", (event) => {
+  if (unkept.size > 0) event.preventDefault();
+});
+
+/** @param {Place} place */
 function key({ query, folder }) {
   return PREFIX + JSON.stringify([folder, query]);
 }
 
 /**
- * @param {Draft} original
- * @returns {string}
+ * @param {string} name
+ * @returns {Draft | null}
  */
-export function recall(original) {
-  return JSON.parse(localStorage.getItem(key(original)) ?? "null")?.rules ?? original.rules;
+function stored(name) {
+  return JSON.parse(unkept.get(name) ?? localStorage.getItem(name) ?? "null");
+}
+
+/** @param {Place} place */
+export function recall(place) {
+  return stored(key(place));
+}
+
+/** @param {Draft} draft */
+export function keep(draft) {
+  const [name, text] = [key(draft), JSON.stringify(draft)];
+  try {
+    localStorage.setItem(name, text);
+    unkept.delete(name);
+  } catch {
+    unkept.set(name, text);
+  }
+  return draft;
+}
+
+/** @param {Place} place */
+export function lacksRoom(place) {
+  return unkept.has(key(place));
+}
+
+/** @param {Place} place */
+export function discard(place) {
+  localStorage.removeItem(key(place));
+  unkept.delete(key(place));
+}
+
+export function drafts() {
+  const keys = new Set([...Object.keys(localStorage), ...unkept.keys()]);
+  return [...keys]
+    .flatMap((name) => (name.startsWith(PREFIX) && stored(name)) || [])
+    .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+}
+
+/** The address of a draft that stands alone, and belongs to no file, built-in or link. */
+export function freshQuery() {
+  return { draft: crypto.getRandomValues(new BigUint64Array(1))[0].toString(36) };
 }
 
 /**
- * Gives whether there was room.
- * @param {Draft} original
+ * This name, with a number if a draft already has it.
+ * @param {string} name
+ */
+export function freeName(name) {
+  const taken = new Set(drafts().map((draft) => draft.name));
+  let free = `${stem(name)}.fair`;
+  for (let count = 2; taken.has(free); count++) free = `${stem(name)}-${count}.fair`;
+  return free;
+}
+
+/**
+ * Keeps these rules as a further draft, which stands alone.
+ * @param {string} name
  * @param {string} rules
  */
-export function keep(original, rules) {
-  try {
-    if (rules === original.rules) localStorage.removeItem(key(original));
-    else localStorage.setItem(key(original), JSON.stringify({ ...original, rules }));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/**
- * @param {string} folder
- * @returns {Draft[]}
- */
-export function drafts(folder) {
-  const keys = Object.keys(localStorage).filter((name) => name.startsWith(PREFIX));
-  return keys
-    .sort()
-    .map((name) => JSON.parse(localStorage[name]))
-    .filter((draft) => (draft.folder ?? folder) === folder);
+export function keepApart(name, rules) {
+  return keep({ name: freeName(name), rules, query: freshQuery() });
 }
 
 /**
