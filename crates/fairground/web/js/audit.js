@@ -3,6 +3,7 @@
 import { ApiError, ask } from "./api.js";
 import { download, fill, html } from "./dom.js";
 import { stem } from "./format.js";
+import { address } from "./route.js";
 import {
   button,
   fault,
@@ -31,16 +32,14 @@ const QUESTIONS = {
 export async function audit(visit) {
   /** @type {Gallery} */
   const { machines, files } = await ask("gallery", {}, visit);
-  const playable = [...machines, ...files].filter((entry) => entry.has_round);
-  const labels = playable.map(
-    ({ name, title }) =>
-      /** @type {[string, string]} */ ([name, name.includes(".") ? name : `${title}`]),
+  const [entries, asked] = [[...machines, ...files], visit.query.get("machine") ?? "hot-slot"];
+  const playable = entries.filter((entry) => entry.has_round || entry.fault);
+  const labels = new Map(
+    playable.map(({ name, title }) => [name, name.includes(".") ? name : `${title}`]),
   );
-  const machine = html(
-    "select",
-    { onchange: () => (set.value = "") },
-    options(labels, visit.query.get("machine") ?? "hot-slot"),
-  );
+  // The machine that was asked for stays chosen, whatever is wrong with it.
+  if (!labels.has(asked)) labels.set(asked, asked);
+  const machine = html("select", { oninput: () => (set.value = "") }, options([...labels], asked));
   const set = textInput({ value: visit.query.getAll("set").join(" "), placeholder: "name=value" });
   const file = html("input", { type: "file", accept: ".hex,.ihex" });
   const [pin, expect] = [textInput({ value: "D2", size: 5 }), textInput({ value: "d6", size: 12 })];
@@ -86,15 +85,45 @@ export async function audit(visit) {
     { machine: "A machine", upload: "My own .hex file" },
     (chosen) => {
       Object.entries(forms).forEach(([name, form]) => (form.hidden = name !== chosen));
+      onchange();
     },
   );
-  const result = html("div", { class: "stack" }, questions());
+  const result = html("div", { class: "stack" });
   let work = new AbortController();
   visit.signal.addEventListener("abort", () => work.abort());
 
+  // A value may hold spaces, so only a further `name=` starts a further setting.
+  const settings = () =>
+    set.value
+      .trim()
+      .split(/\s+(?=\w+\s*=(?!=))/)
+      .filter(Boolean);
+  /** All that says what is audited. A file that is chosen again may have been built anew. */
+  const terms = () =>
+    JSON.stringify(
+      forms.upload.hidden
+        ? [machine.value, settings()]
+        : [file.files?.[0]?.name, file.files?.[0]?.lastModified, pin.value, expect.value],
+    );
+  let shownTerms = terms();
+
+  /** A verdict goes as soon as the form names something else. */
+  function onchange() {
+    if (shownTerms === terms()) return;
+    shownTerms = terms();
+    history.replaceState(null, "", address("audit", { machine: machine.value, set: settings() }));
+    stop();
+  }
+
+  function showStart() {
+    const entry = entries.find(({ name }) => name === machine.value);
+    const message = entry ? entry.fault : `the gallery lists no machine \`${machine.value}\``;
+    const trouble = forms.upload.hidden && !!message && fault(new ApiError({ message }));
+    fill(result, trouble, questions());
+  }
+
   async function subject() {
-    if (forms.upload.hidden)
-      return { name: machine.value, set: set.value.split(/\s+/).filter(Boolean) };
+    if (forms.upload.hidden) return { name: machine.value, set: settings() };
     const hex = file.files?.[0];
     if (!hex)
       throw new ApiError({
@@ -115,7 +144,7 @@ export async function audit(visit) {
 
   function stop() {
     work.abort();
-    fill(result, questions());
+    showStart();
   }
 
   /** @param {Event} event */
@@ -143,7 +172,12 @@ export async function audit(visit) {
         html(
           "div",
           { class: "row apart" },
-          html("h2", { role: "status" }, `Verdict: ${verdict}`),
+          html(
+            "div",
+            {},
+            html("h2", { role: "status" }, `Verdict: ${verdict}`),
+            html("code", {}, request.name),
+          ),
           save,
         ),
         report(page),
@@ -161,7 +195,7 @@ export async function audit(visit) {
   );
   const form = html(
     "form",
-    { class: "card stack", onsubmit },
+    { class: "card stack", onsubmit, onchange, oninput: onchange, oncancel: onchange },
     html("div", {}, subjects),
     Object.values(forms),
     start,
@@ -170,6 +204,7 @@ export async function audit(visit) {
     "Is it fair?",
     "A simulated person plays the machine thousands of times, and then tries to cheat it.",
   );
+  showStart();
   visit.show("Audit", html("div", { class: "audit stack" }, title, form, result));
 }
 
