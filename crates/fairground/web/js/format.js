@@ -37,6 +37,14 @@ export function brief(number) {
   return size >= 1e4 && isRound ? COMPACT.format(number) : decimal(number, 10);
 }
 
+/**
+ * Whether a figure covers only the rounds that were explored, and so may be far from the truth.
+ * @param {{ approx: number | null, error?: number | null }} figure
+ */
+export function isPartial({ approx, error }) {
+  return approx !== null && error === null;
+}
+
 /** @param {number} number */
 export function signed(number) {
   return number > 0 ? `+${number}` : `${number}`.replace("-", "−");

@@ -8,8 +8,8 @@ import { extent, scale } from "./scale.js";
 
 /**
  * @typedef {object} Series
- * @property {"bars" | "outline" | "line" | "dots" | "band" | "level"} kind
- * @property {number[][]} points Each is `[x, y]`, or for a band `[x, low, high]`. A level has one.
+ * @property {"bars" | "outline" | "line" | "dots" | "band" | "trace" | "level"} kind
+ * @property {number[][]} points Each is `[x, y]`, or for a band or trace `[x, low, high]`. A level has one.
  * @property {string} [name] For the legend.
  * @property {0 | 1 | 2} [tone]
  */
@@ -151,9 +151,14 @@ function barGap(series) {
  * @param {[number, number]} ends
  */
 function marks({ kind, points, tone = 0 }, x, y, step, ends) {
+  const isFinite = (/** @type {number[] | undefined} */ point) => !!point?.every(Number.isFinite);
   const placed = points
-    .filter((point) => point.every(Number.isFinite))
+    .filter(isFinite)
     .map(([at, ...rest]) => [x.place(at), ...rest.map(y.place)]);
+  // A line breaks where a value is missing.
+  const isJoined = points.flatMap((point, at) =>
+    isFinite(point) ? [isFinite(points[at - 1])] : [],
+  );
   const width = step < 5 ? step : Math.min(step * 0.82, 72);
   const floor = y.place(0);
   /** @param {number[][]} corners */
@@ -161,12 +166,14 @@ function marks({ kind, points, tone = 0 }, x, y, step, ends) {
     corners.length ? `M${corners.map(([a, b]) => `${a} ${b}`).join("L")}` : "";
   const boxes = () =>
     placed.map(([at, top]) => `M${at - width / 2} ${floor}V${top}h${width}V${floor}`).join("");
+  const band = () => through([...placed, ...placed.map(([at, , high]) => [at, high]).reverse()]);
   const shapes = {
     bars: boxes,
     outline: () => (step < 8 ? through(placed) : boxes()),
-    line: () => through(placed),
+    line: () => placed.map(([a, b], at) => `${isJoined[at] ? "L" : "M"}${a} ${b}`).join(""),
     dots: () => placed.map(([a, b]) => `M${a} ${b}h0.01`).join(""),
-    band: () => through([...placed, ...placed.map(([at, , high]) => [at, high]).reverse()]),
+    band,
+    trace: band,
     level: () => placed.map(([, level]) => `M${ends[0]} ${level}H${ends[1]}`).join(""),
   };
   return mark(kind, tone, shapes[kind]());
@@ -191,6 +198,7 @@ function mark(kind, tone, d) {
     line: stroked,
     dots: { ...stroked, "stroke-width": 7, "stroke-linecap": "round" },
     band: { fill: "currentColor", opacity: 0.2 },
+    trace: { ...stroked, fill: "currentColor" },
     level: { ...stroked, "stroke-dasharray": "6 4" },
   };
   return svg("path", { class: `tone-${tone}`, color: TONES[tone], d, ...looks[kind] });

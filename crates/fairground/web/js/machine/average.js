@@ -4,7 +4,7 @@ import { ApiError } from "../api.js";
 import { Chart } from "../chart/chart.js";
 import { extent } from "../chart/scale.js";
 import { fill, html } from "../dom.js";
-import { decimal, whole } from "../format.js";
+import { decimal, isPartial, whole } from "../format.js";
 import { facts, fault } from "../widgets.js";
 
 /** @import { Child } from "../dom.js" */
@@ -23,6 +23,7 @@ const FEWEST_ROUNDS = 10;
  */
 export function runningAverage(machine, theory, action) {
   const subject = theory.is_player ? `winnings of ${theory.name}` : theory.name;
+  const exact = theory.mean && !isPartial(theory.mean) ? theory.mean : null;
   const [chart, figures] = [new Chart(), html("div")];
   /** @type {number[][]} */
   let history = [];
@@ -39,10 +40,10 @@ export function runningAverage(machine, theory, action) {
     const mean = rounds ? decimal(total / rounds) : "none yet";
     fill(
       figures,
-      facts({ Rounds: whole(rounds), "Average so far": mean, "Exact average": theory.mean?.text }),
+      facts({ Rounds: whole(rounds), "Average so far": mean, "Exact average": exact?.text }),
     );
     const last = Math.max(rounds, FEWEST_ROUNDS);
-    const guides = expected(theory, last);
+    const guides = expected({ ...theory, mean: exact }, last);
     // The first few rounds swing widely, and would flatten all that follows.
     const late = [points, ...guides.map((guide) => guide.points)]
       .flat()

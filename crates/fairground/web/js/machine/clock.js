@@ -36,7 +36,10 @@ export class Clock {
       this.#catchUp();
       this.#rounds = this.isAutomatic ? Math.min(this.#rounds + 0.1, MOST_ROUNDS) : 0;
       if (this.isAutomatic) this.#moves.push({ rounds: Math.ceil(this.#rounds) });
-      onFrame(await ask({ moves: this.#moves.splice(0), ...this.watching }));
+      const watching = this.watching;
+      const frame = await ask({ moves: this.#moves.splice(0), ...watching });
+      // A trace that was asked for before the probe moved is not that of the new one.
+      onFrame(watching === this.watching ? frame : { ...frame, scope: null });
       await pause;
       await new Promise(requestAnimationFrame);
     }

@@ -6,10 +6,12 @@ import { html } from "../dom.js";
 import { quantity } from "../format.js";
 import { field, options } from "../widgets.js";
 
+/** @typedef {{ time: number, low: number, high: number }} Column The lowest and highest value up to a time. */
+
 const WIDTHS = [2e-5, 1e-4, 1e-3, 0.01, 0.04, 0.2, 1, 5, 20];
 /** A narrower screen than this shows too brief a moment to roll, and waits for a rising edge. */
 const ROLLING = 0.2;
-const MOST_SAMPLES = 4000;
+const COLUMNS = 250;
 const PIN_LEVELS = ["floats", "low", "high"];
 
 /**
@@ -21,14 +23,13 @@ export function oscilloscope({ nets, probes }, onChange) {
   const points = isPin
     ? probes.map(({ name }) => name)
     : nets.filter((net) => net !== "0").map((net) => `v(${net})`);
-  /** @type {number[][]} */
-  let samples = [];
+  /** @type {Column[]} */
+  let columns = [];
   /** The screen only grows, so that the picture does not jump. */
   let range = [0, 1];
-  /** The frame that is under way still has the samples of the last setting. */
-  let isStale = false;
   const onchange = () => {
-    [samples, range, isStale] = [[], [0, 1], true];
+    [columns, range] = [[], [0, 1]];
+    draw(0);
     onChange();
   };
   const probe = html("select", { onchange }, options(points));
@@ -41,6 +42,11 @@ export function oscilloscope({ nets, probes }, onChange) {
     ),
   );
   const chart = new Chart();
+  const idle = html(
+    "p",
+    { class: "muted small" },
+    "It traces while time runs, and you are the one to play.",
+  );
   const controls = html(
     "div",
     { class: "row fields" },
@@ -48,51 +54,74 @@ export function oscilloscope({ nets, probes }, onChange) {
     field("Width of the screen", width),
   );
 
+  /** @param {number} start The time at the left edge. */
+  function draw(start) {
+    const seconds = Number(width.value);
+    const [room, lift] = [(range[1] - range[0]) / 20, Number(isPin)];
+    const shown = columns.filter(({ time }) => time >= start && time <= start + seconds);
+    chart.show({
+      title: `Oscilloscope on ${probe.value}`,
+      height: 170,
+      x: { range: [0, seconds], format: (time) => quantity(time, "s") },
+      y: isPin
+        ? { range: [-0.2, 2.2], names: PIN_LEVELS }
+        : { range: [range[0] - room, range[1] + room], format: (volts) => quantity(volts, "V") },
+      series: [
+        {
+          kind: "trace",
+          points: shown.map(({ time, low, high }) => [time - start, low + lift, high + lift]),
+        },
+      ],
+    });
+    idle.hidden = shown.length > 0;
+  }
+
+  draw(0);
   return {
-    element: html("div", { class: "stack tight", hidden: points.length === 0 }, controls, chart),
+    element: html(
+      "div",
+      { class: "stack tight", hidden: points.length === 0 },
+      controls,
+      chart,
+      idle,
+    ),
     request: () =>
       points.length ? { probe: probe.value, seconds: Number(width.value) } : undefined,
     /** @param {import("../types.js").Frame} frame */
     update({ scope, seconds: now }) {
-      const [fresh, seconds] = [isStale ? [] : (scope ?? []), Number(width.value)];
-      isStale = false;
-      if (fresh.length === 0) return;
-      samples = [...samples, ...fresh]
-        .filter(([time]) => time >= now - 2 * seconds)
-        .slice(-MOST_SAMPLES);
+      const [fresh, seconds] = [scope ?? [], Number(width.value)];
+      const step = seconds / COLUMNS;
+      for (const [time, value] of fresh) {
+        const last = columns.at(-1);
+        // No line may bridge time that passed unwatched.
+        if (last && time - last.time > 2 * step) columns = [];
+        if (last && Math.floor(last.time / step) === Math.floor(time / step))
+          Object.assign(last, {
+            time,
+            low: Math.min(last.low, value),
+            high: Math.max(last.high, value),
+          });
+        else columns.push({ time, low: value, high: value });
+      }
+      const isCurrent = now - (columns.at(-1)?.time ?? now) <= 2 * step;
+      if (isCurrent && fresh.length === 0) return;
+      columns = columns.filter(({ time }) => isCurrent && time >= now - 2 * seconds);
       range = extent([...range, ...fresh.map(([, value]) => value)]);
-      const start =
-        (seconds < ROLLING ? risingEdge(samples, now - seconds) : undefined) ?? now - seconds;
-      const shown = samples.filter(([time]) => time >= start && time <= start + seconds);
-      const room = (range[1] - range[0]) / 20;
-      chart.show({
-        title: `Oscilloscope on ${probe.value}`,
-        height: 170,
-        x: { range: [0, seconds], format: (time) => quantity(time, "s") },
-        y: isPin
-          ? { range: [-0.2, 2.2], names: PIN_LEVELS }
-          : { range: [range[0] - room, range[1] + room], format: (volts) => quantity(volts, "V") },
-        series: [
-          {
-            kind: "line",
-            points: shown.map(([time, value]) => [time - start, isPin ? value + 1 : value]),
-          },
-        ],
-      });
+      draw((seconds < ROLLING ? risingEdge(columns, now - seconds) : undefined) ?? now - seconds);
     },
   };
 }
 
 /**
- * The last time, up to `latest`, at which the samples rose through their middle.
- * @param {number[][]} samples
+ * The last time, up to `latest`, at which the trace rose through its middle.
+ * @param {Column[]} columns
  * @param {number} latest
  */
-function risingEdge(samples, latest) {
-  const [low, high] = extent(samples.map(([, value]) => value));
-  const middle = (low + high) / 2;
-  return samples.findLast(
-    ([time, value], at) =>
-      time <= latest && at > 0 && samples[at - 1][1] < middle && value >= middle,
-  )?.[0];
+function risingEdge(columns, latest) {
+  const [lowest, highest] = extent(columns.flatMap(({ low, high }) => [low, high]));
+  const middle = (lowest + highest) / 2;
+  return columns.findLast(
+    ({ time, high }, at) =>
+      time <= latest && at > 0 && columns[at - 1].high < middle && high >= middle,
+  )?.time;
 }

@@ -1,0 +1,29 @@
+// The oscilloscope shows the net that it names, as that net is now.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { press } from "./looks.js";
+import { openStage } from "./stage.js";
+
+const stage = await openStage({});
+after(() => stage.close());
+
+test("no trace stays under another net's name, or while a robot plays", () =>
+  stage.visit("/#/machine?name=hot-slot", async (page) => {
+    const trace = page.getByRole("group", { name: "Oscilloscope on" }).locator(".tone-0");
+    const traces = (/** @type {boolean} */ isDrawn) =>
+      trace.and(page.locator(isDrawn ? '[d^="M"]' : '[d=""]')).waitFor({ state: "attached" });
+    const speed = page.getByRole("slider", { name: "Speed" });
+    await press(page, "Look inside");
+    await traces(true);
+    await speed.press("Home");
+    await page.getByText("paused").waitFor();
+    await page.getByRole("combobox", { name: "Oscilloscope on" }).selectOption("v(timing)");
+    await page.waitForResponse("**/api/session/*");
+    await page.waitForResponse("**/api/session/*");
+    assert.equal(await trace.getAttribute("d"), "");
+    await speed.fill("7");
+    await traces(true);
+    await press(page, "Let a robot play");
+    await traces(false);
+  }));
