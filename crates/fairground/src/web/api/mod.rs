@@ -28,6 +28,7 @@ pub fn task(name: &str) -> Option<Task> {
         "outline" => game::outline,
         "solve" => solve::solve,
         "odds" => odds::odds,
+        "values" => bars::every_value,
         "sweep" => sweep::sweep,
         "simulate" => simulate::simulate,
         "play" => play::open,
@@ -63,5 +64,5 @@ fn in_own_pool<T: Send>(work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> 
 
 /// A number as the page needs it: a float to draw, and in words with all that is known.
 fn figure(number: &Number) -> Json {
-    json!({"approx": number.to_f64(), "text": number::text(number)})
+    json!({"approx": number.to_f64(), "text": number::text(number), "error": number.error()})
 }

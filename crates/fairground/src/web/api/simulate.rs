@@ -65,7 +65,8 @@ fn json(program: &Program, simulation: &Simulation, seed: u64) -> Json {
         }))
     };
     let reports = program.reports.iter().zip(&simulation.reports).filter_map(course);
-    json!({"seed": seed, "rounds": simulation.rounds, "reports": Json::from_iter(reports)})
+    let Simulation { rounds, kept, .. } = simulation;
+    json!({"seed": seed, "rounds": rounds, "kept": kept, "reports": Json::from_iter(reports)})
 }
 
 fn point(rounds: u64, estimate: &Estimate) -> Json {

@@ -1,12 +1,14 @@
 // A report's odds as figures and as a plot, alone or beside those of another setting.
 
+import { html } from "../dom.js";
 import { decimal } from "../format.js";
 import { facts } from "../widgets.js";
 
 /** @import { Plot, Series } from "../chart/plot.js" */
 /** @typedef {keyof typeof MODES} Mode */
 /** @typedef {{ approx: number, percent: string, text: string }} Chance */
-/** @typedef {{ value: string, x: number | null } & Record<Mode, Chance>} Bar */
+/** @typedef {{ value: string, x: number | null, span: [number, number], is_tail: boolean } & Record<Mode, Chance>} Bar A tail joins values that are too far out to draw. */
+/** @typedef {{ bars: Bar[], beyond: Chance, rest: string | null }} Distribution `beyond` is the chance of lying past every bar. */
 
 /**
  * @typedef {object} Report
@@ -16,10 +18,10 @@ import { facts } from "../widgets.js";
  * @property {import("../types.js").Figure | null} mean
  * @property {string | null} deviation
  * @property {string | null} median
- * @property {{ bars: Bar[], rest: string | null } | null} distribution
+ * @property {Distribution | null} distribution
  */
 
-/** @typedef {{ reports: Report[], terms: string, conclusion: string, claims: { line: number, holds: boolean | null }[] }} Odds */
+/** @typedef {{ reports: Report[], never_ends: import("../types.js").Figure | null, terms: string, conclusion: string, claims: { line: number, holds: boolean | null }[] }} Odds */
 
 export const MODES = { exactly: "Exactly", at_least: "At least", at_most: "At most" };
 /** A few prizes far apart would be hairlines on a true scale, so they stand in turn. */
@@ -51,30 +53,28 @@ export function figures({ is_number, mean, deviation, median }, whose = "") {
 export function distributionPlot(report, wanted, pinned) {
   // Names have an order too, but nobody asks for "at least green".
   const mode = report.is_number ? wanted : "exactly";
-  const [own, other] = [report, pinned].map(
-    (one) => new Map(one?.distribution?.bars.map((bar) => [bar.value, bar])),
-  );
-  const all = [...new Map([...own, ...other]).values()];
+  const drawn = [report, pinned].flatMap((one) => one?.distribution?.bars ?? []);
+  const all = [
+    ...new Map(drawn.filter((bar) => !bar.is_tail).map((bar) => [bar.value, bar])).values(),
+  ];
   const isNumber = all.every(({ x }) => x !== null);
   if (isNumber) all.sort((a, b) => Number(a.x) - Number(b.x));
   const isInTurn = !isNumber || isSparse(all.map(({ x }) => Number(x)));
   const places = all.map(({ x }, at) => (isInTurn ? at : Number(x)));
 
-  /** @param {Map<string, Bar>} bars */
-  const points = (bars) =>
-    all.flatMap(({ value }, at) =>
-      bars.has(value) ? [[places[at], bars.get(value)?.[mode].approx ?? 0]] : [],
-    );
+  const [own, other] = [report, pinned].map(
+    (one) => one?.distribution && all.map(lookUp(one.distribution, mode)),
+  );
+  const points = (/** @type {typeof own} */ chances) =>
+    chances?.map(({ height }, at) => [places[at], height]) ?? [];
   /** @type {Series[]} */
   const series = [{ kind: "bars", name: pinned && "now", points: points(own) }];
-  if (pinned) series.push({ kind: "outline", name: "pinned", tone: 1, points: points(other) });
+  if (other) series.push({ kind: "outline", name: "pinned", tone: 1, points: points(other) });
 
-  /** @param {Bar | undefined} bar */
-  const chance = (bar) => (bar ? `${bar[mode].percent}  (${bar[mode].text})` : "no such value");
   const tips = all.map(({ value }, at) => {
-    const lines = pinned
-      ? [`now: ${chance(own.get(value))}`, `pinned: ${chance(other.get(value))}`]
-      : [chance(own.get(value))];
+    const lines = other
+      ? [`now: ${own?.[at].text}`, `pinned: ${other[at].text}`]
+      : [own?.[at].text];
     return { x: places[at], text: [`${MODES[mode]} ${value}`, ...lines].join("\n") };
   });
   return {
@@ -87,6 +87,52 @@ export function distributionPlot(report, wanted, pinned) {
     series,
     tips,
   };
+}
+
+/**
+ * The chance of a bar's value, which may be one that only the other distribution has.
+ * @param {Distribution} distribution
+ * @param {Mode} mode
+ * @returns {(bar: Bar) => { height: number, text: string }}
+ */
+function lookUp({ bars, beyond }, mode) {
+  const named = new Map(bars.map((bar) => [bar.value, bar]));
+  const known = (/** @type {Chance} */ { approx, percent, text }) => ({
+    height: approx,
+    text: `${percent}  (${text})`,
+  });
+  return ({ value, span: [first, last] }) => {
+    const same = named.get(value);
+    if (same) return known(same[mode]);
+    const edge = mode === "at_most" ? last : first;
+    const at =
+      mode === "at_most"
+        ? bars.findLastIndex(({ span }) => span[0] <= edge)
+        : bars.findIndex(({ span }) => span[1] >= edge);
+    const near = bars[at];
+    if (mode === "exactly") {
+      const isAmong = first !== null && near?.span[0] <= last;
+      return isAmong
+        ? { height: 0, text: `see ${near.value}: ${near.exactly.percent}` }
+        : known(beyond);
+    }
+    if (!near) return known(beyond);
+    if (mode === "at_most" ? near.span[1] <= edge : near.span[0] >= edge) return known(near[mode]);
+    // The value parts a bar that joins several.
+    const least = bars[mode === "at_most" ? at - 1 : at + 1]?.[mode] ?? beyond;
+    return { height: least.approx, text: `between ${least.percent} and ${near[mode].percent}` };
+  };
+}
+
+/**
+ * What a chart leaves out, in words.
+ * @param {Distribution | null} distribution
+ */
+export function undrawn(distribution) {
+  const tails = distribution?.bars.filter((bar) => bar.is_tail) ?? [];
+  const parts = tails.map(({ value, exactly }) => `${value} (${exactly.percent})`);
+  if (distribution?.rest) parts.push(`rounds with no listed value (${distribution.rest})`);
+  return parts.length > 0 && html("p", { class: "muted small" }, `Not drawn: ${parts.join("; ")}.`);
 }
 
 /** @param {number[]} places Ascending. */

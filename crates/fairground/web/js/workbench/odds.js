@@ -4,7 +4,7 @@ import { Chart } from "../chart/chart.js";
 import { fill, html, write } from "../dom.js";
 import { stem } from "../format.js";
 import { note, prose, segments, toggle } from "../widgets.js";
-import { MODES, distributionPlot, figures, titleOf } from "./distribution.js";
+import { MODES, distributionPlot, figures, titleOf, undrawn } from "./distribution.js";
 
 /** @import { Mode, Odds, Report } from "./distribution.js" */
 
@@ -50,7 +50,6 @@ export function oddsPane() {
     );
     const chart =
       !!report.distribution?.bars.length && new Chart().show(distributionPlot(report, mode, other));
-    const rest = report.distribution?.rest;
     return html(
       "section",
       { class: "card stack tight", "aria-label": titleOf(report) },
@@ -63,7 +62,7 @@ export function oddsPane() {
       figures(report),
       other && figures(other, ", pinned"),
       chart,
-      rest && html("p", { class: "muted small" }, `Values that are not drawn have ${rest} in all.`),
+      undrawn(report.distribution),
     );
   }
 

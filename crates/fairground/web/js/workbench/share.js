@@ -6,13 +6,15 @@ import { assign, download, html, write } from "../dom.js";
 import { stem } from "../format.js";
 import { address } from "../route.js";
 import { button, table } from "../widgets.js";
-import { MODES, distributionPlot, figures, titleOf } from "./distribution.js";
+import { MODES, distributionPlot, figures, titleOf, undrawn } from "./distribution.js";
 import { heading } from "./drafts.js";
 import { highlight } from "./highlight.js";
 
 /** @import { Game } from "./bench.js" */
-/** @import { Odds, Report } from "./distribution.js" */
+/** @import { Distribution, Mode, Odds, Report } from "./distribution.js" */
 
+/** A call takes only so many arguments, so a longer table comes in parts. */
+const MOST_ROWS = 10_000;
 const STYLE = `
   body { max-width: 780px; margin: 0 auto; padding: 24px 16px; background: #fffdf7; color: #2e2419; font: 16px/1.5 system-ui, sans-serif; }
   h1, h2 { margin: 1.2em 0 0.3em; font-family: Rockwell, "Roboto Slab", "DejaVu Serif", Georgia, serif; }
@@ -56,7 +58,8 @@ export function shareButtons(game, signal, onFault) {
   const link = () => new URL(address("workbench", game()), location.href).href;
   const save = async (shared = game()) => {
     const odds = await ask("odds", { ...shared, format: "page" }, { signal });
-    download(`${stem(shared.name)}.html`, "text/html", handout(shared, odds));
+    const values = await ask("values", shared, { signal });
+    download(`${stem(shared.name)}.html`, "text/html", handout(shared, odds, values));
   };
   return [
     sharing("Copy link", "Copied", () => navigator.clipboard.writeText(link())),
@@ -67,8 +70,9 @@ export function shareButtons(game, signal, onFault) {
 /**
  * @param {Game} game
  * @param {Odds} odds
+ * @param {(Distribution | null)[]} values For each report.
  */
-function handout({ name, rules }, odds) {
+function handout({ name, rules }, odds, values) {
   const { title, about } = heading(name, rules);
   const head = html(
     "head",
@@ -92,35 +96,36 @@ function handout({ name, rules }, odds) {
         .flatMap((line) => [...highlight(line), "\n"]),
     ),
     html("p", {}, odds.terms && `With ${odds.terms}.\n`, odds.conclusion),
-    odds.reports.map(section),
-    html("footer", {}, "Worked out by fairground. Every figure is exact, or states its error."),
+    odds.reports.map((report, at) => section(report, values[at])),
+    html("footer", {}, "Worked out by fairground."),
   );
   return `<!doctype html>\n${html("html", { lang: "en" }, head, body).outerHTML}\n`;
 }
 
-/** @param {Report} report */
-function section(report) {
-  const bars = report.distribution?.bars ?? [];
+/**
+ * @param {Report} report
+ * @param {Distribution | null} every
+ */
+function section(report, every) {
   const { picture } = draw(distributionPlot(report, "exactly"), 760);
-  const rows = bars.map((bar) => [
+  const modes = /** @type {Mode[]} */ (report.is_number ? Object.keys(MODES) : ["exactly"]);
+  const rows = (every?.bars ?? []).map((bar) => [
     bar.value,
     bar.exactly.text,
-    bar.exactly.percent,
-    bar.at_least.percent,
-    bar.at_most.percent,
+    ...modes.map((mode) => bar[mode].percent),
   ]);
-  const values = html(
-    "details",
-    {},
-    html("summary", {}, "Every value"),
-    table(["Value", "Chance", ...Object.values(MODES)], rows),
+  const headings = ["Value", "Chance", ...modes.map((mode) => MODES[mode])];
+  const tables = Array.from({ length: Math.ceil(rows.length / MOST_ROWS) }, (_, part) =>
+    table(headings, rows.slice(part * MOST_ROWS, (part + 1) * MOST_ROWS)),
   );
+  const summary = every?.rest ? `Every value, but for ${every.rest} of rounds` : "Every value";
+  const values = html("details", {}, html("summary", {}, summary), tables);
   const chart = assign(picture, { role: "img", "aria-label": `The odds of ${titleOf(report)}` });
   return html(
     "section",
     {},
     html("h2", {}, titleOf(report)),
     figures(report),
-    bars.length > 0 && [chart, values],
+    rows.length > 0 && [chart, undrawn(report.distribution), values],
   );
 }

@@ -4,8 +4,8 @@ import { ApiError } from "../api.js";
 import { Chart } from "../chart/chart.js";
 import { extent } from "../chart/scale.js";
 import { fill, html } from "../dom.js";
-import { decimal, stem, whole } from "../format.js";
-import { button, empty, facts, field, options } from "../widgets.js";
+import { counted, decimal, isPartial, stem, whole } from "../format.js";
+import { button, empty, facts, field, note, options } from "../widgets.js";
 import { titleOf } from "./distribution.js";
 
 /** @import { Series } from "../chart/plot.js" */
@@ -13,7 +13,7 @@ import { titleOf } from "./distribution.js";
 /** @import { Odds } from "./distribution.js" */
 /** @typedef {{ rounds: number, mean: number, margin: number | null }} Point A margin that cannot be trusted is `null`. */
 /** @typedef {{ name: string, is_player: boolean, history: Point[] }} Course */
-/** @typedef {{ seed: number, reports: Course[] }} Simulation */
+/** @typedef {{ seed: number, rounds: number, kept: number, reports: Course[] }} Simulation */
 
 const ROUNDS = [1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
 /** A million rounds take a blink, so the picture unfolds over this long. */
@@ -70,6 +70,7 @@ export function simulationPane(refresh) {
       let cards;
       let started = 0;
       let isQueued = false;
+      const doubts = html("div", { hidden: true });
 
       function paint() {
         isQueued = false;
@@ -98,16 +99,22 @@ export function simulationPane(refresh) {
       /** @param {Simulation} simulation */
       function take(simulation) {
         latest = simulation;
-        if (!cards) {
+        // With a rare `given`, the first news may have no mean yet.
+        if (!cards?.length) {
           [cards, started] = [
             latest.reports.map((course) => card(course, total, stem(work.game.name))),
             performance.now(),
           ];
           fill(
             answer,
+            doubts,
             cards.length
               ? cards.map((one) => one.element)
-              : empty("No report has a mean. End the rules with a line such as `report total`."),
+              : empty(
+                  latest.kept === 0
+                    ? `\`given\` has discarded all of ${counted(latest.rounds, "round")}. Play more of them, or look at the odds.`
+                    : "No report has a mean. End the rules with a line such as `report total`.",
+                ),
           );
           fill(seed, `seed ${latest.seed}`);
         }
@@ -116,13 +123,22 @@ export function simulationPane(refresh) {
       /** @param {Odds} odds */
       function compare(odds) {
         exact = odds;
+        const partial = odds.reports.filter(({ mean }) => mean && isPartial(mean));
+        const lines = partial.map(({ name }) => `No exact mean of \`${name}\` is known.`);
+        doubts.hidden = partial.length === 0 && !odds.never_ends;
+        fill(doubts, note([...lines, odds.conclusion].join("\n").trim()));
         queue();
       }
 
-      // A game that is too large to solve is just what simulation is for.
-      work
-        .ask("odds", { means: true, strategy })
-        .then(compare, (error) => error instanceof ApiError || work.fail(error));
+      /** @param {unknown} error */
+      function doWithout(error) {
+        if (!(error instanceof ApiError)) return work.fail(error);
+        // A game that is too large to solve is just what simulation is for.
+        doubts.hidden = error.failure.status === 3;
+        fill(doubts, note(`No exact mean is known: ${error.message}. The Odds tab says more.`));
+      }
+
+      work.ask("odds", { means: true, strategy }).then(compare, doWithout);
       take(await work.ask("simulate", { rounds: total, strategy }, take));
     },
   };
@@ -155,9 +171,10 @@ function card(course, total, file) {
     /**
      * @param {Point[]} reached
      * @param {Point[]} all
-     * @param {Figure | null | undefined} exact
+     * @param {Figure | null | undefined} mean
      */
-    show(reached, all, exact) {
+    show(reached, all, mean) {
+      const exact = mean && !isPartial(mean) ? mean : undefined;
       const last = reached.at(-1);
       fill(
         figures,
