@@ -30,7 +30,7 @@
 //! | `file` | a machine file to a `blueprint`, one section to a module |
 //! | `panel`, `reading`, `winnings`, `person` | what a blueprint describes |
 //! | `works`, `inside` | the circuit or board behind the panel; probes into it |
-//! | `machine` | a running machine |
+//! | `machine`, `pot` | a running machine; the coins that are staked in it |
 //! | `step`, `phrase` | what a person can do; the words for it |
 //! | `session`, `script` | playing rounds; the record that replays them |
 //! | [`import`] | a first machine file for a netlist, firmware or a Wokwi project |
@@ -54,6 +54,7 @@ mod panel;
 mod pattern;
 mod person;
 mod phrase;
+mod pot;
 mod reading;
 mod script;
 mod session;
@@ -71,8 +72,8 @@ pub use machine::Machine;
 pub use panel::{Colour, Item, Kind, Panel, Sight};
 pub use pattern::Pattern;
 pub use person::Person;
+pub use pot::{Cue, Pot};
 pub use reading::{Reading, Value};
 pub use script::{Action, Script};
 pub use session::{Round, Session};
 pub use step::{Choice, Condition, Step, Time};
-pub use winnings::Pot;

@@ -6,12 +6,15 @@ use fairground_avr::Board;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+use crate::pot::ANSWER_TIME;
 use crate::winnings::Winnings;
 use crate::works::{NOTICED, Works};
-use crate::{Action, Blueprint, Kind, Pot, Result, Screen, Sight};
+use crate::{Action, Blueprint, Cue, Kind, Pot, Result, Screen, Sight};
 
 /// How long a power switch is left off, so that the capacitors empty.
 const OFF_TIME: Duration = Duration::from_secs(10);
+/// The time between two looks at a pot's signal, while a move awaits its answer.
+const GLANCE: Duration = Duration::from_millis(20);
 
 /// One copy of a machine, from the moment that it is switched on. A clone copies a few kilobytes.
 ///
@@ -30,13 +33,16 @@ pub struct Machine {
 impl Machine {
     /// The seed decides contact bounce, noise, and the state in which parts wake.
     pub fn new(blueprint: &Blueprint, seed: u64) -> Result<Machine> {
-        let has_pot = matches!(blueprint.0.winnings, Winnings::Pot { .. });
+        let pot = match &blueprint.0.winnings {
+            Winnings::Pot { slots, signal } => Some(Pot::new(blueprint, slots, *signal)),
+            Winnings::Shown(_) => None,
+        };
         let mut machine = Machine {
             blueprint: blueprint.clone(),
             works: blueprint.0.design.build(seed)?,
             positions: blueprint.0.links.iter().map(|link| link.initial()).collect(),
             time: Duration::ZERO,
-            pot: has_pot.then(|| Pot::new(blueprint.players().len())),
+            pot,
             seeds: SplitMix64::seed_from_u64(seed),
         };
         machine.restore_controls();
@@ -54,18 +60,50 @@ impl Machine {
 
     /// Moves a control: 1 is pressed, on or inserted, 0 is not, and a knob takes anything between.
     pub fn set(&mut self, item: usize, position: f64) {
-        let contents = &self.blueprint.0;
-        let position = match contents.panel.items[item].kind {
+        let position = match self.blueprint.panel().items[item].kind {
             Kind::Knob if position > 0.0 => position.min(1.0),
             kind => f64::from(kind.is_control() && position >= 0.5),
         };
-        if std::mem::replace(&mut self.positions[item], position) == position {
-            return;
+        if self.positions[item] != position {
+            self.tell_pot(item, position > 0.0);
+            self.positions[item] = position;
+            self.works.set(&self.blueprint.0.links[item], position);
         }
-        self.works.set(&contents.links[item], position);
-        if let (Some(pot), Winnings::Pot { slots, .. }) = (&mut self.pot, &contents.winnings) {
-            pot.note_move(position == 1.0 && slots.contains(&item));
+    }
+
+    /// Called just before a control moves.
+    fn tell_pot(&mut self, item: usize, is_on: bool) {
+        self.answer_move();
+        let Some(pot) = &self.pot else { return };
+        let is_sounding = is_on && pot.slots.contains(&item) && self.is_on(pot.signal);
+        let goes_on = is_sounding
+            && self.foresee(pot.signal, self.time + ANSWER_TIME).last().is_some_and(|seen| seen.0);
+        let Some(pot) = &mut self.pot else { return };
+        pot.note_move(item, is_on, self.time, is_sounding && !goes_on);
+        if goes_on {
+            pot.drop_claim(self.time);
         }
+    }
+
+    /// Tells the pot now what the last move brings. So the same coin wins however soon the next is,
+    /// even with the clock stopped, and however long the next wait is.
+    pub(crate) fn answer_move(&mut self) {
+        let Some(pot) = &self.pot else { return };
+        let Some(due) = pot.answer_due() else { return };
+        for (is_on, time) in self.foresee(pot.signal, due) {
+            self.pot.iter_mut().for_each(|pot| pot.note_signal(is_on, time));
+        }
+    }
+
+    /// Whether an indicator will be on at each glance up to `end`, if nothing moves.
+    fn foresee(&self, item: usize, end: Duration) -> Vec<(bool, Duration)> {
+        let (mut works, mut time, mut seen) = (self.works.clone(), self.time, vec![]);
+        // A crash is reported when the machine itself gets there.
+        while time < end && works.advance(time, GLANCE.min(end - time)).is_ok() {
+            time = end.min(time + GLANCE);
+            seen.push((works.read(&self.blueprint.0.links[item]) > NOTICED, time));
+        }
+        seen
     }
 
     /// Where a control was last set.
@@ -75,13 +113,13 @@ impl Machine {
 
     /// Lets time pass. An error means that the circuit or the firmware cannot go on.
     pub fn advance(&mut self, span: Duration) -> Result<()> {
+        if self.pot.as_ref().and_then(Pot::answer_due).is_some_and(|due| due < self.time + span) {
+            self.answer_move();
+        }
         self.works.advance(self.time, span)?;
         self.time += span;
-        if let Winnings::Pot { signal, .. } = self.blueprint.0.winnings
-            && self.is_on(signal)
-        {
-            self.pot.iter_mut().for_each(Pot::note_signal);
-        }
+        let is_on = self.pot.as_ref().is_some_and(|pot| self.is_on(pot.signal));
+        self.pot.iter_mut().for_each(|pot| pot.note_signal(is_on, self.time));
         Ok(())
     }
 
@@ -134,12 +172,20 @@ impl Machine {
         let term = |(sign, items): &(i64, Vec<usize>)| sign * self.number(items).unwrap_or(0);
         match &self.blueprint.0.winnings {
             Winnings::Shown(sums) => sums.iter().map(|sum| sum.iter().map(term).sum()).collect(),
-            Winnings::Pot { .. } => self.pot.iter().flat_map(|pot| pot.net.clone()).collect(),
+            Winnings::Pot { .. } => self.pot.iter().flat_map(Pot::net).collect(),
         }
     }
 
     pub fn pot(&self) -> Option<&Pot> {
         self.pot.as_ref()
+    }
+
+    /// What to do next, where there is a pot.
+    pub fn cue(&self) -> Option<Cue> {
+        let cue = self.pot.as_ref()?.cue();
+        Some(
+            self.blueprint.0.power.filter(|&switch| !self.is_on(switch)).map_or(cue, Cue::SwitchOn),
+        )
     }
 
     pub fn screen(&self) -> Option<Screen> {
@@ -177,6 +223,8 @@ impl Machine {
     /// Switches off and on. A board keeps its EEPROM. A circuit with a power switch keeps what is
     /// mechanical, such as its counters, and one without is built anew.
     pub fn power_cycle(&mut self) -> Result<()> {
+        self.answer_move();
+        self.pot.iter_mut().for_each(|pot| pot.drop_claim(self.time));
         let contents = &self.blueprint.0;
         match (&mut self.works, contents.power) {
             (Works::Board(board), _) => board.power_cycle(),

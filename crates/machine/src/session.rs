@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::reading::Origin;
 use crate::script::{Record, duration};
 use crate::{Action, Blueprint, Choice, Condition, Machine, Person, Result, Script, Step, Time};
-use crate::{Value, limits};
+use crate::{Cue, Value, limits};
 
 /// Seconds between two looks at the panel while waiting for something.
 const GLANCE: f64 = 0.02;
@@ -194,6 +194,22 @@ impl Session {
         self.note(Action::Set { item, position: self.machine.position(item) });
     }
 
+    /// Moves a control as players at the machine would. With a pot, they take the coins out as
+    /// they start a round, and put none in while it could not win.
+    pub fn handle(&mut self, item: usize, position: f64) {
+        self.machine.answer_move();
+        if let Some(pot) = self.machine.pot().filter(|_| position >= 0.5) {
+            let takes_coins = matches!(self.machine.cue(), Some(Cue::Insert | Cue::Press(_)));
+            if pot.slots.contains(&item) && !takes_coins {
+                return;
+            }
+            if pot.opener == Some(item) {
+                self.empty(&pot.slots.clone());
+            }
+        }
+        self.set(item, position);
+    }
+
     /// Waits for exactly this long.
     pub fn wait(&mut self, seconds: f64) -> Result<()> {
         self.act(Action::Wait(duration(seconds)))
@@ -239,11 +255,7 @@ impl Session {
             Step::If(..) => {}
             Step::Choose(choices) => self.choose(choices)?,
             Step::Fill { slots, until, gap } => self.fill(slots, until, *gap)?,
-            Step::Empty(slots) => {
-                for slot in self.slots_where(slots, true) {
-                    self.set(slot, 0.0);
-                }
-            }
+            Step::Empty(slots) => self.empty(slots),
             Step::CyclePower => self.act(Action::CyclePower)?,
             Step::Reseed(seed) => self.reseed(*seed),
             Step::Look => self.look(),
@@ -304,6 +316,10 @@ impl Session {
 
     fn slots_where(&self, slots: &[usize], is_filled: bool) -> Vec<usize> {
         slots.iter().copied().filter(|&slot| self.machine.is_on(slot) == is_filled).collect()
+    }
+
+    fn empty(&mut self, slots: &[usize]) {
+        self.slots_where(slots, true).into_iter().for_each(|slot| self.set(slot, 0.0));
     }
 
     fn fill(&mut self, slots: &[usize], until: &Condition, gap: Time) -> Result<()> {

@@ -62,7 +62,7 @@
  * @typedef {object} News
  * @property {number} seconds
  * @property {number[]} winnings
- * @property {{ coins: number, turn: number, taken: { player: number, coins: number } | null } | null} pot
+ * @property {{ coins: number, turn: number, taken: { player: number, coins: number } | null, prompt: string } | null} pot
  * @property {string} serial
  * @property {{ ended: number[], pending: number | null } | null} rounds
  * @property {[seconds: number, value: number][] | null} scope

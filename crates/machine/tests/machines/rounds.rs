@@ -1,3 +1,5 @@
+mod pot;
+
 use std::collections::BTreeSet;
 
 use fairground_machine::{Action, Round, Session, Value};

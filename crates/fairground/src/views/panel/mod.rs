@@ -6,7 +6,7 @@ pub mod terminal;
 
 use fairground_avr::Board;
 use fairground_circuit::format_quantity;
-use fairground_machine::{Item, Kind, Machine, Probe, ProbeKind, Screen, Session, Value};
+use fairground_machine::{Cue, Item, Kind, Machine, Probe, ProbeKind, Screen, Session, Value};
 use serde_json::{Map, Value as Json, json};
 
 pub use self::description::Description;
@@ -87,12 +87,33 @@ pub fn standing(machine: &Machine) -> Option<String> {
         winnings.map(|(player, won)| format!("{player} {}", signed(won.into()))).collect();
     if let Some(pot) = machine.pot() {
         let coins = |count: i64| counted(count as u64, "coin");
-        parts.push(match pot.taken {
+        parts.push(match pot.taken() {
             Some((winner, count)) => format!("{} takes {}!", players[winner], coins(count)),
-            None => format!("{} in the pot · {} to play", coins(pot.coins), players[pot.turn]),
+            None => format!("{} in the pot · {} to play", coins(pot.coins()), players[pot.turn()]),
         });
     }
     (!parts.is_empty()).then(|| parts.join(" · "))
+}
+
+/// What the players of a pot should do next.
+pub fn prompt(machine: &Machine) -> Option<String> {
+    let (pot, blueprint) = (machine.pot()?, machine.blueprint());
+    let control = |index: usize| match &blueprint.panel().items[index] {
+        item if item.label == item.kind.name() => format!("the {}", item.label),
+        item => format!("“{}”", item.label),
+    };
+    Some(match machine.cue()? {
+        Cue::SwitchOn(switch) => format!("Switch {} on.", control(switch)),
+        Cue::Press(opener) => format!("Press {} to start a round.", control(opener)),
+        Cue::Release(opener) => format!("The round starts when {} comes up.", control(opener)),
+        Cue::Insert => format!("Put a coin in an empty slot, {}.", blueprint.players()[pot.turn()]),
+        Cue::Clear(opener) => {
+            let unpaid = if pot.taken().is_some() { "" } else { "No coin won, so all go back. " };
+            let how =
+                opener.map_or("Empty the slots".into(), |it| format!("Press {}", control(it)));
+            format!("{unpaid}{how} for a new round.")
+        }
+    })
 }
 
 fn signed(amount: i128) -> String {

@@ -55,7 +55,7 @@ impl Drop for Terminal {
 #[test]
 fn two_people_play_hot_slot_and_the_pot_is_kept() {
     let terminal = Terminal::play("hot-slot --seed 1");
-    terminal.shows("first to play");
+    assert!(terminal.shows("first to play").contains("Press the button to start a round."));
     terminal.press("Tab Tab Enter");
     terminal.shows("┃ button");
     terminal.press("Enter");
@@ -68,6 +68,10 @@ fn two_people_play_hot_slot_and_the_pot_is_kept() {
     terminal.shows("1 coin in the pot · second to play");
     terminal.press(&format!("{live:x}"));
     assert!(terminal.shows("BEEP!").contains("second takes 2 coins!"));
+    terminal.press(&format!("{:x} Enter", (live + 2) % 16));
+    assert!(!terminal.shows("The round starts when the button comes up.").contains('●'));
+    terminal.press("Enter");
+    assert!(terminal.shows("Put a coin in an empty slot, first.").contains("0 coins in the pot"));
     terminal.press("BSpace q");
     assert!(terminal.shows("status 0").contains("first -1 · second +1"));
 }

@@ -86,8 +86,13 @@ export async function machine(visit) {
     html("div", { class: "stack" }, titleRow(machine.title, machine.about, links), faults, columns),
   );
 
+  /** @param {object} request */
+  const ask = (request) => {
+    rig.noteSent();
+    return session.ask(request);
+  };
   try {
-    await clock.run(session.ask, (frame) => {
+    await clock.run(ask, (frame) => {
       if (frame.trouble) automatic.set(false);
       rig.paint(frame);
       [score, pace, notices, interior, beeper, monitor, average].forEach((instrument) =>
@@ -106,18 +111,20 @@ export async function machine(visit) {
  * @returns {Instrument}
  */
 function standing({ players }) {
-  const [turn, totals] = [
+  const [turn, prompt, totals] = [
     html("p", { class: "standing", role: "status" }),
+    html("p", { class: "totals", role: "status" }),
     html("p", { class: "totals muted" }),
   ];
   return {
-    element: html("div", { hidden: players.length === 0 }, turn, totals),
+    element: html("div", { hidden: players.length === 0 }, turn, prompt, totals),
     update({ pot, winnings }) {
       write(
         totals,
         `Winnings: ${players.map((player, at) => `${player} ${signed(winnings[at])}`).join(" · ")}`,
       );
-      turn.hidden = !pot;
+      turn.hidden = prompt.hidden = !pot;
+      write(prompt, pot?.prompt ?? "");
       if (pot?.taken)
         write(turn, `${players[pot.taken.player]} takes ${counted(pot.taken.coins, "coin")}!`);
       else if (pot)

@@ -20,8 +20,8 @@ export class Rig {
   #held = new Map();
   /** @type {Sight["panel"]} */
   #positions = {};
-  /** Moves that the machine has not yet shown. @type {Sight["panel"]} */
-  #unseen = {};
+  /** Moves that have not gone to the machine yet. @type {Sight["panel"]} */
+  #unsent = {};
   #items;
   #onMove;
 
@@ -45,12 +45,14 @@ export class Rig {
     this.#painters.push(painter);
   }
 
+  /** The next frame shows what came of the moves so far: a coin may have been turned away. */
+  noteSent() {
+    this.#unsent = {};
+  }
+
   /** @param {Sight} sight */
   paint(sight) {
-    this.#positions = sight.panel;
-    for (const [name, position] of Object.entries(this.#unseen)) {
-      if (sight.panel[name] === position || sight.panel[name] === null) delete this.#unseen[name];
-    }
+    this.#positions = { ...sight.panel, ...this.#unsent };
     this.#painters.forEach((painter) => painter(sight));
   }
 
@@ -59,14 +61,13 @@ export class Rig {
    * @param {number} position
    */
   move(name, position) {
-    this.#unseen[name] = position;
+    this.#positions[name] = this.#unsent[name] = position;
     this.#onMove(name, position);
   }
 
   /** @param {string} name */
   press(name) {
-    if (!isSprung(this.item(name)))
-      return this.move(name, (this.#unseen[name] ?? this.#positions[name]) ? 0 : 1);
+    if (!isSprung(this.item(name))) return this.move(name, this.#positions[name] ? 0 : 1);
     clearTimeout(this.#held.get(name)?.timer);
     this.#held.set(name, { since: performance.now() });
     this.move(name, 1);

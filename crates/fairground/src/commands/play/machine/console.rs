@@ -88,7 +88,7 @@ impl Console {
             self.session.act(Action::Wait(next - now))?;
             now = next;
             for (item, _) in self.releases.extract_if(.., |_, due| *due <= now) {
-                self.session.set(item, 0.0);
+                self.session.handle(item, 0.0);
             }
             self.add_to_log();
         }
@@ -170,7 +170,7 @@ impl Console {
                 self.under_mouse = Some(item).filter(|&item| self.items()[item].kind.is_sprung());
             }
             (MouseEventKind::Up(MouseButton::Left), _) => {
-                self.under_mouse.take().into_iter().for_each(|item| self.session.set(item, 0.0));
+                self.under_mouse.take().into_iter().for_each(|item| self.session.handle(item, 0.0));
             }
             (MouseEventKind::ScrollUp, Some(&(item, _))) => self.turn(item, 1.0),
             (MouseEventKind::ScrollDown, Some(&(item, _))) => self.turn(item, -1.0),
@@ -205,7 +205,7 @@ impl Console {
             }
         };
         self.releases.insert(item, due);
-        self.session.set(item, 1.0);
+        self.session.handle(item, 1.0);
     }
 
     /// Moves a control to its other position, where it stays. A knob goes a step further round.
@@ -213,14 +213,14 @@ impl Console {
         self.releases.remove(&item);
         match (self.items()[item].kind, self.session.machine().position(item)) {
             (Kind::Knob, ..1.0) => self.turn(item, 1.0),
-            (_, position) => self.session.set(item, 1.0 - position),
+            (_, position) => self.session.handle(item, 1.0 - position),
         }
     }
 
     fn turn(&mut self, item: usize, steps: f64) {
         if self.items()[item].kind == Kind::Knob {
             let step = (self.session.machine().position(item) * KNOB_STEPS).round() + steps;
-            self.session.set(item, step / KNOB_STEPS);
+            self.session.handle(item, step / KNOB_STEPS);
         }
     }
 }

@@ -12,7 +12,7 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
-use super::{measured, standing};
+use super::{measured, prompt, standing};
 use crate::views::number::float;
 use crate::views::table::printable;
 
@@ -61,13 +61,15 @@ pub fn draw(frame: &mut Frame, scene: &Scene) -> Vec<(usize, Rect)> {
 
     let about = printable(blueprint.about());
     let standing = standing(scene.machine).map(|text| printable(&text)).unwrap_or_default();
+    let prompt = prompt(scene.machine).map(|text| printable(&text)).unwrap_or_default();
     let inside = if scene.shows_inside { inside(scene.machine, area.width) } else { vec![] };
     let lines = |text: &str| text.chars().count().div_ceil(area.width.max(9) as usize - 8) as u16;
     let has_log = scene.has(Kind::Serial);
-    let [about_area, rest, standing_area, inside_area] = Layout::vertical([
+    let [about_area, rest, standing_area, prompt_area, inside_area] = Layout::vertical([
         Constraint::Length(if scene.shows_inside { 0 } else { lines(&about).min(3) }),
         Constraint::Fill(1),
         Constraint::Length(lines(&standing)),
+        Constraint::Length(lines(&prompt)),
         Constraint::Length((inside.len() as u16).min(area.height / 2)),
     ])
     .areas(area);
@@ -76,6 +78,7 @@ pub fn draw(frame: &mut Frame, scene: &Scene) -> Vec<(usize, Rect)> {
         |text| Paragraph::new(text).centered().wrap(Wrap { trim: true }).block(margins.clone());
     frame.render_widget(prose(about).dim(), about_area);
     frame.render_widget(prose(standing).bold(), standing_area);
+    frame.render_widget(prose(prompt), prompt_area);
     frame.render_widget(Paragraph::new(inside), inside_area);
 
     let room = Rect { height: rest.height.saturating_sub(LOG_HEIGHT * u16::from(has_log)), ..rest };

@@ -1,11 +1,10 @@
 //! Follows a real person's play, to take one number from each round for the running average.
 //!
-//! A round opens with the first coin in a pot, or with the first control of the machine's `[round]`.
-//! Taking the pot or printing the outcome ends it. Otherwise it counts as it stands, until the next
-//! one opens.
+//! Each pot that is taken is a round, and so is each outcome that is printed. Any other round opens
+//! with the first control of the machine's `[round]`, and counts as it stands until the next opens.
 
 use fairground_lang::Source;
-use fairground_machine::{Blueprint, Kind, Round, Session, Step, Value};
+use fairground_machine::{Blueprint, Kind, Machine, Round, Session, Step, Value};
 use fairground_solve::{Detail, Number, Questions};
 use serde_json::{Value as Json, json};
 
@@ -31,6 +30,7 @@ pub struct Average {
     is_open: bool,
     /// The first player's winnings when the round opened.
     won: i64,
+    pots_taken: u64,
     pending: Option<i64>,
     /// The rounds that the client has not heard of.
     ended: Vec<i64>,
@@ -58,6 +58,7 @@ impl Average {
             opener,
             is_open: false,
             won: 0,
+            pots_taken: 0,
             pending: None,
             ended: vec![],
         })
@@ -88,12 +89,9 @@ impl Average {
     /// Called before a control moves.
     pub fn note_move(&mut self, session: &mut Session, item: usize, position: f64) {
         let machine = session.machine();
-        let opens = match machine.pot() {
-            Some(pot) => {
-                pot.coins == 0 && machine.blueprint().panel().items[item].kind == Kind::Slot
-            }
-            None => self.opener == Some(item) && !matches!(self.measure, Measure::Printed(_)),
-        };
+        let opens = self.opener == Some(item)
+            && machine.pot().is_none()
+            && !matches!(self.measure, Measure::Printed(_));
         if opens && position > machine.position(item) {
             self.won = machine.winnings().first().copied().unwrap_or(0);
             self.close_round();
@@ -114,12 +112,7 @@ impl Average {
                 self.ended.extend(session.round().values[index].iter().filter_map(number));
                 session.begin_round();
             }
-            (Measure::Winnings, Some(pot)) => {
-                if self.is_open && pot.taken.is_some() {
-                    self.is_open = false;
-                    self.ended.push(pot.net[0] - self.won);
-                }
-            }
+            (Measure::Winnings, Some(_)) => self.note_pot(machine),
             // A lever that zeroes a counter pays nobody.
             _ if is_zeroing => self.close_round(),
             _ if !self.is_open || self.opener.is_some_and(|opener| machine.is_on(opener)) => {}
@@ -133,15 +126,24 @@ impl Average {
         }
     }
 
+    /// Called whenever a pot may have been taken.
+    pub fn note_pot(&mut self, machine: &Machine) {
+        if let Some(pot) = machine.pot().filter(|pot| pot.pots_taken() > self.pots_taken) {
+            self.ended.push(pot.settled()[0] - self.won);
+            (self.won, self.pots_taken) = (pot.settled()[0], pot.pots_taken());
+        }
+    }
+
     pub fn close_round(&mut self) {
         self.ended.extend(self.pending.take());
         self.is_open = false;
     }
 
     /// A round that the simulated person has played.
-    pub fn add(&mut self, round: &Round) {
+    pub fn add(&mut self, round: &Round, machine: &Machine) {
         let number = |value: &Value| number(value, self.counted.as_deref());
         match self.measure {
+            Measure::Winnings if machine.pot().is_some() => self.note_pot(machine),
             Measure::Winnings => self.ended.push(round.paid[0]),
             Measure::Printed(index) | Measure::Shown(index) => {
                 self.ended.extend(round.values[index].iter().filter_map(number));

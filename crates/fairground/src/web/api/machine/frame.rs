@@ -3,6 +3,8 @@
 use fairground_machine::{Kind, Machine, Probe, Screen};
 use serde_json::{Value as Json, json};
 
+use crate::views::panel::prompt;
+
 /// Without `inside`, it holds only what a player can see.
 pub fn json(machine: &Machine, inside: Option<&Vec<Probe>>) -> Json {
     let items = machine.blueprint().panel().items.iter().enumerate();
@@ -19,8 +21,8 @@ pub fn json(machine: &Machine, inside: Option<&Vec<Probe>>) -> Json {
     }
     let measured = |probe: &Probe| (probe.name.clone(), machine.measure(probe));
     let pot = machine.pot().map(|pot| {
-        let taken = pot.taken.map(|(player, coins)| json!({"player": player, "coins": coins}));
-        json!({"coins": pot.coins, "turn": pot.turn, "taken": taken})
+        let taken = pot.taken().map(|(player, coins)| json!({"player": player, "coins": coins}));
+        json!({"coins": pot.coins(), "turn": pot.turn(), "taken": taken, "prompt": prompt(machine)})
     });
     json!({
         "seconds": machine.time().as_secs_f64(),

@@ -100,7 +100,8 @@ impl Stall {
         if let Some(average) = &mut self.average {
             average.note_move(&mut self.session, item, position);
         }
-        self.session.set(item, position);
+        self.session.handle(item, position);
+        self.average.iter_mut().for_each(|average| average.note_pot(self.session.machine()));
     }
 
     fn wait(
@@ -146,16 +147,15 @@ impl Stall {
                 self.session.set(index, 0.0);
             }
         }
+        self.average.iter_mut().for_each(|average| average.note_pot(self.session.machine()));
         for _ in (0..rounds).take_while(|_| Instant::now() < deadline) {
-            // A pot that somebody else began makes no whole round.
-            let is_whole = self.session.machine().pot().is_none_or(|pot| pot.coins == 0);
             let round = self.session.play_round()?;
             self.listen();
             self.session.begin_round();
             if round.trouble.is_some() {
                 return Ok(round.trouble);
             }
-            self.average.iter_mut().filter(|_| is_whole).for_each(|average| average.add(&round));
+            self.average.iter_mut().for_each(|average| average.add(&round, self.session.machine()));
         }
         Ok(None)
     }
