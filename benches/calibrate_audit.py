@@ -12,7 +12,7 @@ from pathlib import Path
 from harness import ROOT, SCRATCH, fairground, run
 
 SKETCHES = ROOT / "crates" / "fairground" / "tests" / "audit"
-EXPECT = {"analog_seed": "d14", "noise_seed": "pick([0, 1])"}
+EXPECT = {"analog_seed": "d14", "jackpot": "pick([0, 1000], [99, 1])", "noise_seed": "pick([0, 1])"}
 SOUND_BUILT_INS = ["led-die"]
 # Its animation makes it a hundred times as dear as the others.
 SLOW = {"chatty"}

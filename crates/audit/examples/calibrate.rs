@@ -1,25 +1,25 @@
 //! Measures the audit's false alarms and its sensitivity, on made-up outcomes.
 //!
-//!     cargo run --release -p fairground-audit --example calibrate [STREAMS]
+//!     cargo run --release -p fairground-audit --example calibrate [STREAMS [RUNS]]
 //!
-//! With 0 streams, it measures the sensitivity alone.
+//! STREAMS sound sources measure the one, and RUNS of each loaded die the other. Either may be 0.
 
-use fairground_audit::calibration::audit_stream;
-use fairground_audit::{Effort, Expected, Kind, Look, Report, Settings, Tally, Verdict};
+use fairground_audit::{
+    Effort, Expected, Kind, Look, Report, Settings, Tally, Verdict, audit_stream,
+};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 const SOURCES: [&str; 5] = ["d2", "d6", "2d6", "d100", "pick([1, 2, 3], [1, 99, 900])"];
 const TALLY_SIZES: [usize; 4] = [20, 100, 600, 3_000];
-const RUNS_FOR_SENSITIVITY: u64 = 200;
 
 /// Draws positions with these chances.
-fn source(chances: &[f64], seed: u64) -> impl FnMut() -> u32 + use<> {
+fn source(chances: &[f64], seed: u64) -> impl FnMut(usize) -> u32 + use<> {
     let mut luck = Xoshiro256PlusPlus::seed_from_u64(seed);
     let sum = |sum: &mut f64, chance: &f64| Some(std::mem::replace(sum, *sum + chance));
     let edges: Vec<f64> = chances.iter().scan(0.0, sum).skip(1).collect();
-    move || {
+    move |_| {
         let point: f64 = luck.random();
         edges.partition_point(|&edge| edge <= point) as u32
     }
@@ -41,7 +41,7 @@ fn false_alarms(streams: u64) {
         let stream = |seed| audit_stream(&expected, &settings, source(&chances, seed)).verdict;
         let tally = |seed: u64| {
             let mut draw = source(&chances, streams + seed);
-            let outcomes = (0..TALLY_SIZES[seed as usize % 4]).map(|_| names[draw() as usize]);
+            let outcomes = (0..TALLY_SIZES[seed as usize % 4]).map(|_| names[draw(0) as usize]);
             Tally::of(outcomes, &expected).audit(&settings, Look::Only).verdict
         };
         let (played, tallied): (Vec<_>, Vec<_>) =
@@ -56,11 +56,11 @@ fn false_alarms(streams: u64) {
 }
 
 /// Raises one face of a die by a growing part of its share, until that is found 9 times in 10.
-fn sensitivity() {
+fn sensitivity(runs: u64) {
     println!("\n| Effort | One face of a d6 is high by | Found |\n|---|---|---|");
     let die = Expected::of_expression("d6").expect("the expression is sound");
     for (effort, first, step) in
-        [(Effort::Low, 14, 2), (Effort::Normal, 10, 1), (Effort::High, 3, 1)]
+        [(Effort::Low, 14, 2), (Effort::Normal, 13, 1), (Effort::High, 4, 1)]
     {
         let mut settings = Settings::default();
         settings.effort = effort;
@@ -70,9 +70,9 @@ fn sensitivity() {
             chances[3] = high;
             let audit = |seed| audit_stream(&die, &settings, source(&chances, seed));
             let finds = |report: &Report| report.has(Kind::Bias);
-            let found = (0..RUNS_FOR_SENSITIVITY).into_par_iter().map(audit).filter(finds).count();
-            println!("| {} | {percent}% | {found} of {RUNS_FOR_SENSITIVITY} |", effort.name());
-            if 10 * found as u64 >= 9 * RUNS_FOR_SENSITIVITY {
+            let found = (0..runs).into_par_iter().map(audit).filter(finds).count();
+            println!("| {} | {percent}% | {found} of {runs} |", effort.name());
+            if 10 * found as u64 >= 9 * runs {
                 break;
             }
         }
@@ -80,9 +80,12 @@ fn sensitivity() {
 }
 
 fn main() {
-    let streams = std::env::args().nth(1).map_or(10_000, |count| count.parse().expect("a count"));
+    let count = |at, usual| std::env::args().nth(at).map_or(usual, |n| n.parse().expect("a count"));
+    let (streams, runs) = (count(1, 10_000), count(2, 200));
     if streams > 0 {
         false_alarms(streams);
     }
-    sensitivity();
+    if runs > 0 {
+        sensitivity(runs);
+    }
 }

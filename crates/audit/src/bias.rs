@@ -6,13 +6,15 @@ use crate::expected::ranges;
 use crate::sample::Sample;
 use crate::stats::{self, Binomial, ChiSquare, Count};
 use crate::words::{list, percent, rarity, times};
-use crate::{Finding, Kind};
+use crate::{Finding, Kind, proof};
 
 /// Values are pooled for the test of fit until each pool is due this many results. The test is
 /// sound with fewer, but weak.
 const DUE_IN_A_POOL: u64 = 10;
 /// A value that is due this often, and never comes, is called missing.
 const DUE_IF_MISSING: f64 = 8.0;
+/// Two values are no coin if one has a greater chance than this.
+const LOPSIDED: f64 = 0.9;
 
 /// Looks for bias, and finds it in a sound source with a chance of at most `alarms`.
 pub fn check(sample: &Sample, alarms: f64) -> Option<Finding> {
@@ -31,11 +33,17 @@ pub fn check(sample: &Sample, alarms: f64) -> Option<Finding> {
     (sample.runs.len() > 1).then(|| by_run(sample, alarms)).flatten()
 }
 
-/// The value or range that is furthest off, and the chance that any is as far.
+/// The value, range or pool that is furthest off, and the chance that any is as far.
 fn worst_value(sample: &Sample) -> (Range<usize>, f64) {
     let (expected, trials) = (sample.expected, sample.total());
-    let possible = (0..sample.counts.len()).filter(|&code| expected.chances[code] > 0.0);
-    let wide = expected.groups.iter().filter(|group| group.len() > 1).cloned();
+    // Of two values, the rarer tells the same story better.
+    let is_mirror = |code: usize| {
+        expected.other() == 2 && expected.chances[code] > LOPSIDED && expected.chances[code] < 1.0
+    };
+    let possible =
+        (0..sample.counts.len()).filter(|&code| expected.chances[code] > 0.0 && !is_mirror(code));
+    let wide = expected.groups.iter().cloned().chain(proof::pools(expected));
+    let wide = wide.filter(|codes| codes.len() > 1);
     let tested: Vec<_> = possible.map(|code| code..code + 1).chain(wide).collect();
     let judged = tested.iter().map(|codes| {
         let (law, count) =
@@ -192,6 +200,10 @@ fn cure(sample: &Sample, missing: &[usize]) -> &'static str {
         upper.0 - lower.1 > (upper.1 - upper.0).max(lower.1 - lower.0) / 2.0
     };
     match *missing {
+        _ if sample.expected.chances.iter().any(|&chance| chance > LOPSIDED) => {
+            "Compare the test that picks the rare value with the rules. It may use the wrong \
+             range, or wait for a number that never comes: random(a, b) never gives b."
+        }
         [_, _, ..] if (0..=values.ilog2()).any(is_stuck) => {
             "One bit of the number seems stuck. In a circuit, look for a counter output that is \
              cut or shorted. In a sketch, look for a source whose low bits never change: micros() \

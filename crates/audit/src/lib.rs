@@ -26,6 +26,7 @@
 //! | `stats` | exact tails, intervals, and the tests of fit and of independence |
 //! | `expected`, `sample` | the odds that outcomes should have; the outcomes that came |
 //! | `bias`, `dependence` | the two checks that need only outcomes |
+//! | `proof` | the bounds that `fair` needs, and the results that are lacking for them |
 //! | `tally` | reading and judging results from a real machine |
 //! | `machine` | playing a machine, and the checks that need one |
 //! | `settings`, `report`, `words` | what goes in; what comes out; its wording |
@@ -36,15 +37,15 @@
 //! - The same seed gives the same report on any number of threads. Work is counted in rounds,
 //!   never in seconds.
 //! - Clones of one moment are never counted as separate trials.
-//! - No verdict is `fair` without a proven bound on every outcome's probability.
+//! - No verdict is `fair` without a proven bound on every outcome's probability, or after a
+//!   search for faults that is shorter than that of normal effort.
 
 mod bias;
-#[doc(hidden)]
-pub mod calibration;
 mod dependence;
 mod error;
 mod expected;
 mod machine;
+mod proof;
 mod report;
 mod sample;
 mod settings;
@@ -55,6 +56,8 @@ mod words;
 pub use error::Error;
 pub use expected::Expected;
 pub use machine::audit;
+#[doc(hidden)]
+pub use machine::audit_stream;
 pub use report::{
     Check, Estimate, Finding, Kind, Replay, Report, Row, Shares, Steering, Verdict, Winnings,
 };

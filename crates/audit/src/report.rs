@@ -1,5 +1,7 @@
 //! What an audit found. Texts are whole sentences, unless they are names.
 
+use crate::proof::{self, Pool};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Fair,
@@ -56,7 +58,8 @@ pub struct Report {
     pub bound: f64,
     /// All the rounds that were played, or the results in a tally.
     pub rounds: u64,
-    /// About how many more results an undecided tally needs, if its source is sound.
+    /// About how many more results, or ordinary rounds of a machine, would prove the bounds that
+    /// are unproven, if the source is sound.
     pub more_needed: Option<u64>,
 }
 
@@ -111,6 +114,9 @@ pub struct Shares {
     pub total: u64,
     pub rows: Vec<Row>,
     pub bound: f64,
+    pub(crate) pools: Vec<Pool>,
+    /// The share of the doubt that this look at the data may use.
+    pub(crate) look: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -192,17 +198,27 @@ impl Report {
         self.bound = self.shares.iter().map(|shares| shares.bound).reduce(f64::max).unwrap_or(1.0);
         let shown = (self.bound * 1e4).ceil() / 1e4;
         let bound = format!("every probability is within {shown} of the rules' (99% confidence)");
-        (self.verdict, self.reason) = match (self.findings.len(), open) {
-            (1, _) => (Verdict::Unfair, "One fault was found.".to_owned()),
-            (faults @ 2.., _) => (Verdict::Unfair, format!("{faults} faults were found.")),
-            (0, Some(open)) => (Verdict::Undecided, open),
-            (0, None) if self.bound <= tolerance => {
-                (Verdict::Fair, format!("No fault was found, and {bound}."))
+        let lacks = self.shares.iter().filter_map(|shares| shares.shortfall(tolerance));
+        let lack = lacks.max_by_key(|lack| lack.more);
+        (self.verdict, self.reason) = match (self.findings.len(), lack, open) {
+            (1, ..) => (Verdict::Unfair, "One fault was found.".to_owned()),
+            (faults @ 2.., ..) => (Verdict::Unfair, format!("{faults} faults were found.")),
+            (0, Some(lack), open) => {
+                self.more_needed = Some(lack.more);
+                self.notes.extend(open);
+                let need = lack.need;
+                let reason = format!("No fault was found, and {bound}, but `fair` needs {need}.");
+                (Verdict::Undecided, reason)
             }
-            (0, None) => (
-                Verdict::Undecided,
-                format!("No fault was found, and {bound}, but `fair` needs {tolerance}."),
-            ),
+            (0, None, Some(open)) => (Verdict::Undecided, open),
+            (0, None, None) => {
+                let factor = proof::factor(tolerance);
+                let reason = format!(
+                    "No fault was found, and {bound}. Rare values, pooled where they carry little, \
+                     are within a factor of {factor}."
+                );
+                (Verdict::Fair, reason)
+            }
         };
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::proof::{self, Pool};
 use crate::settings::DOUBT;
 use crate::{Expected, Row, Shares, stats};
 
@@ -84,6 +85,12 @@ impl<'a> Sample<'a> {
         let rows = self.shown_groups().map(row).collect();
         // No narrower than the intervals that are shown beside it.
         let bound = self.bound(DOUBT * look.min(0.5));
-        Shares { name: self.name.to_owned(), total, rows, bound }
+        let pool = |codes: Range<usize>| Pool {
+            label: self.expected.label(&codes),
+            count: self.count_of(&codes),
+            chance: self.expected.chance_of(&codes),
+        };
+        let pools = proof::pools(self.expected).into_iter().map(pool).collect();
+        Shares { name: self.name.to_owned(), total, rows, bound, pools, look }
     }
 }

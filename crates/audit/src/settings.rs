@@ -15,6 +15,7 @@ pub struct Settings {
     pub effort: Effort,
     pub seed: u64,
     /// How far a probability may be from the rules', or be moved by timing, in a fair machine.
+    /// Above 0.03, it also widens the factor of 1.5 by which a rare value's chance may be off.
     pub tolerance: f64,
 }
 
@@ -22,6 +23,11 @@ impl Default for Settings {
     fn default() -> Self {
         Settings { effort: Effort::Normal, seed: 1, tolerance: 0.03 }
     }
+}
+
+/// How many times wider than usual a tolerance is, and at least 1.
+pub fn looseness(tolerance: f64) -> f64 {
+    (tolerance / Settings::default().tolerance).max(1.0)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +39,7 @@ pub enum Effort {
 }
 
 /// The work that an effort stands for.
+#[derive(Clone, Copy)]
 pub struct Plan {
     /// The numbers of ordinary rounds after which the outcomes are looked at.
     pub looks: &'static [usize],
@@ -61,8 +68,15 @@ impl Plan {
     pub fn is_done(&self, report: &Report, rounds: usize, tolerance: f64) -> bool {
         let draws =
             report.shares.iter().map(|shares| shares.total as usize).fold(rounds, usize::max);
-        let is_proven = report.shares.iter().all(|shares| shares.bound <= tolerance);
+        let is_proven = report.shares.iter().all(|shares| shares.is_proven(tolerance));
         !report.findings.is_empty() || is_proven && draws >= self.least_draws
+    }
+
+    /// A quick look can convict a machine, but to clear one takes the searches of normal effort.
+    pub fn to_clear(self) -> Plan {
+        let (normal, Plan { looks, least_draws, other_errors, .. }) = (Effort::Normal.plan(), self);
+        let is_quick = self.power_ups < normal.power_ups;
+        if is_quick { Plan { looks, least_draws, other_errors, ..normal } } else { self }
     }
 }
 
@@ -86,7 +100,7 @@ impl Effort {
                 other_errors: &[],
             },
             Effort::Normal => Plan {
-                looks: &[1_600, 2_400, 3_200, 4_800, 6_400, 9_600, 16_000, 32_000, 64_000],
+                looks: &[1_600, 2_400, 3_200, 4_800, 6_400, 9_600, 16_000, 32_000, 40_000, 64_000],
                 least_draws: 6_400,
                 power_ups: 800,
                 practice: 960,

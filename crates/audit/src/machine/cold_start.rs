@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use fairground_machine::Step;
-use rayon::prelude::*;
 
-use super::lanes::{Lanes, in_order};
+use super::contacts::Contacts;
+use super::lanes::{Lanes, append};
 use super::ordinary::Ordinary;
 use super::routine::{Casual, Hands, Played, Seat, Tidy};
 use super::subject::Subject;
@@ -34,10 +34,11 @@ const CIRCUIT_CURE: &str = "The circuit wakes in the same state, and does not mo
 
 /// What came of switching a machine on many times.
 pub struct PowerUps {
+    lanes: Lanes,
     /// The first round with an outcome, for each power-up of each copy of the machine.
     pub firsts: Vec<Vec<Played>>,
-    /// The first values of the first subject, for the power-ups that were played on.
-    openings: Vec<Vec<String>>,
+    /// The first values of the first subject, for the power-ups of each copy that were played on.
+    openings: Vec<Vec<Vec<String>>>,
     /// The machine writes its EEPROM, so that one power-up follows from another.
     remembers: bool,
 }
@@ -50,7 +51,7 @@ pub fn first_round(
     hands: &mut dyn Hands,
 ) -> Result<Played> {
     bench.tick("switching on")?;
-    seat.power_cycle(&bench.routine, hands)?;
+    seat.power_cycle(bench.routine, hands)?;
     let first = seat.play(steps, hands)?;
     if first.round.trouble.is_some() { seat.play(steps, hands) } else { Ok(first) }
 }
@@ -80,29 +81,33 @@ impl PowerUps {
             values.truncate(length);
             Ok((first, values))
         })?;
-        let done: usize = long.iter().map(Vec::len).sum();
-        let short = lanes.play(bench.plan.power_ups - done, |seat| {
-            first_round(bench, seat, &opening, &mut Casual)
-        })?;
-
-        let mut power_ups = PowerUps { firsts: vec![], openings: vec![], remembers };
-        for (long, short) in long.into_iter().zip(short) {
-            let (firsts, openings): (Vec<_>, Vec<_>) = long.into_iter().unzip();
-            power_ups.firsts.push([firsts, short].concat());
-            power_ups.openings.extend(openings.into_iter().filter(|values| values.len() == length));
+        let mut power_ups = PowerUps { lanes, firsts: vec![], openings: vec![], remembers };
+        for lane in long {
+            let (firsts, mut openings): (Vec<_>, Vec<_>) = lane.into_iter().unzip();
+            openings.retain(|values| values.len() == length);
+            power_ups.firsts.push(firsts);
+            power_ups.openings.push(openings);
         }
+        power_ups.fill_up(bench)?;
         Ok(power_ups)
+    }
+
+    fn count(&self) -> usize {
+        Contacts::Either.among(&self.firsts).map(Vec::len).sum()
+    }
+
+    /// Switches on until there are as many power-ups as the plan says.
+    fn fill_up(&mut self, bench: &Bench) -> Result<()> {
+        let opening = bench.routine.split(bench.blueprint).0;
+        let lacking = bench.plan.power_ups.saturating_sub(self.count());
+        let more = self.lanes.play(lacking, |seat| first_round(bench, seat, &opening, &mut Casual));
+        append(&mut self.firsts, more?);
+        Ok(())
     }
 
     /// Machines to switch off and on. Each `set` has its own seeds.
     fn lanes(bench: &Bench, remembers: bool, set: usize) -> Result<Lanes> {
-        let seat = |lane: usize| {
-            let seed = bench.seed(Purpose::PowerUps, set * LANES + lane);
-            let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Casual)?;
-            seat.session.stop_recording();
-            Ok(seat)
-        };
-        in_order((0..if remembers { 1 } else { LANES }).into_par_iter().map(seat)).map(Lanes::of)
+        Lanes::new(bench, !remembers, |lane| bench.seed(Purpose::PowerUps, set * LANES + lane))
     }
 
     /// Machines for more power-ups, which are not those that were gathered.
@@ -112,16 +117,17 @@ impl PowerUps {
 
     /// Whether copies that are switched on separately can be trusted to play differently.
     pub fn are_independent(&self, bench: &Bench) -> bool {
-        let looks_sound = |subject| bias::check(&self.sample(subject), 1e-4).is_none();
+        let looks_sound =
+            |subject| bias::check(&self.sample(subject, Contacts::Either), 1e-4).is_none();
         bench.blueprint.is_circuit()
             || !self.remembers
-                && self.agreeing_pairs() == 0
+                && self.agreeing_pairs(Contacts::Either) == 0
                 && bench.game.primary().all(looks_sound)
     }
 
-    fn sample<'a>(&self, subject: &'a Subject) -> Sample<'a> {
+    fn sample<'a>(&self, subject: &'a Subject, contacts: Contacts) -> Sample<'a> {
         let mut sample = subject.sample();
-        for lane in &self.firsts {
+        for lane in contacts.among(&self.firsts) {
             sample.add_run(
                 lane.iter().filter_map(|played| subject.values(&played.round).into_iter().next()),
             );
@@ -130,63 +136,87 @@ impl PowerUps {
     }
 
     /// How often each opening came. Its first value is left out, which may have its own source.
-    fn opening_counts(&self) -> HashMap<&[String], usize> {
+    fn opening_counts(&self, contacts: Contacts) -> HashMap<&[String], usize> {
         let mut counts = HashMap::new();
-        self.openings.iter().for_each(|values| *counts.entry(&values[1..]).or_default() += 1);
+        for values in contacts.among(&self.openings).flatten() {
+            *counts.entry(&values[1..]).or_default() += 1;
+        }
         counts
     }
 
-    fn agreeing_pairs(&self) -> usize {
-        self.opening_counts().values().map(|count| count * (count - 1) / 2).sum()
+    fn agreeing_pairs(&self, contacts: Contacts) -> usize {
+        self.opening_counts(contacts).values().map(|count| count * (count - 1) / 2).sum()
     }
 
-    pub fn judge(&self, bench: &Bench, ordinary: &Ordinary, report: &mut Report) -> Result<()> {
-        let power_ups: usize = self.firsts.iter().map(Vec::len).sum();
-        let kept = if self.remembers { ", with the EEPROM kept" } else { "" };
-        report.checked(Kind::ColdStart, format!("The first round of {power_ups} power-ups{kept}."));
-        report.first_shares =
-            bench.game.primary().map(|subject| self.sample(subject).shares(1.0)).collect();
+    /// About how many different openings there are, if they repeat.
+    fn different_openings(&self, contacts: Contacts) -> Option<f64> {
+        let all = contacts.among(&self.openings).flatten().count();
+        let agreeing = self.agreeing_pairs(contacts);
+        (agreeing >= 2).then(|| (all * (all - 1) / 2) as f64 / agreeing as f64)
+    }
 
-        let found = match self.repeats(bench, report) {
-            Some(finding) => Some((finding, 2, 5)),
+    pub fn judge(&mut self, bench: &Bench, ordinary: &Ordinary, report: &mut Report) -> Result<()> {
+        let repeats = Contacts::find(COINCIDENCE, |kind, _| self.repeats(bench, kind, report));
+        let found = match repeats {
+            Some(found) => Some((found, 2, 5)),
             None => {
-                let mut each = bench
-                    .game
-                    .primary()
-                    .filter_map(|subject| self.first_values(bench, subject, ordinary, report));
-                each.next().map(|finding| (finding, SHOWN_POWER_UPS, 1))
+                self.note_repeats(report);
+                self.fill_up(bench)?;
+                let alarms = alarms(Kind::ColdStart) / bench.game.primary().count() as f64;
+                let found = bench.game.primary().find_map(|subject| {
+                    Contacts::find(alarms, |contacts, alarms| {
+                        let later = ordinary.sample(subject, contacts);
+                        first_values(
+                            subject,
+                            &self.sample(subject, contacts),
+                            &later,
+                            alarms,
+                            report,
+                        )
+                    })
+                });
+                found.map(|found| (found, SHOWN_POWER_UPS, 1))
             }
         };
-        if let Some((finding, power_ups, rounds)) = found {
+        if let Some(((contacts, finding), power_ups, rounds)) = found {
             let cure = if bench.blueprint.is_circuit() { CIRCUIT_CURE } else { BOARD_CURE };
             let finding = Finding { kind: Kind::ColdStart, cure: cure.to_owned(), ..finding };
-            report.findings.push(finding.shown_by(demonstrate(bench, power_ups, rounds)?));
+            let replay = demonstrate(&bench.with(contacts), power_ups, rounds)?;
+            report.findings.push(finding.shown_by(replay));
         }
+        let kept = if self.remembers { ", with the EEPROM kept" } else { "" };
+        let summary = format!("The first round of {} power-ups{kept}.", self.count());
+        report.checked(Kind::ColdStart, summary);
+        let shares = |subject| self.sample(subject, Contacts::Either).shares(1.0);
+        report.first_shares = bench.game.primary().map(shares).collect();
         Ok(())
     }
 
-    /// Power-ups that play the same values as others.
-    fn repeats(&self, bench: &Bench, report: &mut Report) -> Option<Finding> {
-        let (all, agreeing) = (self.openings.len(), self.agreeing_pairs());
-        let commonest =
-            self.opening_counts().into_iter().max_by_key(|&(values, count)| (count, values));
-        let (values, count) = commonest.filter(|_| agreeing >= 2)?;
-        let different = (all * (all - 1) / 2) as f64 / agreeing as f64;
-        if different > FEW_OPENINGS {
+    fn note_repeats(&self, report: &mut Report) {
+        let different = self.different_openings(Contacts::Either);
+        if let Some(different) = different.filter(|&different| different > FEW_OPENINGS) {
             report.notes.push(format!(
                 "Power-ups repeat each other: there seem to be only about {different:.0} different \
                  series of results. Someone who had recorded them all could tell from the first \
                  few rounds which one is playing. A seed from the time of the first press gives \
                  far more."
             ));
-            return None;
         }
+    }
+
+    /// Power-ups that play the same values as others.
+    fn repeats(&self, bench: &Bench, contacts: Contacts, report: &Report) -> Option<Finding> {
+        let different = self.different_openings(contacts).filter(|&few| few <= FEW_OPENINGS)?;
+        let counts = self.opening_counts(contacts).into_iter();
+        let (values, count) = counts.max_by_key(|&(values, count)| (count, values))?;
+        let openings = || contacts.among(&self.openings).flatten();
+        let all = openings().count();
         // A machine that is stuck on a few values repeats itself whenever it is switched on.
         if report.has(Kind::Bias) && values.iter().all(|value| *value == values[0]) {
             return None;
         }
         let name = &bench.game.subjects[0].name;
-        let example = self.openings.iter().find(|opening| opening[1..] == *values)?;
+        let example = openings().find(|opening| opening[1..] == *values)?;
         let series = example[..example.len().min(10)].join(", ");
         let summary = match count == all {
             true => format!(
@@ -196,7 +226,7 @@ impl PowerUps {
                 "Only about {different:.0} different series of `{name}` follow a power-up, such as {series}."
             ),
         };
-        let summary = match self.openings.iter().all(|opening| opening == example) {
+        let summary = match openings().all(|opening| opening == example) {
             true => summary.replace(", such as", ":"),
             false => summary,
         };
@@ -207,61 +237,58 @@ impl PowerUps {
         );
         Some(Finding::new(Kind::ColdStart, count as f64 / all as f64, summary, evidence, ""))
     }
+}
 
-    /// First values that are uneven, or that follow from the power-up before.
-    fn first_values(
-        &self,
-        bench: &Bench,
-        subject: &Subject,
-        ordinary: &Ordinary,
-        report: &Report,
-    ) -> Option<Finding> {
-        let alarms = alarms(Kind::ColdStart) / bench.game.primary().count() as f64;
-        let (sample, later) = (self.sample(subject), ordinary.sample(subject));
-        let grouped = |sample: &Sample| {
-            subject.expected.groups.iter().map(|codes| sample.count_of(codes)).collect::<Vec<_>>()
-        };
-        let differs = || {
-            let rows = [grouped(&sample), grouped(&later)];
-            ChiSquare::independence(rows.iter().map(Vec::as_slice)).chance() <= alarms
-        };
-        if let Some(finding) =
-            bias::check(&sample, 0.7 * alarms).filter(|_| !report.has(Kind::Bias) || differs())
+/// First values that are uneven, or that follow from the power-up before.
+fn first_values(
+    subject: &Subject,
+    sample: &Sample,
+    later: &Sample,
+    alarms: f64,
+    report: &Report,
+) -> Option<Finding> {
+    let grouped = |sample: &Sample| {
+        subject.expected.groups.iter().map(|codes| sample.count_of(codes)).collect::<Vec<_>>()
+    };
+    let differs = || {
+        let rows = [grouped(sample), grouped(later)];
+        ChiSquare::independence(rows.iter().map(Vec::as_slice)).chance() <= alarms
+    };
+    if let Some(finding) =
+        bias::check(sample, 0.7 * alarms).filter(|_| !report.has(Kind::Bias) || differs())
+    {
+        let names = subject.expected.names().iter().zip(&sample.counts);
+        let seen: Vec<&String> =
+            names.filter(|(_, count)| **count > 0).map(|(name, _)| name).collect();
+        let summary = match 2 * seen.len() <= subject.expected.names().len()
+            && sample.strangers.is_empty()
+            && finding.summary.contains("never")
         {
-            let names = subject.expected.names().iter().zip(&sample.counts);
-            let seen: Vec<&String> =
-                names.filter(|(_, count)| **count > 0).map(|(name, _)| name).collect();
-            let summary = match 2 * seen.len() <= subject.expected.names().len()
-                && sample.strangers.is_empty()
-                && finding.summary.contains("never")
-            {
-                true => format!(
-                    "The first `{}` after power-on is always {}, which should happen in {} of power-ups.",
-                    subject.name,
-                    list(&seen).replace(" and ", " or "),
-                    percent(
-                        seen.iter()
-                            .map(|name| subject.expected.chances
-                                [subject.expected.code(name) as usize])
-                            .sum()
-                    )
-                ),
-                false => format!("In the first round after power-on, {}", finding.summary),
-            };
-            return Some(Finding { summary, ..finding });
-        }
-        let finding =
-            dependence::check(&sample, 0.29 * alarms).filter(|_| !report.has(Kind::Dependence))?;
-        let summary = format!("From one power-up to the next, the first {}", finding.summary);
-        Some(Finding { summary, ..finding })
+            true => format!(
+                "The first `{}` after power-on is always {}, which should happen in {} of power-ups.",
+                subject.name,
+                list(&seen).replace(" and ", " or "),
+                percent(
+                    seen.iter()
+                        .map(|name| subject.expected.chances[subject.expected.code(name) as usize])
+                        .sum()
+                )
+            ),
+            false => format!("In the first round after power-on, {}", finding.summary),
+        };
+        return Some(Finding { summary, ..finding });
     }
+    let finding =
+        dependence::check(sample, 0.29 * alarms).filter(|_| !report.has(Kind::Dependence))?;
+    let summary = format!("From one power-up to the next, the first {}", finding.summary);
+    Some(Finding { summary, ..finding })
 }
 
 /// Whether starting and playing a few rounds changes the EEPROM.
 fn remembers(bench: &Bench) -> Result<bool> {
     let machine = fairground_machine::Machine::new(bench.blueprint, 0)?;
     let Some(blank) = machine.board().map(|board| board.eeprom()) else { return Ok(false) };
-    let mut seat = Seat::new(bench.blueprint, 0, &bench.routine, &mut Casual)?;
+    let mut seat = Seat::new(bench.blueprint, 0, bench.routine, &mut Casual)?;
     for _ in 0..3 {
         seat.play(&bench.routine.steps, &mut Casual)?;
     }
@@ -270,14 +297,14 @@ fn remembers(bench: &Bench) -> Result<bool> {
 
 fn demonstrate(bench: &Bench, power_ups: usize, rounds: usize) -> Result<crate::Replay> {
     let seed = bench.seed(Purpose::Demonstration, 0);
-    let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Tidy)?;
+    let mut seat = Seat::new(bench.blueprint, seed, bench.routine, &mut Tidy)?;
     let steps = match rounds {
         1 => [bench.routine.split(bench.blueprint).0, vec![Step::Look]].concat(),
         _ => bench.routine.brief(bench.blueprint),
     };
     for power_up in 0..power_ups {
         if power_up > 0 {
-            seat.power_cycle(&bench.routine, &mut Tidy)?;
+            seat.power_cycle(bench.routine, &mut Tidy)?;
         }
         let is_missed = seat.play(&steps, &mut Tidy)?.round.trouble.is_some();
         for _ in usize::from(!is_missed)..rounds {

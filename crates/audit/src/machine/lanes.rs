@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::contacts::Contacts;
 use super::routine::{Casual, Seat};
 use super::{Bench, Purpose};
 use crate::error::Result;
@@ -10,34 +11,62 @@ use crate::settings::LANES;
 pub struct Lanes(Vec<Seat>);
 
 impl Lanes {
-    /// Where power-ups may repeat each other, only one is played: copies would count the same
-    /// rounds many times.
+    /// Lanes for ordinary play.
     pub fn open(bench: &Bench, are_independent: bool) -> Result<Lanes> {
+        let mut lanes = Lanes::new(bench, are_independent, |lane| bench.seed(Purpose::Lane, lane))?;
+        // The first round belongs to the check of the cold start.
+        let steps = &bench.routine.steps;
+        in_order(lanes.0.par_iter_mut().map(|seat| seat.play(steps, &mut Casual)))?;
+        Ok(lanes)
+    }
+
+    /// Where power-ups may repeat each other, there is one lane for each kind of contacts: more
+    /// would count the same rounds many times.
+    pub fn new(
+        bench: &Bench,
+        are_independent: bool,
+        seed: impl Fn(usize) -> u64 + Sync,
+    ) -> Result<Lanes> {
         let seat = |lane| {
-            let seed = bench.seed(Purpose::Lane, lane);
-            let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Casual)?;
+            let blueprint = bench.with(Contacts::of_lane(lane)).blueprint;
+            let mut seat = Seat::new(blueprint, seed(lane), bench.routine, &mut Casual)?;
             seat.session.stop_recording();
-            // The first round belongs to the check of the cold start.
-            seat.play(&bench.routine.steps, &mut Casual)?;
             Ok(seat)
         };
-        let lanes = if are_independent { LANES } else { 1 };
+        let lanes = if are_independent { LANES } else { 2 };
         in_order((0..lanes).into_par_iter().map(seat)).map(Lanes)
     }
 
-    pub fn of(seats: Vec<Seat>) -> Lanes {
-        Lanes(seats)
-    }
-
-    /// Shares about this many turns among the lanes, and gives the results lane by lane.
+    /// Plays about this many turns that count together, and half as many with each kind of
+    /// contacts at the least. Gives the results lane by lane.
     pub fn play<T: Send>(
         &mut self,
         turns: usize,
         turn: impl Fn(&mut Seat) -> Result<T> + Sync,
     ) -> Result<Vec<Vec<T>>> {
-        let each = turns.div_ceil(self.0.len());
-        let seats = self.0.par_iter_mut().with_max_len(1);
-        in_order(seats.map(|seat| (0..each).map(|_| turn(seat)).collect()))
+        let lanes = self.0.len();
+        let each = |lane| if lanes < LANES && lane == 0 { turns } else { turns.div_ceil(lanes) };
+        self.play_each(each, turn)
+    }
+
+    /// Shares about this many turns among some of the lanes.
+    pub fn play_with<T: Send>(
+        &mut self,
+        contacts: Contacts,
+        turns: usize,
+        turn: impl Fn(&mut Seat) -> Result<T> + Sync,
+    ) -> Result<Vec<Vec<T>>> {
+        let (lanes, each) = (self.0.len(), turns.div_ceil(contacts.among(&self.0).count()));
+        self.play_each(|lane| if contacts.has(lane, lanes) { each } else { 0 }, turn)
+    }
+
+    fn play_each<T: Send>(
+        &mut self,
+        turns: impl Fn(usize) -> usize + Sync,
+        turn: impl Fn(&mut Seat) -> Result<T> + Sync,
+    ) -> Result<Vec<Vec<T>>> {
+        let seats = self.0.par_iter_mut().enumerate().with_max_len(1);
+        in_order(seats.map(|(lane, seat)| (0..turns(lane)).map(|_| turn(seat)).collect()))
     }
 
     /// What the simulation found doubtful in the first lane.
@@ -45,6 +74,12 @@ impl Lanes {
         let warnings = self.0[0].session.machine().warnings();
         warnings.into_iter().map(|warning| format!("The simulation warns: {warning}.")).collect()
     }
+}
+
+/// Adds to each lane's results.
+pub fn append<T>(lanes: &mut Vec<Vec<T>>, more: Vec<Vec<T>>) {
+    lanes.resize_with(more.len(), Vec::new);
+    lanes.iter_mut().zip(more).for_each(|(lane, more)| lane.extend(more));
 }
 
 /// All the results, or the first error in their order, whichever thread was first.

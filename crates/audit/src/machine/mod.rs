@@ -4,8 +4,10 @@
 //! shows in ordinary play is not reported again as one of power-on or of timing.
 
 mod cold_start;
+mod contacts;
 mod endings;
 mod lanes;
+mod made_up;
 mod ordinary;
 mod routine;
 mod rules;
@@ -21,6 +23,8 @@ use fairground_solve::Progress;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+use self::contacts::Contacts;
+pub use self::made_up::audit_stream;
 use self::routine::Routine;
 use self::subject::Game;
 use crate::error::{Error, Result};
@@ -31,32 +35,39 @@ use crate::{Effort, Replay, Report, Settings};
 /// number of rounds so far, from any thread, and cancels the audit by returning false.
 pub fn audit(blueprint: &Blueprint, settings: &Settings, progress: Progress) -> Result<Report> {
     let mut report = Report::new();
-    let game = Game::of(blueprint, &mut report)?;
+    let game = Game::of(blueprint, progress, &mut report)?;
     let mut blueprint = blueprint.clone();
     let routine = warm_up::find_routine(&mut blueprint, settings.seed, &mut report)?;
     let blueprint = &blueprint;
     let mut plan = settings.effort.plan();
     if settings.effort == Effort::Normal && routine.is_slow {
         plan = Plan { looks: plan.looks, trials: plan.trials, ..Effort::Low.plan() };
-        let note =
-            "The sketch is slow to simulate, so it was played only until there was a verdict.";
-        report.notes.push(note.to_owned());
     }
-    let bench = Bench { blueprint, settings, plan, game, routine, progress, rounds: 0.into() };
+    let bench = Bench {
+        blueprint,
+        clean: &blueprint.with_clean_contacts()?,
+        settings,
+        plan,
+        game: &game,
+        routine: &routine,
+        progress,
+        rounds: &0.into(),
+    };
 
-    let power_ups = cold_start::PowerUps::gather(&bench)?;
+    let mut power_ups = cold_start::PowerUps::gather(&bench)?;
     let mut lanes = lanes::Lanes::open(&bench, power_ups.are_independent(&bench))?;
     let played = ordinary::check(&bench, &mut lanes, &mut report)?;
-    power_ups.judge(&bench, &played, &mut report)?;
-    rules::check(&bench, &played, &mut report)?;
-    sequence::check(&bench, &played, &mut report)?;
-    let open = timing::check(&bench, &mut lanes, &played, &power_ups, &mut report)?;
+    let rules = rules::check(&bench, &played, &mut report)?;
+    power_ups.judge(&bench.after(&report), &played, &mut report)?;
+    let sequence = sequence::check(&bench.after(&report), &played, &mut report)?;
+    let timing =
+        timing::check(&bench.after(&report), &mut lanes, &played, &power_ups, &mut report)?;
 
     report.notes.extend(lanes.warnings());
     report.not_checked.push(unseen(blueprint).to_owned());
     report.not_checked.push("Walking away in the middle of a round, and cutting the power.".into());
-    report.rounds = bench.rounds.into_inner();
-    report.conclude(settings.tolerance, open);
+    report.rounds = bench.rounds.load(Ordering::Relaxed);
+    played.conclude(settings.tolerance, timing.or(rules).or(sequence), &mut report);
     Ok(report)
 }
 
@@ -70,14 +81,17 @@ fn unseen(blueprint: &Blueprint) -> &'static str {
 }
 
 /// All that the checks share.
+#[derive(Clone, Copy)]
 struct Bench<'a> {
     blueprint: &'a Blueprint,
+    /// The same, with clean contacts.
+    clean: &'a Blueprint,
     settings: &'a Settings,
     plan: Plan,
-    game: Game,
-    routine: Routine,
+    game: &'a Game,
+    routine: &'a Routine,
     progress: Progress<'a>,
-    rounds: AtomicU64,
+    rounds: &'a AtomicU64,
 }
 
 /// What a seed is wanted for. Each purpose has its own series.
@@ -90,6 +104,22 @@ enum Purpose {
 }
 
 impl Bench<'_> {
+    /// The bench for the next check, which must be thorough while the machine may yet be cleared.
+    fn after(self, report: &Report) -> Self {
+        if report.findings.is_empty() { Bench { plan: self.plan.to_clear(), ..self } } else { self }
+    }
+
+    /// The bench for a single machine, which has clean contacts only if those alone are meant.
+    fn with(self, contacts: Contacts) -> Self {
+        if contacts == Contacts::Clean { Bench { blueprint: self.clean, ..self } } else { self }
+    }
+
+    /// What `run` must set to get this bench's contacts.
+    fn contact_settings(&self) -> Vec<String> {
+        let is_cleaned = std::ptr::eq(self.blueprint, self.clean);
+        is_cleaned.then(|| Blueprint::CLEAN_CONTACTS.to_owned()).into_iter().collect()
+    }
+
     /// A seed that is short enough to type.
     fn seed(&self, purpose: Purpose, number: usize) -> u64 {
         let mut mixer = SplitMix64::seed_from_u64(self.settings.seed);
@@ -105,6 +135,7 @@ impl Bench<'_> {
 
     /// All that was done in a session, which began with this seed.
     fn replay(&self, seed: u64, session: &Session) -> Replay {
-        Replay { seed, steps: session.script().text(self.blueprint.panel()), ..Replay::default() }
+        let steps = session.script().text(self.blueprint.panel());
+        Replay { seed, steps, settings: self.contact_settings(), ..Replay::default() }
     }
 }

@@ -1,14 +1,15 @@
 //! Ordinary play, and the checks of bias and dependence on it.
 
-use super::lanes::Lanes;
+use super::contacts::Contacts;
+use super::lanes::{Lanes, append};
 use super::routine::{Casual, Played, Seat};
 use super::subject::{Origin, Subject};
 use super::{Bench, Purpose};
 use crate::error::{Error, Result};
 use crate::sample::Sample;
-use crate::settings::alarms;
+use crate::settings::{LANES, Plan, alarms};
 use crate::words::list;
-use crate::{Finding, Kind, Replay, Report, bias, dependence};
+use crate::{Effort, Finding, Kind, Replay, Report, bias, dependence};
 
 /// A machine that gives no outcome this many times in a row has stopped.
 const HOPELESS: usize = 30;
@@ -16,6 +17,15 @@ const HOPELESS: usize = 30;
 /// The rounds of ordinary play, lane by lane.
 pub struct Ordinary {
     pub lanes: Vec<Vec<Played>>,
+    /// How many of them count together.
+    pub rounds: usize,
+}
+
+/// The rounds that show a finding.
+pub struct Showing {
+    contacts: Contacts,
+    rounds: usize,
+    lists_each: bool,
 }
 
 impl Ordinary {
@@ -23,38 +33,88 @@ impl Ordinary {
         self.lanes.iter().flatten()
     }
 
-    pub fn sample<'a>(&self, subject: &'a Subject) -> Sample<'a> {
+    pub fn sample<'a>(&self, subject: &'a Subject, contacts: Contacts) -> Sample<'a> {
         let mut sample = subject.sample();
-        for lane in &self.lanes {
+        for lane in contacts.among(&self.lanes) {
             sample.add_run(lane.iter().flat_map(|played| subject.values(&played.round)));
         }
         sample
     }
+
+    /// Takes `more` rounds until there is a finding, or the bounds are proven, or the effort is spent.
+    pub fn play(
+        subjects: &[Subject],
+        plan: &Plan,
+        tolerance: f64,
+        mut more: impl FnMut(usize) -> Result<Vec<Vec<Played>>>,
+        replay: impl Fn(Showing) -> Option<Replay>,
+        report: &mut Report,
+    ) -> Result<Ordinary> {
+        let mut ordinary = Ordinary { lanes: vec![], rounds: 0 };
+        for &goal in plan.looks {
+            append(&mut ordinary.lanes, more(goal - ordinary.rounds)?);
+            ordinary.rounds = goal;
+            report.shares.clear();
+            let share = plan.look() / subjects.len() as f64;
+            for subject in subjects {
+                let samples = Contacts::ALL.map(|contacts| ordinary.sample(subject, contacts));
+                // What is wrong with a draw spreads to all that follows from it.
+                if subject.is_primary || report.findings.is_empty() {
+                    let found = judge(subject, &samples, share, goal).into_iter();
+                    report.findings.extend(
+                        found.map(|(finding, shown)| Finding { replay: replay(shown), ..finding }),
+                    );
+                }
+                if subject.reading().is_some() {
+                    let mut shares = samples[Contacts::Either as usize].shares(plan.look());
+                    shares.pools.retain(|_| !subject.is_derived);
+                    report.shares.push(shares);
+                }
+            }
+            if plan.is_done(report, goal, tolerance) {
+                break;
+            }
+        }
+        Ok(ordinary)
+    }
+
+    /// Gives the verdict, and says in rounds what an unproven bound needs.
+    pub fn conclude(&self, tolerance: f64, open: Option<String>, report: &mut Report) {
+        report.conclude(tolerance, open);
+        let lacks = report.shares.iter().filter_map(|shares| {
+            let rounds_each = self.rounds as f64 / shares.total.max(1) as f64;
+            Some((shares.shortfall(tolerance)?.more as f64 * rounds_each).ceil() as u64)
+        });
+        report.more_needed = report.more_needed.and(lacks.max());
+        let Some(more) = report.more_needed else { return };
+        let all = more.saturating_add(self.rounds as u64);
+        let most = |effort: Effort| effort.plan().looks.last().map_or(0, |&most| most as u64);
+        let way = match Effort::ALL.into_iter().find(|&effort| most(effort) >= all) {
+            Some(effort) => format!("which {} effort can play", effort.name()),
+            None => "which is more than any effort plays".to_owned(),
+        };
+        report.reason += &format!(" A verdict needs about {all} rounds, {way}.");
+    }
 }
 
-/// Plays until there is a finding, or the bound is proven, or the effort is spent.
 pub fn check(bench: &Bench, lanes: &mut Lanes, report: &mut Report) -> Result<Ordinary> {
-    let mut ordinary = Ordinary { lanes: vec![] };
-    let look = bench.plan.look();
-    let mut rounds = 0;
-    for &goal in bench.plan.looks {
-        let more = lanes.play(goal - rounds, |seat| play(bench, seat))?;
-        ordinary.lanes.resize(more.len(), vec![]);
-        ordinary.lanes.iter_mut().zip(more).for_each(|(lane, more)| lane.extend(more));
-        rounds = goal;
-
-        let subjects = bench.game.subjects.iter();
-        let samples: Vec<_> = subjects.map(|subject| (subject, ordinary.sample(subject))).collect();
-        report.findings = judge(bench, &samples, look, rounds);
-        let alone = samples.iter().filter(|(subject, _)| subject.reading().is_some());
-        report.shares = alone.map(|(_, sample)| sample.shares(look)).collect();
-        if bench.plan.is_done(report, rounds, bench.settings.tolerance) {
-            break;
-        }
-    }
+    let more = |rounds| lanes.play(rounds, |seat| play(bench, seat));
+    let replay = |Showing { contacts, rounds, lists_each }| {
+        let lane = bench.replay_of_lane(usize::from(contacts == Contacts::Clean));
+        Some(Replay { rounds: Some(rounds as u64), lists_each, ..lane })
+    };
+    let (subjects, tolerance) = (&bench.game.subjects, bench.settings.tolerance);
+    let ordinary = Ordinary::play(subjects, &bench.plan, tolerance, more, replay, report)?;
     let counted =
         report.shares.iter().map(|shares| format!("{} of `{}`", shares.total, shares.name));
-    let summary = format!("{rounds} ordinary rounds, which gave {}.", list(counted));
+    let contacts = match ordinary.lanes.len() {
+        _ if bench.blueprint.has_clean_contacts() => "all",
+        LANES => "half of them",
+        _ => "and half as many more",
+    };
+    let (rounds, counted) = (ordinary.rounds, list(counted));
+    let summary =
+        format!("{rounds} ordinary rounds, {contacts} with clean contacts, gave {counted}.");
     report.checked(Kind::Bias, summary);
     report.checked(
         Kind::Dependence,
@@ -77,30 +137,23 @@ fn play(bench: &Bench, seat: &mut Seat) -> Result<Played> {
     Ok(played)
 }
 
-fn judge(bench: &Bench, samples: &[(&Subject, Sample)], look: f64, rounds: usize) -> Vec<Finding> {
-    let share = look / samples.len() as f64;
-    let mut findings: Vec<Finding> = vec![];
-    let replay = |rounds: usize, lists_each| Replay {
-        rounds: Some(rounds as u64),
-        lists_each,
-        ..bench.replay_of_lane(0)
+/// `samples` are by the kind of contacts, and `share` is of each check's false alarms.
+fn judge(
+    subject: &Subject,
+    samples: &[Sample; 3],
+    share: f64,
+    rounds: usize,
+) -> Vec<(Finding, Showing)> {
+    let find = |kind: Kind, check: fn(&Sample, f64) -> Option<Finding>, rounds, lists_each| {
+        let test = |contacts: Contacts, alarms| check(&samples[contacts as usize], alarms);
+        let (contacts, finding) = Contacts::find(alarms(kind) * share, test)?;
+        Some((reworded(finding, subject), Showing { contacts, rounds, lists_each }))
     };
-    for (subject, sample) in samples {
-        // What is wrong with a draw spreads to all that follows from it.
-        if !subject.is_primary && !findings.is_empty() {
-            break;
-        }
-        let biased = bias::check(sample, alarms(Kind::Bias) * share);
-        findings.extend(
-            biased.map(|finding| reworded(finding, subject).shown_by(replay(rounds, false))),
-        );
-        if subject.reading().is_some() {
-            let dependent = dependence::check(sample, alarms(Kind::Dependence) * share);
-            let enough = (300 * rounds).div_ceil(sample.total().max(1) as usize).min(300);
-            findings.extend(dependent.map(|finding| finding.shown_by(replay(enough, true))));
-        }
-    }
-    findings
+    let enough = (300 * rounds).div_ceil(samples[0].total().max(1) as usize).min(300);
+    let biased = find(Kind::Bias, bias::check, rounds, false);
+    let dependent =
+        subject.reading().and_then(|_| find(Kind::Dependence, dependence::check, enough, true));
+    biased.into_iter().chain(dependent).collect()
 }
 
 /// Wrong odds of something that follows from sound draws are a fault of another kind.
@@ -141,10 +194,11 @@ impl Bench<'_> {
     /// Has `run` play ordinary rounds as they were played in a lane.
     pub fn replay_of_lane(&self, lane: usize) -> Replay {
         let wait = self.routine.extra_start;
+        let contacts = self.with(Contacts::of_lane(lane)).contact_settings();
         Replay {
             seed: self.seed(Purpose::Lane, lane),
             steps: if wait > 0.0 { format!("wait {wait} s") } else { String::new() },
-            settings: self.routine.habits.clone(),
+            settings: [self.routine.habits.clone(), contacts].concat(),
             ..Replay::default()
         }
     }

@@ -47,6 +47,8 @@ pub struct Pull {
 pub struct Played {
     pub round: Round,
     pub pulls: Vec<Pull>,
+    /// The contacts did not bounce.
+    pub is_clean: bool,
 }
 
 /// Decides how long each lever lasts.
@@ -135,7 +137,8 @@ impl Seat {
         self.session.begin_round();
         let mut pulls = vec![];
         self.perform(steps, hands, &mut Some(&mut pulls))?;
-        let played = Played { round: self.round(), pulls };
+        let is_clean = self.session.machine().blueprint().has_clean_contacts();
+        let played = Played { round: self.round(), pulls, is_clean };
         self.rounds += 1;
         self.misses = if played.round.trouble.is_some() { self.misses + 1 } else { 0 };
         self.last = Some(played.clone());
@@ -218,11 +221,13 @@ impl Seat {
     }
 }
 
-/// The machine's own draws or, if it names none, its outcomes.
-fn primary_readings(blueprint: &Blueprint) -> impl Iterator<Item = usize> + Clone {
+/// The machine's own draws or, if it names none whose odds are known, its outcomes.
+pub fn primary_readings(blueprint: &Blueprint) -> impl Iterator<Item = usize> + Clone {
     let readings = blueprint.readings();
-    let draws = readings.iter().filter(|reading| reading.is_draw).count();
-    0..if draws > 0 { draws } else { readings.len() }
+    let has_odds = |&at: &usize| readings[at].expect.is_some() || blueprint.rules().is_some();
+    let known = (0..readings.len()).filter(has_odds);
+    let has_draws = known.clone().any(|at| readings[at].is_draw);
+    known.filter(move |&at| readings[at].is_draw == has_draws)
 }
 
 fn has_drawn(session: &Session) -> bool {

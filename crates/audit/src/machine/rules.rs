@@ -15,7 +15,8 @@ use crate::{Finding, Kind, Replay, Report, Winnings, stats};
 /// What a round showed of some reports of the rules: each one's index and value.
 type Facts = Vec<(usize, String)>;
 
-pub fn check(bench: &Bench, ordinary: &Ordinary, report: &mut Report) -> Result<()> {
+/// Gives the question that is left open, if some payments could not be checked.
+pub fn check(bench: &Bench, ordinary: &Ordinary, report: &mut Report) -> Result<Option<String>> {
     check_trouble(bench, ordinary, report);
     let finished =
         ordinary.all().map(|played| &played.round).filter(|round| round.trouble.is_none());
@@ -31,7 +32,7 @@ pub fn check(bench: &Bench, ordinary: &Ordinary, report: &mut Report) -> Result<
         report
             .not_checked
             .push("Rules: the machine has odds to meet, but no rules file.".to_owned());
-        return Ok(());
+        return Ok(None);
     };
 
     let mut kinds: BTreeMap<&[String], BTreeSet<Facts>> = BTreeMap::new();
@@ -92,7 +93,10 @@ pub fn check(bench: &Bench, ordinary: &Ordinary, report: &mut Report) -> Result<
                 .push(Finding::new(Kind::Rules, size, summary, evidence, cure).shown_by(replay));
         }
     }
-    Ok(())
+    let is_open = unknown > 0 && !bench.blueprint.players().is_empty();
+    Ok(is_open.then(|| {
+        format!("The payments of {unknown} rounds are unchecked: the rules have too many paths.")
+    }))
 }
 
 /// The earliest round of which something holds, how many there are, and how to play up to it.

@@ -2,8 +2,9 @@
 
 use fairground_lang::{Diagnostic, Program, Source, compile};
 use fairground_machine::{Blueprint, Machine, Reading, Round, Step};
-use fairground_solve::{Options, Questions, Strategy};
+use fairground_solve::{Options, Progress, Questions, Strategy};
 
+use super::routine::primary_readings;
 use crate::error::{Error, Result};
 use crate::sample::Sample;
 use crate::{Expected, Report};
@@ -16,8 +17,10 @@ pub struct Subject {
     pub name: String,
     pub origin: Origin,
     pub expected: Expected,
-    /// It is one of the machine's own draws or, if none is named, an outcome.
+    /// It is one of the machine's own draws or, if none is tested, an outcome.
     pub is_primary: bool,
+    /// The rules work it out from draws that are tested.
+    pub is_derived: bool,
     /// A player can read it from the open panel.
     pub is_seen: bool,
 }
@@ -79,12 +82,14 @@ impl Subject {
 }
 
 impl Game {
-    pub fn of(blueprint: &Blueprint, report: &mut Report) -> Result<Game> {
+    pub fn of(blueprint: &Blueprint, progress: Progress, report: &mut Report) -> Result<Game> {
         let readings = blueprint.readings();
         if readings.is_empty() || blueprint.round().is_empty() {
             let message = format!("{} has no outcome to audit", blueprint.title());
             return Err(Error::input(message, "give its file an [outcome] or a [draw] section"));
         }
+        let mut options = Options::default();
+        options.progress = progress;
         let mut game = Game {
             subjects: vec![],
             program: None,
@@ -104,7 +109,7 @@ impl Game {
         game.add_alike_together(blueprint);
         if let Some(source) = blueprint.rules() {
             let program = with_reports(source, readings)?;
-            let tied = game.tie(blueprint, &program, report);
+            let tied = game.tie(blueprint, &program, &options, report);
             tied.map_err(|fault| Error::Rules(fault, program.source.clone()))?;
             game.program = Some(program);
         }
@@ -128,12 +133,15 @@ impl Game {
     }
 
     fn add_reading(&mut self, blueprint: &Blueprint, index: usize, expected: Expected) {
-        let (readings, reading) = (blueprint.readings(), &blueprint.readings()[index]);
+        let reading = &blueprint.readings()[index];
+        let is_primary = primary_readings(blueprint).any(|primary| primary == index);
+        let has_draw = self.subjects.iter().any(|subject| subject.is_primary);
         self.subjects.push(Subject {
             name: reading.name.clone(),
             origin: Origin::Reading { index, may_repeat: reading.is_draw },
             expected,
-            is_primary: reading.is_draw || readings.iter().all(|other| !other.is_draw),
+            is_primary,
+            is_derived: has_draw && !is_primary && reading.expect.is_none(),
             is_seen: false,
         });
     }
@@ -147,6 +155,7 @@ impl Game {
             origin: Origin::Together(all),
             expected,
             is_primary: false,
+            is_derived: false,
             is_seen: false,
         });
     }
@@ -176,12 +185,12 @@ impl Game {
         &mut self,
         blueprint: &Blueprint,
         program: &Program,
+        options: &Options,
         report: &mut Report,
     ) -> std::result::Result<(), Diagnostic> {
-        let options = Options::default();
-        let solved = fairground_solve::Game::explore(program, &options)?;
-        let play = solved.best_play(&Strategy::default(), &options)?;
-        let odds = play.odds(&Questions::default(), &options)?;
+        let solved = fairground_solve::Game::explore(program, options)?;
+        let play = solved.best_play(&Strategy::default(), options)?;
+        let odds = play.odds(&Questions::default(), options)?;
         let expected = |report: usize| {
             let distribution =
                 odds.reports[report].distribution.as_ref().expect("all was asked for");
@@ -208,7 +217,7 @@ impl Game {
         }
         if together.len() > 1 && combinations <= COMBINATIONS {
             let (readings, reports): (Vec<usize>, Vec<usize>) = together.into_iter().unzip();
-            let joint = Expected::of_distribution(program, &play.joint(&reports, &options)?);
+            let joint = Expected::of_distribution(program, &play.joint(&reports, options)?);
             self.add_together(blueprint, readings, joint);
         }
         for (player, name) in blueprint.players().iter().enumerate() {
@@ -221,6 +230,7 @@ impl Game {
                     origin,
                     expected: expected(tied),
                     is_primary: false,
+                    is_derived: false,
                     is_seen: false,
                 });
             }

@@ -1,7 +1,8 @@
 //! Verdicts on made-up outcomes.
 
-use fairground_audit::calibration::audit_stream;
-use fairground_audit::{Effort, Expected, Kind, Look, Report, Settings, Tally, Verdict};
+use fairground_audit::{
+    Effort, Expected, Kind, Look, Report, Settings, Tally, Verdict, audit_stream,
+};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Luck;
 
@@ -116,10 +117,84 @@ fn rare_outcomes_raise_no_false_alarms() {
 fn high_effort_finds_a_face_that_is_off_by_a_twentieth() {
     let (mut settings, mut luck) = (Settings::default(), Luck::seed_from_u64(4));
     settings.effort = Effort::High;
-    let face = || if luck.random_bool(0.01) { 2 } else { roll(&mut luck) - 1 };
+    let face = |_| if luck.random_bool(0.01) { 2 } else { roll(&mut luck) - 1 };
     finds(
         audit_stream(&Expected::of_expression("d6").unwrap(), &settings, face),
         Kind::Bias,
         "is 3 in",
     );
+}
+
+const JACKPOT: &str = "pick([0, 1000], [999, 1])";
+
+/// Plays a source that should follow `expression`, and whose weights in each lane are changed.
+fn played(expression: &str, effort: Effort, load: fn(usize, &mut [f64])) -> Report {
+    let expected = Expected::of_expression(expression).unwrap();
+    let (mut settings, mut luck) = (Settings::default(), Luck::seed_from_u64(1));
+    settings.effort = effort;
+    audit_stream(&expected, &settings, |lane| {
+        let mut weights: Vec<f64> = expected.values().map(|(_, chance)| chance).collect();
+        load(lane, &mut weights);
+        let mut left = luck.random::<f64>() * weights.iter().sum::<f64>();
+        let is_reached = |weight: &f64| {
+            left -= weight;
+            left < 0.0
+        };
+        weights.iter().position(is_reached).unwrap() as u32
+    })
+}
+
+#[test]
+fn a_jackpot_is_played_until_it_is_proven_or_found_wanting() {
+    finds(played(JACKPOT, Effort::Normal, |_, weights| weights[1] = 0.0), Kind::Bias, "never 1000");
+    finds(
+        played(JACKPOT, Effort::Normal, |_, weights| weights[1] *= 5.0),
+        Kind::Bias,
+        "is 1000 in",
+    );
+    let sound = played(JACKPOT, Effort::Normal, |_, _| {});
+    assert_eq!((sound.verdict, sound.rounds), (Verdict::Undecided, 64_000));
+    assert!(
+        ["is 1000", "high effort"].iter().all(|words| sound.reason.contains(words)),
+        "{sound:?}"
+    );
+    assert_eq!(played(JACKPOT, Effort::High, |_, _| {}).verdict, Verdict::Fair);
+}
+
+#[test]
+fn large_dice_are_fair_at_normal_effort_unless_one_face_is_off() {
+    for expression in ["d20", "d100", "3d6", "d1000"] {
+        let report = played(expression, Effort::Normal, |_, _| {});
+        assert_eq!(report.verdict, Verdict::Fair, "{expression}: {}", report.reason);
+    }
+    finds(played("d20", Effort::Normal, |_, weights| weights[6] *= 0.6), Kind::Bias, "is 7 in");
+    finds(played("d100", Effort::Normal, |_, weights| weights[41] *= 2.0), Kind::Bias, "is 42 in");
+}
+
+#[test]
+fn a_fault_of_one_kind_of_contacts_is_neither_halved_nor_cancelled() {
+    let clean = |lane: usize, weights: &mut [f64]| weights[0] *= [1.0, 1.5][lane % 2];
+    finds(played("d2", Effort::Normal, clean), Kind::Bias, "with clean contacts");
+    assert!(played("d2", Effort::Normal, |lane, weights| weights[lane % 2] *= 1.5).has(Kind::Bias));
+}
+
+#[test]
+fn a_short_tally_of_a_rare_value_is_undecided_and_names_it() {
+    let judged = |expression: &str, counts: &[(u32, usize)]| {
+        let rows: Vec<_> = counts.iter().map(|(face, count)| format!("{face},{count}\n")).collect();
+        let (text, expected) = (rows.concat(), Expected::of_expression(expression).unwrap());
+        let tally = Tally::read(&format!("face,count\n{text}"), &expected, &Default::default());
+        tally.unwrap().audit(&Settings::default(), Look::Only)
+    };
+    let doubled: Vec<_> = (1..=100).map(|face| (face, if face == 37 { 50 } else { 25 })).collect();
+    for (report, value) in [
+        (judged(JACKPOT, &[(0, 995), (1000, 5)]), "is 1000 "),
+        (judged("d100", &doubled), "is 37 "),
+    ] {
+        assert!(
+            report.verdict == Verdict::Undecided && report.reason.contains(value),
+            "{report:?}"
+        );
+    }
+    assert_eq!(judged(JACKPOT, &[(0, 199_800), (1000, 200)]).verdict, Verdict::Fair);
 }

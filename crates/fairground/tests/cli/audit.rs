@@ -121,6 +121,55 @@ fn a_slow_clock_can_be_aimed_at() {
 }
 
 #[test]
+fn a_quick_look_finds_a_first_roll_that_can_be_steered() {
+    let (finding, _) = faulty_die("first_press", "timing");
+    says(&finding, "summary", "in the first round after power-on");
+}
+
+#[test]
+fn a_quick_look_clears_none_of_the_other_faulty_sketches() {
+    for (name, odds) in [
+        ("analog_seed", "d14"),
+        ("counted_seed", "d6"),
+        ("even_clock", "d6"),
+        ("long_hold", "d6"),
+        ("raw_noise", "d6"),
+        ("short_period", "d6"),
+    ] {
+        let done = sketch(name).run(&format!("audit die.hex --button D2 --expect {odds} {QUICK}"));
+        assert!([1, 4].contains(&done.status), "{name}: {done:?}");
+    }
+}
+
+#[test]
+fn a_jackpot_that_never_pays_is_bias() {
+    let target = "die.hex --button D2 --expect 'pick([0, 1000], [99, 1])'";
+    says(&audited(&sketch("jackpot"), target, &["bias"])["findings"][0], "summary", "never 1000");
+}
+
+#[test]
+fn a_seed_that_needs_bounce_is_a_cold_start() {
+    let (finding, faces) = faulty_die("bounce_seed", "cold-start");
+    says(&finding, "summary", "with clean contacts");
+    assert_eq!(faces[..5], faces[5..]);
+}
+
+#[test]
+fn a_coin_that_needs_bounce_can_be_aimed_at() {
+    let folder = rewired("tests/audit/slow_coin", "", "");
+    let report = folder.run(&format!("audit machine.toml {QUICK}")).json();
+    let finding = findings(&report).iter().find(|finding| finding["kind"] == "timing").unwrap();
+    says(finding, "summary", "with clean contacts");
+    assert!(finding["size"].as_f64().unwrap() > 0.3, "{finding:#}");
+    // The setting in its command does what taking the bounce out of the netlist does.
+    let mut by_hand = finding.clone();
+    let command = finding["reproduce"].as_str().unwrap();
+    by_hand["reproduce"] = command.replace("person.bounce=0ms", "chatter=0").into();
+    assert_ne!(&by_hand, finding);
+    assert_eq!(reproduced(&folder, finding)["looks"], reproduced(&folder, &by_hand)["looks"]);
+}
+
+#[test]
 fn modulo_bias_is_named() {
     let done = sketch("modulo")
         .run("audit die.hex --button D2 --expect d6 --effort low --tolerance 0.05 --json");

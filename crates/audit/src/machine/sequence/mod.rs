@@ -5,13 +5,14 @@ mod payments;
 use fairground_machine::{Kind as ItemKind, Round, Step, Time};
 use rayon::prelude::*;
 
+use super::contacts::Contacts;
 use super::lanes::in_order;
 use super::ordinary::Ordinary;
 use super::routine::{Casual, Seat, Tidy, controls};
 use super::subject::Subject;
 use super::{Bench, Purpose};
 use crate::error::Result;
-use crate::settings::alarms;
+use crate::settings::{Plan, alarms};
 use crate::words::{list, rarity};
 use crate::{Finding, Kind, Report, bias};
 
@@ -23,33 +24,58 @@ const PRIMED_ROUNDS: usize = 60;
 const PRESS: f64 = 0.25;
 const PAUSE: f64 = 0.2;
 
-pub fn check(bench: &Bench, ordinary: &Ordinary, report: &mut Report) -> Result<()> {
+/// What a search with one kind of contacts came to.
+#[derive(Default)]
+struct Searched {
+    tried: Vec<String>,
+    findings: Vec<Finding>,
+    /// Why orders of presses were not compared with the rules.
+    unchecked: Option<&'static str>,
+}
+
+/// Gives the question that is left open, if the rules' payments could not be worked out.
+pub fn check(bench: &Bench, ordinary: &Ordinary, report: &mut Report) -> Result<Option<String>> {
+    let Searched { tried, findings, unchecked } = search(bench, ordinary, report)?;
+    let mut summary = format!("Tried {}.", list(&tried));
+    if findings.is_empty() && !bench.blueprint.has_clean_contacts() {
+        let plan = Plan { orders: bench.plan.orders / 10, ..bench.plan };
+        let clean = search(&Bench { plan, ..bench.with(Contacts::Clean) }, ordinary, report)?;
+        report.findings.extend(clean.findings.into_iter().map(|one| Contacts::Clean.noted(one)));
+        summary += " Then the same with clean contacts, but for the longest orders.";
+    }
+    report.findings.extend(findings);
+    report.not_checked.extend(unchecked.map(|why| format!("Sequence, for payments: {why}.")));
+    match tried.is_empty() {
+        true => report
+            .not_checked
+            .push("Sequence: no other control can change a draw or a payment.".to_owned()),
+        false => report.checked(Kind::Sequence, summary),
+    }
+    let why = unchecked.filter(|_| bench.game.program.is_some());
+    Ok(why.map(|why| format!("It is not known whether some order of presses overpays: {why}.")))
+}
+
+fn search(bench: &Bench, ordinary: &Ordinary, report: &Report) -> Result<Searched> {
     let (opening, rest) = bench.routine.split(bench.blueprint);
-    let mut tried = vec![];
+    let mut searched = Searched::default();
     if !controls(&opening).is_empty()
         && (!controls(rest).is_empty() || bench.routine.reveals_draws())
     {
-        tried.push("playing on without a new draw".to_owned());
-        report.findings.extend(skip_the_draw(bench, &opening, rest)?);
+        searched.tried.push("playing on without a new draw".to_owned());
+        searched.findings.extend(skip_the_draw(bench, &opening, rest)?);
     }
     let others = other_buttons(bench, &opening);
     if !others.is_empty() && !report.has(Kind::Bias) && !report.has(Kind::ColdStart) {
-        tried.push("pressing each other button before the draw".to_owned());
-        report.findings.extend(prime_the_draw(bench, &opening, &others)?);
+        searched.tried.push("pressing each other button before the draw".to_owned());
+        searched.findings.extend(prime_the_draw(bench, &opening, &others)?);
     }
     let is_paid_by_machine =
         ordinary.all().any(|played| played.round.paid.iter().any(|&paid| paid != 0))
             && !bench.routine.reveals_draws();
     if is_paid_by_machine {
-        tried.extend(payments::check(bench, &opening, rest, report)?);
+        payments::check(bench, &opening, rest, &mut searched)?;
     }
-    match tried.is_empty() {
-        true => report
-            .not_checked
-            .push("Sequence: no other control can change a draw or a payment.".to_owned()),
-        false => report.checked(Kind::Sequence, format!("Tried {}.", list(tried))),
-    }
-    Ok(())
+    Ok(searched)
 }
 
 fn name<'a>(bench: &'a Bench, item: usize) -> &'a str {
@@ -82,7 +108,7 @@ fn skip_the_draw(bench: &Bench, opening: &[Step], rest: &[Step]) -> Result<Optio
             && (bench.routine.reveals_draws() || round.paid.iter().any(|&paid| paid != 0))
     };
     let seed = bench.seed(Purpose::Sequence, 0);
-    let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Tidy)?;
+    let mut seat = Seat::new(bench.blueprint, seed, bench.routine, &mut Tidy)?;
     let (mut chance, mut repeats) = (1.0, 0);
     for _ in 0..MOST_SKIPS {
         bench.tick("trying orders of presses")?;
@@ -98,7 +124,7 @@ fn skip_the_draw(bench: &Bench, opening: &[Step], rest: &[Step]) -> Result<Optio
         }
         repeats += 1;
         if chance < alarms(Kind::Sequence) * 1e-6 {
-            let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Tidy)?;
+            let mut seat = Seat::new(bench.blueprint, seed, bench.routine, &mut Tidy)?;
             seat.play(&[opening, &[Step::Look], rest].concat(), &mut Tidy)?;
             seat.play(&[&waiting, &[Step::Look][..], rest].concat(), &mut Tidy)?;
             return Ok(Some(
@@ -150,14 +176,15 @@ fn prime_the_draw(bench: &Bench, opening: &[Step], others: &[usize]) -> Result<O
     });
     let ways: Vec<(String, Vec<Step>)> = ways.collect();
     let seed = bench.seed(Purpose::Sequence, 1);
-    let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Casual)?;
+    let mut seat = Seat::new(bench.blueprint, seed, bench.routine, &mut Casual)?;
     seat.session.stop_recording();
     let mut moments = vec![];
     for _ in 0..PRIMED_ROUNDS {
         seat.play(&bench.routine.steps, &mut Casual)?;
         moments.push(seat.clone());
     }
-    let alarms = 0.9 * alarms(Kind::Sequence) / (ways.len() * bench.game.primary().count()) as f64;
+    // For each of the two kinds of contacts.
+    let alarms = 0.45 * alarms(Kind::Sequence) / (ways.len() * bench.game.primary().count()) as f64;
     for (way, steps) in &ways {
         let rounds = in_order(moments.par_iter().map(|moment| {
             bench.tick("trying orders of presses")?;
@@ -169,7 +196,7 @@ fn prime_the_draw(bench: &Bench, opening: &[Step], others: &[usize]) -> Result<O
                 rounds.iter().filter_map(|round| subject.values(round).into_iter().next()),
             );
             let Some(finding) = bias::check(&sample, alarms) else { continue };
-            let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Tidy)?;
+            let mut seat = Seat::new(bench.blueprint, seed, bench.routine, &mut Tidy)?;
             for _ in 0..4 {
                 seat.play(&bench.routine.brief(bench.blueprint), &mut Tidy)?;
                 seat.play(

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use fairground_machine::{Round, Session, Step, Time};
 use rayon::prelude::*;
 
-use super::{PAUSE, name, other_buttons, tap};
+use super::{PAUSE, Searched, name, other_buttons, tap};
 use crate::error::Result;
 use crate::machine::lanes::in_order;
 use crate::machine::routine::{Seat, Tidy, controls};
 use crate::machine::rules::{allowed_payments, alternatives, distance, payment, readings};
 use crate::machine::{Bench, Purpose};
 use crate::words::{list, time};
-use crate::{Finding, Kind, Report};
+use crate::{Finding, Kind};
 
 /// Different draws to search from, and the power-ups in which to find them.
 const SITUATIONS: usize = 4;
@@ -81,8 +81,8 @@ pub fn check(
     bench: &Bench,
     opening: &[Step],
     rest: &[Step],
-    report: &mut Report,
-) -> Result<Option<String>> {
+    searched: &mut Searched,
+) -> Result<()> {
     let mut blank = Round::default();
     blank.values.resize(bench.blueprint.readings().len(), vec![]);
     let program = bench.game.program.as_ref();
@@ -94,8 +94,8 @@ pub fn check(
         } else {
             "there is no rules file"
         };
-        report.not_checked.push(format!("Sequence, for payments: {why}."));
-        return Ok(None);
+        searched.unchecked = Some(why);
+        return Ok(());
     };
     let mut starters = controls(opening);
     starters.sort();
@@ -123,11 +123,12 @@ pub fn check(
             kept.push(one);
         }
     }
-    report.findings.extend(kept.into_iter().map(|one| one.finding));
+    searched.findings.extend(kept.into_iter().map(|one| one.finding));
     let draws = situations.len() - 1;
-    Ok(Some(format!(
+    searched.tried.push(format!(
         "every order of up to {depth} presses, holds and waits, before a draw and after {draws} different ones"
-    )))
+    ));
+    Ok(())
 }
 
 fn is_nothing(paid: &[i64]) -> bool {
@@ -142,7 +143,7 @@ impl Search<'_> {
         let mut situations: Vec<Situation> = vec![];
         for number in 0..SEEDS {
             let seed = bench.seed(Purpose::Sequence, 2 + number);
-            let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Tidy)?;
+            let mut seat = Seat::new(bench.blueprint, seed, bench.routine, &mut Tidy)?;
             if situations.is_empty() {
                 seat.session.begin_round();
                 situations.push(Situation { seed, seat, round: None, allowed: BTreeSet::new() });

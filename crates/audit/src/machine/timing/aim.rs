@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::learn::{Tip, Try, best_tip};
 use crate::machine::Bench;
+use crate::machine::contacts::Contacts;
 use crate::machine::routine::{Hands, Lever, Played, Pull};
 use crate::machine::subject::Subject;
 use crate::words::time;
@@ -15,6 +16,8 @@ use crate::words::time;
 const LONGEST_COUNT: f64 = 20.0;
 /// Seconds from seeing the panel to acting on it.
 const REACTION: f64 = 0.2;
+/// An aim for one kind of contacts ranks below one for both, unless it gains this many times more.
+const ONE_KIND: f64 = 1.4;
 
 /// The moment from which the player counts.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,6 +55,8 @@ pub struct Aim<'a> {
     lever: Lever,
     anchor: Anchor,
     cue: Cue,
+    /// The machines on which it is learnt and used.
+    pub contacts: Contacts,
     pub timing_error: f64,
     /// By what the cue says.
     tips: BTreeMap<String, Tip>,
@@ -65,7 +70,7 @@ pub struct Shot {
 }
 
 impl<'a> Aim<'a> {
-    /// Tries every move, anchor and cue on the lessons. Gives the best aim, and then those of the
+    /// Tries every move, anchor, cue and kind of contacts on the lessons. Gives the best aim, and then those of the
     /// rest that convince.
     pub fn learn(
         bench: &'a Bench<'a>,
@@ -147,13 +152,15 @@ impl<'a> Aim<'a> {
                         lever,
                         anchor,
                         cue,
+                        contacts: Contacts::Either,
                         timing_error,
                         tips: BTreeMap::new(),
                     });
                 }
             }
         }
-        aims
+        let on = |contacts| aims.iter().map(move |aim| Aim { contacts, ..aim.clone() });
+        Contacts::ALL.into_iter().flat_map(on).collect()
     }
 
     fn practise(&mut self, lessons: &[Lesson], wanted: Option<usize>) {
@@ -168,16 +175,19 @@ impl<'a> Aim<'a> {
                 .contains(&delay)
                 .then_some((sign, Try { delay, outcome }))
         };
+        let other = |is_clean| if is_clean { Contacts::Bouncing } else { Contacts::Clean };
         lessons
             .iter()
+            .filter(|(played, _)| self.contacts != other(played.is_clean))
             .filter_map(attempt)
             .for_each(|(sign, one)| tries.entry(sign).or_default().push(one));
         let tip = |(sign, tries): (String, Vec<Try>)| {
             Some((sign, best_tip(&tries, outcomes, self.timing_error.max(0.002), wanted)?))
         };
         self.tips = tries.into_iter().filter_map(tip).collect();
+        let strongest = self.best().map_or(0.0, |(_, tip)| tip.sure_gain());
         // Weak tips would water down the proof that strong ones work. For winnings, all help.
-        let enough = if wanted.is_some() { f64::MIN_POSITIVE } else { self.rank().0 / 2.0 };
+        let enough = if wanted.is_some() { f64::MIN_POSITIVE } else { strongest / 2.0 };
         self.tips.retain(|_, tip| tip.sure_gain() >= enough);
     }
 
@@ -188,7 +198,10 @@ impl<'a> Aim<'a> {
     }
 
     fn rank(&self) -> (f64, f64) {
-        self.best().map_or((0.0, 0.0), |(_, tip)| tip.rank())
+        let (gain, evidence) = self.best().map_or((0.0, 0.0), |(_, tip)| tip.rank());
+        // Evidence grows as the square root of the rounds, of which one kind has half.
+        let handicap = if self.contacts == Contacts::Either { 1.0 } else { ONE_KIND };
+        (gain / handicap, evidence / handicap.sqrt())
     }
 
     /// Whether practice gave more than luck would.

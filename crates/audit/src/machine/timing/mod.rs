@@ -14,13 +14,15 @@ use self::aim::{Aim, Lesson};
 use self::trial::{Ruling, Trial};
 use super::Bench;
 use super::cold_start::PowerUps;
+use super::contacts::Contacts;
 use super::lanes::Lanes;
 use super::ordinary::Ordinary;
 use super::routine::{Hands, Lever, Pull};
 use super::subject::Subject;
 use crate::error::Result;
+use crate::settings::looseness;
 use crate::words::time;
-use crate::{Kind, Report, Settings};
+use crate::{Kind, Report};
 
 /// In practice, a pause or a hold lasts up to this many seconds longer than it must.
 const LONGEST_EXTRA: f64 = 5.0;
@@ -41,10 +43,10 @@ pub fn check(
         return Ok(None);
     }
     // A gain that is twice as large shows in a quarter of the rounds.
-    let looseness = (bench.settings.tolerance / Settings::default().tolerance).max(1.0);
-    let wanted = (bench.plan.lessons as f64 / looseness.powi(2)) as usize;
-    let lacking = wanted
-        .saturating_sub(ordinary.all().map(|played| played.round.values[0].len().max(1)).sum());
+    let wanted = (bench.plan.lessons as f64 / looseness(bench.settings.tolerance).powi(2)) as usize;
+    let counted = Contacts::Either.among(&ordinary.lanes).flatten();
+    let lacking =
+        wanted.saturating_sub(counted.map(|played| played.round.values[0].len().max(1)).sum());
     let practice = lanes.play(bench.plan.practice.max(lacking), |seat| {
         bench.tick("practising the timing")?;
         seat.play(&bench.routine.steps, &mut Exploring(bench))
@@ -122,7 +124,7 @@ pub fn check(
     report.checked(Kind::Timing, summary);
     let tolerance = bench.settings.tolerance;
     let open = format!(
-        "A player can steer the draw a little, and it is not clear whether by more than {tolerance}."
+        "A player seems to steer the draw a little, and it is not clear whether by more than {tolerance}."
     );
     if matches!(ruling, Ruling::Open) && !report.findings.is_empty() {
         report.notes.push(open.clone());

@@ -46,7 +46,7 @@ pub fn of_steering(
     let mut winnings = |habit: Option<&String>, count: usize| {
         let mut steps = bench.routine.steps.clone();
         habit.iter().for_each(|name| keep_to(name, &mut steps));
-        let paid = lanes.play(count, |seat| {
+        let paid = lanes.play_with(aim.contacts, count, |seat| {
             Ok(trial.play(&aim, seat, &steps, false)?.0.round.paid[person] as f64)
         })?;
         Ok::<_, crate::Error>(stats::mean(paid.iter().flatten().copied()))

@@ -104,7 +104,11 @@ impl Trial<'_> {
         let (rounds, steps) = (self.bench.plan.trials[1], &self.bench.routine.steps);
         for _ in 0..3 {
             if score.shots < rounds as u64 {
-                score.add(lanes.play(rounds, |seat| self.shoot(aim, seat, steps, false))?);
+                score.add(
+                    lanes.play_with(aim.contacts, rounds, |seat| {
+                        self.shoot(aim, seat, steps, false)
+                    })?,
+                );
             }
         }
         Ok(())
@@ -127,7 +131,9 @@ impl Trial<'_> {
         };
         let (mut score, mut rounds) = (Score::default(), 0);
         for &goal in looks {
-            score.add(lanes.play(goal - rounds, |seat| self.shoot(aim, seat, &steps, false))?);
+            score.add(lanes.play_with(aim.contacts, goal - rounds, |seat| {
+                self.shoot(aim, seat, &steps, false)
+            })?);
             rounds = goal;
             let chance = score.chance_with(tolerance) / share;
             if chance <= alarms(Kind::Timing) {
@@ -139,12 +145,7 @@ impl Trial<'_> {
                 return Ok((score, Ruling::Harmless));
             }
         }
-        let ruling = if score.chance_with(0.0) <= alarms(Kind::Timing) {
-            Ruling::Open
-        } else {
-            Ruling::Harmless
-        };
-        Ok((score, ruling))
+        Ok((score, Ruling::Open))
     }
 
     /// Plays a round. If aim was taken, gives whether it worked, and the chance of that with none.
@@ -206,14 +207,16 @@ impl Trial<'_> {
             rarity(chance)
         );
         let cure = if self.at_power_on { POWER_ON_CURE } else { CURE };
-        Ok(Finding::new(Kind::Timing, gain.value, summary, evidence, cure).shown_by(replay))
+        let finding = Finding::new(Kind::Timing, gain.value, summary, evidence, cure);
+        Ok(aim.contacts.noted(finding).shown_by(replay))
     }
 
     /// A few aimed rounds from power-on, with how many hits and shots they have.
     fn demonstrate(&self, aim: &Aim) -> Result<(Replay, usize, usize)> {
-        let (bench, seed) = (self.bench, self.bench.seed(Purpose::Demonstration, 1));
+        let bench = self.bench.with(aim.contacts);
+        let seed = bench.seed(Purpose::Demonstration, 1);
         let steps = bench.routine.brief(bench.blueprint);
-        let mut seat = Seat::new(bench.blueprint, seed, &bench.routine, &mut Tidy)?;
+        let mut seat = Seat::new(bench.blueprint, seed, bench.routine, &mut Tidy)?;
         let mut shots = vec![];
         for _ in 0..4 * SHOWN_SHOTS {
             if shots.len() < SHOWN_SHOTS {
