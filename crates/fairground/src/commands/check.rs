@@ -93,7 +93,14 @@ fn check(rules: &Rules) -> Outcome<Finding> {
         rules.playing(&program, progress, |play, options| play.odds(&questions, options))
     })?;
     let endless = endless(&odds).map(|share| format!("A round may never end: {share}.\n"));
-    let doubts = endless.unwrap_or_default() + &claims::doubts(&program, &odds.claims);
+    let mut statistics = odds.claims.iter().flat_map(|verdict| &verdict.statistics);
+    let is_unproven = statistics.any(|statistic| statistic.error().is_none());
+    let warnings = odds.warnings.iter().filter(|_| is_unproven).map(|line| format!("{line}\n"));
+    let doubts: String = endless
+        .into_iter()
+        .chain(warnings)
+        .chain([claims::doubts(&program, &odds.claims)])
+        .collect();
     let status = if claims::any_fails(&odds.claims) {
         Status::Refuted
     } else if odds.claims.iter().any(|verdict| verdict.holds.is_none()) {

@@ -238,6 +238,7 @@ fn an_undecided_claim_is_status_4_unless_a_file_is_at_fault() {
         .with("false.fair", "let x = d6\nreport x\nexpect mean(x) == 3");
     let done = folder.run("check game.fair hot-slot --max-states 1000");
     assert!(done.status == 4 && done.out.contains("no proven error"), "{}", done.out);
+    assert!(done.out.contains("It may be infinite"), "{}", done.out);
     assert_eq!(folder.run("check false.fair game.fair --max-states 1000").status, 1);
 }
 

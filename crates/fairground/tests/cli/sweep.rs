@@ -86,3 +86,17 @@ fn the_nearest_settings_stand_in_only_on_request() {
     assert_eq!(found("'mean(x) < 1 and n > 4' --closest"), ["5"]);
     tune("'mean(y) == 5'").fails(2, "--until");
 }
+
+#[test]
+fn a_warning_at_a_late_setting_is_not_crowded_out() {
+    let rules = "param p = 1/2\nvar prize = 1\nwhile chance(p) { prize *= 2 }\nreport prize";
+    let folder = Folder::new().with("doubling.fair", rules);
+    let game = "doubling.fair --vary p=0.1..0.5:0.1 --max-states 500";
+    let swept = folder.run(&format!("sweep {game}")).ok().out;
+    assert!(
+        swept.contains("may be infinite") && swept.matches("unexplored").count() == 1,
+        "{swept}"
+    );
+    let tuned = folder.run(&format!("tune {game} --until 'mean(prize) > 1000'")).out;
+    assert!(tuned.contains("is known to meet") && tuned.contains("no proven error"), "{tuned}");
+}

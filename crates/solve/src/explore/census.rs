@@ -4,7 +4,7 @@
 //! there are only L states, about n² / 2L or more hold two, however likely each state is (Chao's
 //! bound). Far fewer pairs mean more states.
 
-use std::ops::RangeInclusive;
+use std::hash::Hash;
 
 use foldhash::HashMap;
 use rand_xoshiro::SplitMix64;
@@ -20,22 +20,23 @@ use crate::graph::{Node, ROOT};
 /// many less than once in 1e18 times.
 const DUE: f64 = 100.0;
 
+/// Under a lower limit, listing the states is soon over.
+pub const LEAST_LIMIT: usize = 1_000_000;
 /// Of the depths that the same rounds pass through, no more than this many are counted.
 const MOST_DEPTHS: usize = 16;
 
 /// The rounds that have come to one depth.
-#[derive(Default)]
-struct Count {
+struct Count<S> {
     depth: usize,
-    rounds_at: HashMap<Node, u32>,
+    rounds_at: HashMap<S, u32>,
     /// The states that hold one round, and those that hold two.
     singles: usize,
     pairs: usize,
 }
 
-impl Count {
-    fn add(&mut self, node: Node) {
-        let rounds = self.rounds_at.entry(node).or_default();
+impl<S: Hash + Eq> Count<S> {
+    fn add(&mut self, state: S) {
+        let rounds = self.rounds_at.entry(state).or_default();
         *rounds += 1;
         match rounds {
             1 => self.singles += 1,
@@ -48,7 +49,7 @@ impl Count {
 
 /// The states that the rounds passed through, if they show that there are more than `limit`. It gives
 /// up after listing `effort` outcomes that the search had not.
-pub fn exceeds<'p>(
+pub(super) fn exceeds<'p>(
     search: &mut Expander<'p>,
     limit: usize,
     deepest: usize,
@@ -57,48 +58,44 @@ pub fn exceeds<'p>(
     let mut expander = Expander::new(search.states.program, false, limit);
     expander.swap_listings(search);
     let (mut luck, most_listed) = (SplitMix64::seed_from_u64(0), expander.listed() + effort);
-    let is_past = (1..=deepest.ilog2()).any(|power| {
-        let depths = (1 << power) / 2 + 1..=1 << power;
-        hardly_meet(&mut expander, depths, limit, most_listed, &mut luck)
+    let is_past = hardly_meet(limit, deepest, |depth| {
+        let is_dear = expander.states.keys.bytes() > limit * BYTES_PER_STATE;
+        let (is_affordable, mut node) = (!is_dear && expander.listed() <= most_listed, Some(ROOT));
+        let path = (0..=depth).map_while(|_| {
+            node = step(&mut expander, node?, &mut luck);
+            node
+        });
+        is_affordable.then(|| path.collect())
     });
     expander.swap_listings(search);
     is_past.then(|| expander.finish())
 }
 
-/// Whether at one of these depths too few rounds meet for a game within the limit.
-fn hardly_meet(
-    expander: &mut Expander,
-    depths: RangeInclusive<usize>,
+/// Whether at some depth too few rounds meet for a game within the limit. `play` gives the states of
+/// a new round, from depth 0 to the one that it is given, or else gives up.
+pub fn hardly_meet<S: Hash + Eq + Clone>(
     limit: usize,
-    most_listed: usize,
-    luck: &mut SplitMix64,
+    deepest: usize,
+    mut play: impl FnMut(usize) -> Option<Vec<S>>,
 ) -> bool {
-    let stride = depths.clone().count().div_ceil(MOST_DEPTHS);
-    let mut counts: Vec<Count> =
-        depths.rev().step_by(stride).map(|depth| Count { depth, ..Count::default() }).collect();
-    let due = |count: &Count| (count.singles as f64).powi(2) / (2.0 * limit as f64);
-    let mut rounds = 0;
-    while let Some(deepest) = counts.first() {
-        let is_dear = expander.states.keys.bytes() > limit * BYTES_PER_STATE;
-        if is_dear || expander.listed() > most_listed {
-            break;
-        }
-        let mut node = Some(ROOT);
-        let path = (0..=deepest.depth).map_while(|_| {
-            node = step(expander, node?, luck);
-            node
-        });
-        let path: Vec<Node> = path.collect();
-        rounds += 1;
-        counts.retain_mut(|count| {
-            if let Some(&node) = path.get(count.depth) {
-                count.add(node);
+    let due = |count: &Count<S>| (count.singles as f64).powi(2) / (2.0 * limit as f64);
+    for last in (1..=deepest.ilog2()).map(|power| 1usize << power) {
+        let depths = (last / 2 + 1..=last).rev().step_by((last / 2).div_ceil(MOST_DEPTHS));
+        let empty = |depth| Count { depth, rounds_at: HashMap::default(), singles: 0, pairs: 0 };
+        let (mut counts, mut rounds): (Vec<_>, _) = (depths.map(empty).collect(), 0);
+        while let Some(deepest) = counts.first() {
+            let Some(path) = play(deepest.depth) else { return false };
+            rounds += 1;
+            counts.retain_mut(|count| {
+                if let Some(state) = path.get(count.depth) {
+                    count.add(state.clone());
+                }
+                let is_crowded = count.pairs as f64 > (due(count) / 4.0 + 8.0).min(DUE / 4.0);
+                !is_crowded && rounds <= 4 * count.singles + 20
+            });
+            if counts.iter().any(|count| due(count) >= DUE) {
+                return true;
             }
-            let is_crowded = count.pairs as f64 > (due(count) / 4.0 + 8.0).min(DUE / 4.0);
-            !is_crowded && rounds <= 4 * count.singles + 20
-        });
-        if counts.iter().any(|count| due(count) >= DUE) {
-            return true;
         }
     }
     false

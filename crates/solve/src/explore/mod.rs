@@ -1,13 +1,14 @@
 //! Finds every state that a round can reach.
 
 mod blame;
-mod census;
+pub mod census;
 mod expand;
 mod keys;
 mod leak;
 mod listing;
 mod queue;
 mod search;
+mod stakes;
 mod tail;
 mod trace;
 

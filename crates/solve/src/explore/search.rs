@@ -26,8 +26,6 @@ const LIKELY_BITS: u32 = 30;
 const CENSUSES: [(usize, usize); 3] = [(1, 32), (20, 128), (100, 512)];
 /// For each move so far, it may list so many new outcomes.
 const CENSUS_EFFORT: usize = 10;
-/// Under a lower limit, the search itself is soon over.
-const CENSUS_FROM: usize = 1_000_000;
 
 pub struct Search<'p, 'o> {
     pub program: &'p Program,
@@ -84,7 +82,7 @@ impl<'p> Search<'p, '_> {
         let mut expander = Expander::new(self.program, self.sights, limit);
         let mut queue = Queue::new(order, ROOT);
         let mut expanded = 0u32;
-        let wants_census = reach == limit && limit >= CENSUS_FROM;
+        let wants_census = reach == limit && limit >= census::LEAST_LIMIT;
         let mut censuses = CENSUSES.iter().filter(|_| wants_census).peekable();
         let ending = loop {
             let Some((node, cost)) = queue.pop() else { break Ending::Complete };

@@ -6,7 +6,7 @@
 use fairground_lang::Diagnostic;
 
 use super::queue::{BIT, Cost};
-use super::{States, blame, leak};
+use super::{States, blame, leak, stakes};
 use crate::Number;
 use crate::best::chance_of_reaching;
 use crate::graph::{Graph, Kind, Node};
@@ -18,6 +18,8 @@ const AFTER_LONG: f64 = 1e-12;
 const AT_LIMIT: f64 = 1e-4;
 /// States that matter less than this in all are dropped again, to keep the answer short.
 const IMMATERIAL: f64 = 1e-40;
+/// But a rare prize is kept if its square, times its chance, is more than this.
+const AT_STAKE: f64 = 1e-20;
 /// Floats tell nothing of less, so exploring further is of no use.
 const UNDERFLOW: f64 = 1e-260;
 
@@ -161,7 +163,8 @@ impl<'o> Tail<'o> {
         }
         // Means are checked against the first half, which must hold the rounds that are kept too.
         let spare = if states.program.given.is_some() { 2 } else { 1 };
-        states.graph = states.graph.earlier(self.edges.min(spare * edges));
+        let at_stake = stakes::edges_needed(&states, self.edges, AT_STAKE * self.kept);
+        states.graph = states.graph.earlier(self.edges.min(at_stake.max(spare * edges)));
         states.is_cut = true;
         Ok(states)
     }

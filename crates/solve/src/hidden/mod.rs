@@ -13,10 +13,16 @@ use fairground_lang::{Diagnostic, Value};
 use fairground_linear::Stop;
 use foldhash::HashMap;
 use indexmap::IndexSet;
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::SeedableRng;
 
-use crate::explore::{EDGES_PER_STATE, States};
+use crate::explore::{EDGES_PER_STATE, States, census};
 use crate::graph::{Edge, Graph, Kind, Node, ROOT};
 use crate::options::{Options, stopped};
+
+/// A census is taken once one in so many of the nodes allowed is unfolded, and looks this deep.
+const CENSUS_AFTER: usize = 100;
+const CENSUS_DEPTH: usize = 128;
 
 /// A situation: one chooser's history, up to the options that they are offered.
 pub struct Offer {
@@ -104,7 +110,10 @@ impl Unfolded {
                 }) as Node;
             }
             unfolded.graph.expand(node, source.kind(state), edges);
-            if keys.len() > options.max_states
+            let limit = options.max_states;
+            let is_due = limit >= census::LEAST_LIMIT && node as usize == limit / CENSUS_AFTER;
+            if is_due && has_too_many_histories(states, choosers, &matters, limit)
+                || keys.len() > options.max_states
                 || unfolded.graph.edges.len() / EDGES_PER_STATE > options.max_states
             {
                 return Err(too_large(states, options.max_states));
@@ -122,6 +131,27 @@ impl Unfolded {
             self.offers.len() as u32 - 1
         })
     }
+}
+
+/// Whether random rounds show it. They leave out the offers, which could only add to the histories.
+fn has_too_many_histories(
+    states: &States,
+    choosers: &[usize],
+    matters: &[bool],
+    limit: usize,
+) -> bool {
+    let (mut histories, mut luck) = (Histories::new(choosers.len()), SplitMix64::seed_from_u64(0));
+    census::hardly_meet(limit, CENSUS_DEPTH, |depth| {
+        let start: Vec<u32> = [ROOT].into_iter().chain(0..choosers.len() as History).collect();
+        let path = std::iter::successors(Some(start), |key| {
+            let edges = states.graph.edges(key[0]);
+            let edge = edges.get((census::uniform(&mut luck) * edges.len() as f64) as usize)?;
+            let sights = &states.effects.get(edge.effect).sights;
+            let seen = key[1..].iter().zip(choosers).map(|(&h, &p)| histories.after(h, p, sights));
+            matters[edge.target as usize].then(|| [edge.target].into_iter().chain(seen).collect())
+        });
+        Some(path.take(depth + 1).collect())
+    })
 }
 
 fn too_large(states: &States, limit: usize) -> Diagnostic {

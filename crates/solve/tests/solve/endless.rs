@@ -56,6 +56,18 @@ fn a_rare_condition_is_explored_until_the_rest_is_rarer_still() {
 }
 
 #[test]
+fn a_very_rare_prize_counts_if_it_is_large_enough() {
+    let odds = odds(
+        "players p\nvar n = 0\nwhile chance(1/2) { n += 1 }\nif n == 199 { pay 3 * 2^200 to p }
+         report prize = if n == 299 { 2^300 } else { 1 }\nexpect mean(p) < 1",
+    );
+    for (report, truth) in odds.reports.iter().zip([2.0, 3.0]) {
+        assert!((report.mean.as_ref().unwrap().to_f64() - truth).abs() < 1e-9, "{:?}", report.mean);
+    }
+    assert_ne!(verdicts(&odds), [Some(true)]);
+}
+
+#[test]
 fn an_error_that_is_asked_for_is_met_or_refused() {
     let within = |rules: &str, max_states, error| {
         let mut options = limited(max_states);

@@ -39,6 +39,17 @@ fn states_are_counted_at_every_depth() {
 }
 
 #[test]
+fn histories_are_counted_without_listing_them() {
+    let secrets = "players p, q\nvar total = 0
+        for turn in 1..12 {
+          let x = d6 seen by p
+          total += x * choose(p, 1..3) * choose(q, 1..3) % 2
+        }
+        pay total from p to q";
+    refusal_within(secrets, 1_000_000, "unfolding histories", 5);
+}
+
+#[test]
 fn a_walk_that_spreads_needs_no_equations() {
     let walk = "var a = 1\nvar b = 0
         while a != 0 or b != 0 { if d2 == 1 { a += 2 * d2 - 3 } else { b += 2 * d2 - 3 } }

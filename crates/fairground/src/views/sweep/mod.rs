@@ -80,13 +80,13 @@ impl Sweep<'_> {
         self.assignments(setting).collect::<Vec<_>>().join(", ")
     }
 
-    /// Only the first few warnings are kept, as every setting may bring its own.
+    /// Of the warnings that differ only in their figures, the first is kept.
     pub fn add(&mut self, point: Point, warnings: Vec<String>) {
-        const MOST_WARNINGS: usize = 3;
+        let wording = |text: &str| -> String {
+            text.split(' ').filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).collect()
+        };
         for warning in warnings {
-            if self.warnings.len() < MOST_WARNINGS
-                && !self.warnings.iter().any(|w| w.ends_with(&warning))
-            {
+            if !self.warnings.iter().any(|known| wording(known).ends_with(&wording(&warning))) {
                 self.warnings
                     .push(format!("First at {}: {warning}", self.describe(&point.setting)));
             }

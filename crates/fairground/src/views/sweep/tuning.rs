@@ -43,6 +43,8 @@ impl Tuning<'_> {
         let tried = number::counted(sweep.points.len() as u64, "setting");
         let table =
             |points: &[&Point], columns| sweep.table(points.iter().copied(), columns).text("  ");
+        let undecided = self.with_verdict(None);
+        let meets = if undecided.is_empty() { "meets" } else { "is known to meet" };
         let mut blocks = vec![match found.first() {
             Some(point) if point.meets == Some(true) => {
                 let verb = if found.len() == 1 { "meets" } else { "meet" };
@@ -56,16 +58,23 @@ impl Tuning<'_> {
                 let mut nearest = self.ranked();
                 nearest.truncate(found.len().max(RUNNERS_UP));
                 format!(
-                    "None of {tried} meets {target}. The nearest come first:\n{}",
+                    "None of {tried} {meets} {target}. The nearest come first:\n{}",
                     table(&nearest, columns)
                 )
             }
             None if self.closest => format!("None of {tried} comes near {target}.\n"),
-            None => format!("None of {tried} meets {target}. `--closest` shows the nearest.\n"),
+            None => format!("None of {tried} {meets} {target}. `--closest` shows the nearest.\n"),
         }];
-        let undecided = self.with_verdict(None);
         if !undecided.is_empty() {
-            let advice = "These are too close to call from a bound. Try --exact, or `within`:";
+            let is_proven = |point: &&Point| {
+                point.values[..columns - 1].iter().all(|value| value.error().is_some())
+            };
+            let advice = match undecided.iter().all(is_proven) {
+                true => "These are too close to call from a bound. Try --exact, or `within`:",
+                false => {
+                    "These are undecided. Some numbers are undefined, or have no proven error:"
+                }
+            };
             blocks.push(format!("{advice}\n{}", table(&undecided, columns)));
         }
         if sweep.endless().next().is_some() {

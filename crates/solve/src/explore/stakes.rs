@@ -1,0 +1,40 @@
+//! Finds the prizes that are very rare, but so large that they move a mean.
+
+use fairground_lang::Value;
+
+use super::States;
+use crate::graph::{Kind, Node, ROOT};
+
+/// The square of a larger prize is beyond floats.
+const LARGEST: f64 = 1e150;
+
+/// How many of the first `edges` edges it takes to hold every gain and result whose square, times the
+/// chance of one way to it, is above `least`.
+pub fn edges_needed(states: &States, edges: usize, least: f64) -> usize {
+    let graph = &states.graph;
+    let mut nodes: Vec<Node> =
+        graph.nodes().filter(|&node| (1..=edges).contains(&graph.range(node).end)).collect();
+    nodes.sort_unstable_by_key(|&node| graph.range(node).end);
+    let mut reach = vec![0.0f64; graph.len()];
+    reach[ROOT as usize] = 1.0;
+    let mut needed = 0;
+    for node in nodes {
+        for edge in graph.edges(node) {
+            let chance = reach[node as usize] * graph.chance(edge).rough();
+            reach[edge.target as usize] = reach[edge.target as usize].max(chance);
+            if chance * LARGEST * LARGEST <= least {
+                continue;
+            }
+            let results = match graph.kind(edge.target) {
+                Kind::End => states.results(edge.target),
+                _ => vec![],
+            };
+            let gains = states.effects.get(edge.effect).gains.iter().map(|gain| &gain.1);
+            let mut sizes = gains.chain(&results).filter(|it| it.is_number()).map(Value::to_f64);
+            if sizes.any(|size| size.abs() < LARGEST && chance * size * size > least) {
+                needed = graph.range(node).end;
+            }
+        }
+    }
+    needed
+}
