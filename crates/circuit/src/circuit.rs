@@ -91,6 +91,7 @@ pub(crate) struct Catalogue {
     pub nets: HashMap<String, Unknown>,
     pub net_order: Vec<String>,
     pub currents: HashMap<String, Probe>,
+    pub misread_settings: HashMap<String, Error>,
 }
 
 /// Finds a part's name in any letter case, with or without its leading X.
@@ -182,6 +183,13 @@ impl Circuit {
             closed_form: OnceLock::new(),
             caches: Caches::default(),
         })))
+    }
+
+    /// Fails if the override of this parameter is a resistance such as `1M`, a thousandth in SPICE.
+    /// In a file that is only a warning.
+    pub fn check_setting(&self, name: &str) -> Result<()> {
+        let misread = &self.0.built.catalogue.misread_settings;
+        misread.get(&name.trim().to_ascii_lowercase()).cloned().map_or(Ok(()), Err)
     }
 
     pub fn title(&self) -> &str {

@@ -35,6 +35,7 @@
 //! | `engine`, `periodic` | the event loop, and the skipping of whole periods |
 //! | `overloads` | parts that are past their ratings |
 //! | `simulation`, `analyses`, `measure` | live runs; `.op` and `.tran`; `.meas` |
+//! | `duration` | lengths of time, for every flag, step and script |
 //! | `kicad` | a KiCad netlist to SPICE text |
 //!
 //! # Invariants
@@ -49,6 +50,7 @@ mod board;
 mod build;
 mod circuit;
 mod devices;
+mod duration;
 mod engine;
 mod error;
 pub mod kicad;
@@ -65,6 +67,7 @@ mod waveform;
 
 pub use analyses::{OperatingPoint, Transient};
 pub use circuit::{Circuit, Control, ControlKind, Indicator, IndicatorKind, Parameter, Part};
+pub use duration::{leading_duration, parse_duration};
 pub use error::{Error, Place, Result, Source, Warning};
 pub use measure::Measurement;
 pub use netlist::number::{format_digits, format_quantity, parse_number};

@@ -1,5 +1,7 @@
 //! The words for steps, which rounds and scripts share: "hold select for 2 to 3 s".
 
+use fairground_circuit::leading_duration;
+
 use crate::error::{Error, Result, narrow, unknown};
 use crate::{Choice, Condition, Kind, Panel, Pattern, Person, Place, Reading, Step, Time, limits};
 
@@ -62,14 +64,14 @@ pub fn leading_time(text: &str) -> Result<(Time, &str)> {
         Error::new(format!("`{}` is not a time", text.trim()))
             .hint("write a number and a unit, such as `1.5 s`, `200 ms` or `2 min`")
     };
-    let (least, least_unit, mut rest) = amount(text).ok_or_else(wrong)?;
+    let (least, least_unit, mut rest) = leading_duration(text).ok_or_else(wrong)?;
     let (mut most, mut unit) = (least, least_unit);
     if let (word, after) = first_word(rest)
         && word.eq_ignore_ascii_case("to")
     {
-        (most, unit, rest) = amount(after).ok_or_else(wrong)?;
+        (most, unit, rest) = leading_duration(after).ok_or_else(wrong)?;
     }
-    let unit = unit.ok_or_else(wrong)?;
+    let unit = unit.or((most == 0.0 && rest.is_empty()).then_some(1.0)).ok_or_else(wrong)?;
     let time = Time { least: least * least_unit.unwrap_or(unit), most: most * unit };
     if time.least > time.most {
         return Err(Error::new(format!("`{}` ends before it begins", text.trim())));
@@ -78,24 +80,6 @@ pub fn leading_time(text: &str) -> Result<(Time, &str)> {
         return Err(Error::limit(format!("a time may be at most {} s", limits::SECONDS)));
     }
     Ok((time, rest))
-}
-
-/// A number, its unit in seconds if it has one, and the rest.
-fn amount(text: &str) -> Option<(f64, Option<f64>, &str)> {
-    let text = text.trim_start();
-    let rest = text.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-    let number = text[..text.len() - rest.len()].parse().ok()?;
-    let spaced = rest.trim_start();
-    let (word, after) =
-        spaced.split_at(spaced.find(|c: char| !c.is_alphabetic()).unwrap_or(spaced.len()));
-    let unit = match word.to_lowercase().as_str() {
-        "s" | "sec" | "second" | "seconds" => 1.0,
-        "ms" => 1e-3,
-        "us" | "µs" | "μs" => 1e-6,
-        "min" | "minute" | "minutes" => 60.0,
-        _ => return Some((number, (number == 0.0 && spaced.is_empty()).then_some(1.0), rest)),
-    };
-    Some((number, Some(unit), after.trim()))
 }
 
 pub fn time(text: &str) -> Result<Time> {

@@ -3,7 +3,7 @@
 use super::{Builder, Link, Scope, Settings, sources};
 use crate::circuit::Part;
 use crate::devices::{bipolar, diode, mosfet};
-use crate::error::{Error, Result, Warning};
+use crate::error::{Error, Result};
 use crate::format_quantity;
 use crate::netlist::card::{Card, Cursor, Word};
 use crate::network::{
@@ -86,13 +86,7 @@ impl<'a> Builder<'a> {
         settings.only("dtemp", 0.0)?;
         settings.ignore("tc1 tc2 noisy");
         if letter == b'r' {
-            if let Some(word) = word.filter(|word| word.written().ends_with('M')) {
-                let message = format!(
-                    "in SPICE, {0} is in milliohms; write {0}eg for megohms",
-                    word.written()
-                );
-                self.warnings.push(Warning::at(word.place(), message));
-            }
+            self.report(settings.slip(names).or_else(|| scope.slip(word?)));
             let current =
                 self.network.resistor(ends, if value == 0.0 { LEAST_OHMS } else { value } / copies);
             self.offer_current(Probe::Sum(current));
@@ -255,6 +249,7 @@ impl<'a> Builder<'a> {
         let closed = self.copies / model.positive("ron", 1.0)?;
         let open = self.copies / model.positive("roff", 1e12)?;
         model.finish()?;
+        self.report(model.slip("roff ron"));
         let contact = self.network.contacts.len();
         self.network.contacts.push(Contact {
             ends: [from, to],

@@ -4,6 +4,7 @@ mod analysis;
 mod checks;
 mod elements;
 mod scope;
+mod slips;
 mod sources;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -12,6 +13,7 @@ pub use analysis::Span;
 pub use checks::{Link, Wiring};
 pub use scope::{Scope, Settings};
 
+use self::slips::{HERTZ, OHMS, Origin, Slip};
 use crate::circuit::{Catalogue, Parameter, Part};
 use crate::devices::{Device, Model, Term};
 use crate::error::{Error, Place, Result, Warning};
@@ -71,6 +73,7 @@ pub fn build(netlist: &Netlist, overrides: &[(String, String)], clock: Clock) ->
         prefix: String::new(),
         ports: HashMap::new(),
         values: BTreeMap::new(),
+        slips: HashMap::new(),
     };
     let parameters = top_parameters(&mut scope, overrides)?;
     let span = analysis::span(&scope)?;
@@ -93,6 +96,10 @@ pub fn build(netlist: &Netlist, overrides: &[(String, String)], clock: Clock) ->
     for card in top.commands.iter().filter(|card| card.head().lower() == ".global") {
         let mut cursor = card.cursor();
         builder.globals.extend(std::iter::from_fn(|| cursor.take()).map(Word::lower));
+    }
+    for (name, text) in overrides {
+        builder
+            .report(Slip::find(text, HERTZ, || Origin::Setting(name.trim().to_ascii_lowercase())));
     }
     builder.expand(top, &scope, &[top])?;
     builder.resolve_references()?;
@@ -152,6 +159,9 @@ fn top_parameters(scope: &mut Scope, overrides: &[(String, String)]) -> Result<V
             message: format!("cannot set {name}: {}", error.message),
             ..error
         })?;
+        scope.slips.remove(&name);
+        let slip = Slip::find(text, OHMS, || Origin::Setting(name.clone()));
+        scope.slips.extend(slip.map(|slip| (name.clone(), slip)));
         scope.values.insert(name, value);
     }
     scope.define(&definitions)?;
@@ -164,6 +174,11 @@ fn top_parameters(scope: &mut Scope, overrides: &[(String, String)]) -> Result<V
 impl<'a> Builder<'a> {
     /// Adds the cards of `block`, which is the scope's own and the last of `callers`.
     fn expand(&mut self, block: &'a Block, scope: &Scope<'_>, callers: &[&'a Block]) -> Result<()> {
+        block
+            .parameters
+            .iter()
+            .chain(&block.elements)
+            .for_each(|card| self.check_frequencies(card));
         for card in &block.elements {
             self.begin(card, scope)?;
             let added = if card.head().lower().starts_with('x') {
@@ -212,6 +227,7 @@ impl<'a> Builder<'a> {
             let defined = callers.iter().flat_map(|block| block.subcircuits.keys());
             let design = parts::find(kind, defined.map(String::as_str))?;
             let settings = Settings::new(design.name.to_owned(), &pairs, scope)?;
+            self.report(settings.slip("resistance"));
             let pins = words.iter().map(|&word| self.pin(word, scope)).collect();
             self.catalogue.parts.push(Part {
                 name: self.name().to_owned(),
@@ -251,7 +267,9 @@ impl<'a> Builder<'a> {
         let values = defaults
             .iter()
             .filter_map(|(name, _)| Some((name.lower().to_owned(), given.get(name.lower())?)));
-        let values = values.collect();
+        let values: BTreeMap<_, _> = values.collect();
+        let slips = values.keys().filter_map(|name| Some((name.clone(), given.slip(name)?)));
+        let slips = slips.collect();
         let has_own_m = defaults.iter().any(|(name, _)| name.lower() == "m");
         let copies = if has_own_m { 1.0 } else { given.positive("m", 1.0)? };
         given.finish()?;
@@ -262,7 +280,7 @@ impl<'a> Builder<'a> {
         let ports = ports.collect();
         let name = self.name().to_owned();
         let mut inner =
-            Scope { block, caller: Some(scope), prefix: format!("{name}."), ports, values };
+            Scope { block, caller: Some(scope), prefix: format!("{name}."), ports, values, slips };
         inner.define(&defaults)?;
 
         let (listed, placed, outer_copies) =

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::slips::{self, OHMS, Origin, Slip};
 use crate::error::{Error, Result, listing};
 use crate::netlist::Block;
 use crate::netlist::card::{Card, Word};
@@ -16,6 +17,8 @@ pub struct Scope<'a> {
     pub prefix: String,
     pub ports: HashMap<String, Unknown>,
     pub values: BTreeMap<String, f64>,
+    /// The parameters that would be slips, if they were used as resistances.
+    pub slips: HashMap<String, Slip>,
 }
 
 impl<'a> Scope<'a> {
@@ -34,6 +37,15 @@ impl<'a> Scope<'a> {
     /// The value of a number, a parameter or an expression.
     pub fn value(&self, word: Word) -> Result<f64> {
         self.evaluate(word.lower()).map_err(|error| error.at(word.place()))
+    }
+
+    /// A `1M` in a value, or in a parameter that it uses.
+    pub fn slip(&self, word: Word) -> Option<Slip> {
+        let inherited = |name: &str| {
+            self.chain().find(|scope| scope.values.contains_key(name))?.slips.get(name).cloned()
+        };
+        Slip::find(word.written(), OHMS, || Origin::Card(word.place()))
+            .or_else(|| slips::terms(word.lower()).find_map(inherited))
     }
 
     pub fn evaluate(&self, text: &str) -> Result<f64> {
@@ -70,7 +82,10 @@ impl<'a> Scope<'a> {
                     Ok(Expression::Number(0.0))
                 })?;
                 match needed {
-                    None => drop(self.values.insert(name.to_owned(), self.value(word)?)),
+                    None => {
+                        self.slips.extend(self.slip(word).map(|slip| (name.to_owned(), slip)));
+                        self.values.insert(name.to_owned(), self.value(word)?);
+                    }
                     Some(needed) if waiting.contains(&needed) => {
                         let circle =
                             listing(waiting.iter().copied().skip_while(|name| *name != needed));
@@ -125,13 +140,19 @@ impl<'a> Scope<'a> {
 pub struct Settings<'a> {
     owner: String,
     pairs: Vec<(Word<'a>, f64)>,
+    slips: HashMap<&'a str, Option<Slip>>,
     known: Vec<String>,
 }
 
 impl<'a> Settings<'a> {
     pub fn new(owner: String, pairs: &[(Word<'a>, Word<'a>)], scope: &Scope) -> Result<Self> {
+        let slips = pairs.iter().map(|&(name, value)| (name.lower(), scope.slip(value))).collect();
         let pairs = pairs.iter().map(|&(name, value)| Ok((name, scope.value(value)?)));
-        Ok(Settings { owner, pairs: pairs.collect::<Result<_>>()?, known: vec![] })
+        Ok(Settings { owner, pairs: pairs.collect::<Result<_>>()?, slips, known: vec![] })
+    }
+
+    pub fn slip(&self, names: &str) -> Option<Slip> {
+        names.split(' ').find_map(|name| self.slips.get(name)?.clone())
     }
 
     fn find(&mut self, names: &str) -> Option<(Word<'a>, f64)> {

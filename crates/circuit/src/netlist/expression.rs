@@ -188,6 +188,11 @@ impl Parser<'_> {
             }
         }
         if let Some((value, rest)) = number::leading(self.rest) {
+            let written = &self.rest[..self.rest.len() - rest.len()];
+            // `1h` may be a henry.
+            if !written.ends_with('h') {
+                number::check_time(written)?;
+            }
             self.rest = rest;
             return Ok(Expression::Number(value));
         }

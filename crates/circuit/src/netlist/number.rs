@@ -1,5 +1,8 @@
 //! Numbers with SPICE's scale suffixes.
 
+use crate::error::{Error, Result};
+use crate::parse_duration;
+
 const SCALES: [(&str, i32); 11] = [
     ("meg", 6),
     ("t", 12),
@@ -49,6 +52,18 @@ pub fn parse_number(text: &str) -> Option<f64> {
     match leading(text.strip_prefix(['+', '-']).unwrap_or(&text))? {
         (value, "") if value.is_finite() => Some(sign * value),
         _ => None,
+    }
+}
+
+/// Refuses a time such as `2min`, whose unit SPICE would misread.
+pub fn check_time(text: &str) -> Result<()> {
+    match parse_duration(text).ok().zip(parse_number(text)) {
+        Some((meant, read)) if meant > 2.0 * read => {
+            let read = format_quantity(read, "s");
+            Err(Error::new(format!("SPICE would read `{text}` as {read}"))
+                .hint(format!("write it in seconds: {meant}")))
+        }
+        _ => Ok(()),
     }
 }
 

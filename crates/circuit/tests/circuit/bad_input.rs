@@ -38,6 +38,8 @@ fn faults_are_named_with_their_lines() {
         (".control\nalter R1 2k\n.endc", 5, "`alter` in a .control block"),
         (".param x={y} y={x}", 4, "depends on itself"),
         ("R2 a 0 4k7", 4, "cannot read `4k7`"),
+        (".tran 1m 1h", 4, "SPICE would read `1h` as 1 s"),
+        ("XS a b BUTTON hold=2min", 4, "SPICE would read `2min` as 2 ms"),
         ("R2 a 0 4,7k", 4, "`7k` is not supported"),
         ("r1 a 0 1k", 4, "r1 is defined twice"),
         (".tran 1u 1m\n.meas tran x MAX v(b)", 5, "no net named b"),
@@ -106,11 +108,25 @@ fn likely_mistakes_give_warnings() {
             "XL is past its rating: its current reached 483.3 mA, and the limit is 30 mA",
         ),
         ("R1 p 0 1M", "1M is in milliohms"),
+        ("R1 p 0 1MΩ", "1MΩ is in milliohms"),
+        ("R1 p 0 r=2.2Mohm", "2.2Mohm is in milliohms"),
+        (".param b={2*a} a=1M\nR1 p 0 {b}", "1M is in milliohms"),
+        (".subckt S a r=1k\nR1 a 0 {r}\n.ends\nX1 p S r=1M", "1M is in milliohms"),
+        ("X1 p w 0 POTENTIOMETER resistance=1M", "1M is in milliohms"),
+        ("S1 p 0 0 0 S\n.model S SW(ROFF=1M)", "1M is in milliohms"),
+        ("V2 a 0 SIN(0 1 1MHz)", "1MHz is in millihertz"),
         ("R1 p otu 1k", "R1 is the only part on net otu"),
     ] {
         let warnings = Bench::new(&format!("V1 p 0 9\n{cards}")).wait(0.1).warnings();
         assert!(warnings.contains(message), "{message}: {warnings}");
     }
+}
+
+#[test]
+fn a_capital_m_that_is_no_resistance_draws_no_warning() {
+    let cards = ".param c=1M r=1M\nV1 p 0 9\nR1 p a 1MEG\nC1 a 0 {c}\nL1 a b 1H\n\
+                 .subckt S a r=1k\nR1 a 0 {r}\n.ends\nX1 b S";
+    assert_eq!(Bench::new(cards).warnings(), "");
 }
 
 #[test]

@@ -104,3 +104,37 @@ fn a_run_that_is_killed_leaves_no_part_of_its_trace() {
     assert!(!child.wait().unwrap().success());
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
 }
+
+const SLOW: &str = "Slow\n.param r=10Meg\nV1 a 0 5\nR1 a b {r}\nC1 b 0 100u\nXS a c BUTTON";
+
+#[test]
+fn every_flag_and_step_reads_a_time_alike() {
+    let machine = "netlist = 'a.cir'\npanel.push = { button = 'XS' }";
+    let folder = Folder::new().with("a.cir", SLOW).with("a.toml", machine);
+    for (time, seconds) in [("2min", 120.0), ("1h", 3600.0), ("20m", 0.02), ("150u", 150e-6)] {
+        let expected = -5.0 * f64::exp_m1(-seconds / 1000.0);
+        let json = folder.run(&format!("circuit a.cir --seconds {time} --json")).ok().json();
+        assert!((json["end"]["v(b)"].as_f64().unwrap() / expected - 1.0).abs() < 1e-3, "{json}");
+        let plain = folder.run(&format!("run a.toml --seconds {seconds} --probe b")).ok().out;
+        assert_eq!(folder.run(&format!("run a.toml --seconds {time} --probe b")).ok().out, plain);
+        let step = |time: &str| folder.run(&format!("run a.toml --do 'wait {time}' --probe b"));
+        assert_eq!(step(time).ok().out, step(&format!("{seconds} s")).ok().out);
+    }
+    folder.run("circuit a.cir --seconds 5volts").fails(2, "is not a time");
+}
+
+#[test]
+fn a_resistance_of_1m_is_refused_as_a_setting_and_warned_of_in_a_file() {
+    let machine = "netlist = 'a.cir'\nparameters.r = '1M'\npanel.push = { button = 'XS' }";
+    let folder = Folder::new().with("a.cir", SLOW).with("a.toml", machine);
+    for command in ["circuit a.cir", "run a.toml"] {
+        for value in ["1M", "1MΩ", "1Mohm"] {
+            folder.run(&format!("{command} --seconds 1 --set R={value}")).fails(2, "write 1Meg");
+        }
+        for value in ["1MEG", "1m"] {
+            let done = folder.run(&format!("{command} --seconds 1 --set r={value}")).ok();
+            assert!(!done.err.contains("milliohms"), "{done:?}");
+        }
+    }
+    assert!(folder.run("run a.toml --seconds 1").ok().err.contains("1M is in milliohms"));
+}

@@ -1,6 +1,6 @@
 //! `[parameters]`, and the settings that replace them.
 
-use fairground_circuit::{Circuit, format_quantity, parse_number};
+use fairground_circuit::{Circuit, format_quantity, parse_duration, parse_number};
 
 use super::node::Node;
 use crate::error::{Error, Result, unknown, whole};
@@ -17,6 +17,9 @@ pub struct Parameters {
     unclaimed: Vec<Node>,
     /// The settings and defaults, by their names.
     given: Vec<Node>,
+    /// The settings alone, and the first that the circuit misread.
+    settings: Vec<Node>,
+    misread: Option<Error>,
 }
 
 fn setting(text: &str) -> Result<Node> {
@@ -40,6 +43,7 @@ impl Parameters {
                 parameters.given.push(node);
             }
         }
+        parameters.settings = parameters.given.clone();
         parameters.unclaimed = parameters.given.clone();
         root.section("parameters")?.iter().try_for_each(|entry| parameters.declare(entry))?;
         Ok(parameters)
@@ -101,6 +105,8 @@ impl Parameters {
 
     /// Makes each `.param` of the circuit a parameter of the machine.
     pub fn adopt(&mut self, circuit: &Circuit) {
+        let misread = |node: &Node| Some(circuit.check_setting(&node.key).err()?.at(&node.place));
+        self.misread = self.settings.iter().find_map(misread);
         for parameter in circuit.parameters() {
             let is_named = |name: &str| name.eq_ignore_ascii_case(&parameter.name);
             self.unclaimed.retain(|node| !is_named(&node.key));
@@ -136,7 +142,7 @@ impl Parameters {
 
     pub fn finish(self) -> Result<Vec<Parameter>> {
         match self.unclaimed.first() {
-            None => Ok(self.listed),
+            None => self.misread.map_or(Ok(self.listed), Err),
             Some(entry) if entry.is_table() => {
                 Err(Error::new(format!("`{}` has no value", entry.key))
                     .at(&entry.key_place)
@@ -159,7 +165,9 @@ fn options(entry: &Node) -> Result<Vec<(&str, &[Node])>> {
 fn check_range(entry: &Node, value: &Node) -> Result<()> {
     let number = |node: &Node| {
         let text = node.text()?;
-        parse_number(text)
+        // `1H` is a henry.
+        let time = parse_duration(text).ok().filter(|_| !text.ends_with('H'));
+        time.or(parse_number(text))
             .ok_or_else(|| node.error(format!("`{}` takes a number, not `{text}`", node.key)))
     };
     for (key, sign, wording) in [("min", 1.0, "at least"), ("max", -1.0, "at most")] {

@@ -7,7 +7,7 @@ use std::io;
 use std::path::PathBuf;
 
 use fairground_circuit::{
-    Circuit, Error, Indicator, IndicatorKind, OperatingPoint, Transient, parse_number,
+    Circuit, Error, Indicator, IndicatorKind, OperatingPoint, Transient, parse_duration,
 };
 
 use self::trace::Trace;
@@ -34,7 +34,7 @@ pub struct Args {
     /// Replace a .param (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
-    /// Run from power-on for this long, such as 20m, in place of the .tran card
+    /// Run from power-on for this long, such as 20ms or 2min, in place of the .tran card
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<f64>,
     /// Draw the signals as an SVG file
@@ -63,8 +63,9 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.to_owned(), value.to_owned()))
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    parse_number(text).filter(|&time| time > 0.0).ok_or("write a time above 0, such as 0.5 or 20m")
+fn seconds(text: &str) -> Result<f64, String> {
+    let time = Some(parse_duration(text)?).filter(|&time| time > 0.0);
+    time.ok_or_else(|| "write a time above 0, such as 0.5 or 20ms".to_owned())
 }
 
 pub fn run(args: Args) -> Outcome {

@@ -46,6 +46,7 @@ pub fn build(netlist: &Netlist, settings: &[(String, String)]) -> Outcome<Circui
         notes.fold(Failure::from(error), Failure::note)
     };
     let circuit = Circuit::build(netlist, settings).map_err(with_notes)?;
+    settings.iter().try_for_each(|(name, _)| circuit.check_setting(name))?;
     circuit.notes().iter().for_each(|note| output::tell(&format!("note: {note}")));
     warn(circuit.warnings());
     Ok(circuit)

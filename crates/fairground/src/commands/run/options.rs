@@ -3,6 +3,7 @@
 use std::error::Error;
 
 use fairground_avr::{Button, Display, DisplayBus, DisplaySize, Pin, Wiring};
+pub use fairground_circuit::parse_duration as seconds;
 
 type Parsed<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -66,17 +67,6 @@ impl Bench {
             ..Wiring::default()
         }
     }
-}
-
-/// Reads `1.5`, `1.5s`, `200ms`, `50us` or `2min`.
-pub fn seconds(text: &str) -> Parsed<f64> {
-    let lower = text.trim().to_lowercase();
-    let units = [("min", 60.0), ("ms", 1e-3), ("us", 1e-6), ("µs", 1e-6), ("s", 1.0), ("", 1.0)];
-    let time = units.iter().find_map(|(unit, scale)| {
-        Some(lower.strip_suffix(unit)?.trim().parse::<f64>().ok()? * scale)
-    });
-    time.filter(|time| time.is_finite() && *time >= 0.0)
-        .ok_or_else(|| format!("`{text}` is not a time such as 1.5s or 200ms").into())
 }
 
 fn press(text: &str) -> Parsed<Press> {
