@@ -1,4 +1,4 @@
-//! The dot cards that say what to compute: `.tran`, `.ic`, `.nodeset`, `.options` and `.meas`.
+//! The dot cards that say what to compute: `.tran`, `.ic`, `.nodeset` and `.meas`.
 
 use super::{Builder, Scope};
 use crate::circuit::Catalogue;
@@ -105,45 +105,8 @@ impl Builder<'_> {
             _ if scope.caller.is_some() => {
                 Err(head.error(format!("{} is not supported inside a .subckt", head.written())))
             }
-            "temp" | "options" | "option" | "opt" => self.options(card, scope),
             _ => Ok(()),
         }
-    }
-
-    fn options(&mut self, card: &Card, scope: &Scope) -> Result<()> {
-        // The options that change the circuit itself, with the only values that are supported.
-        const FIXED: [(&str, f64); 9] = [
-            (".temp", 27.0),
-            ("temp", 27.0),
-            ("tnom", 27.0),
-            ("scale", 1.0),
-            ("defl", 1e-4),
-            ("defw", 1e-4),
-            ("rshunt", 0.0),
-            ("cshunt", 0.0),
-            ("rseries", 0.0),
-        ];
-        let mut cursor = card.cursor();
-        let mut next = Some(card.head());
-        while let Some(word) = next {
-            if let Some(&(name, supported)) = FIXED.iter().find(|(name, _)| *name == word.lower()) {
-                cursor.eat("=");
-                let value = scope.value(cursor.expect("a value")?)?;
-                // Such a shunt is only an aid to convergence.
-                if value != supported && !(name == "rshunt" && value >= 1e12) {
-                    let error = word.error(format!("{name} {value} is not supported"));
-                    return Err(if supported == 27.0 {
-                        error.hint("every part is modelled at 27 °C")
-                    } else {
-                        error
-                    });
-                }
-            }
-            next = cursor.take();
-        }
-        let message = format!("{} is skipped; it does not affect the result", card.head().lower());
-        self.notes.push(Warning::at(card.place(), message));
-        Ok(())
     }
 
     pub(super) fn apply_presets(&mut self) -> Result<()> {

@@ -19,7 +19,7 @@ pub enum Link {
     Contact,
     /// Through a chip, from its supply or an output.
     Chip,
-    /// The leakage of a chip's input.
+    /// The leakage of a chip's input, or a shunt on every net.
     Leak,
 }
 

@@ -330,13 +330,19 @@ impl<'a> Builder<'a> {
             self.link([pins[3], pins[2]], Link::Firm);
             self.link([pins[1], pins[2]], Link::Gate);
         } else {
-            let area =
-                instance.positive("area", area)? * instance.positive("m", 1.0)? * self.copies;
+            let copies = instance.positive("m", 1.0)? * self.copies;
+            let area = instance.positive("area", area)? * copies;
             self.link([pins[0], pins[1]], Link::Firm);
             if letter == b'd' {
                 diode::add(self, [pins[0], pins[1]], &mut model, area)?;
             } else {
-                bipolar::add(self, pins, &mut model, area, (polarity == "pnp", starts_off))?;
+                bipolar::add(
+                    self,
+                    pins,
+                    &mut model,
+                    (area, copies),
+                    (polarity == "pnp", starts_off),
+                )?;
                 self.link([pins[1], pins[2]], Link::Firm);
             }
         }

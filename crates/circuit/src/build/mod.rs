@@ -3,6 +3,7 @@
 mod analysis;
 mod checks;
 mod elements;
+mod options;
 mod scope;
 mod slips;
 mod sources;
@@ -13,6 +14,7 @@ pub use analysis::Span;
 pub use checks::{Link, Wiring};
 pub use scope::{Scope, Settings};
 
+use self::options::Options;
 use self::slips::{HERTZ, OHMS, Origin, Slip};
 use crate::circuit::{Catalogue, Parameter, Part};
 use crate::devices::{Device, Model, Term};
@@ -52,6 +54,7 @@ pub struct Builder<'a> {
     pub owner: usize,
     /// How many copies of it are in parallel, by the `m=` of the subcircuits that it is in.
     pub copies: f64,
+    pub options: Options,
     span: Option<Span>,
     globals: HashSet<&'a str>,
     names: HashMap<String, usize>,
@@ -78,12 +81,15 @@ pub fn build(netlist: &Netlist, overrides: &[(String, String)], clock: Clock) ->
     let parameters = top_parameters(&mut scope, overrides)?;
     let span = analysis::span(&scope)?;
     let tick = span.filter(|_| clock == Clock::Transient).map_or(Tick::LIVE, |span| span.tick());
+    let mut notes = netlist.notes.clone();
+    let options = Options::read(&scope, &mut notes)?;
     let mut builder = Builder {
         network: Network::new(tick),
         catalogue: Catalogue { parameters, ..Catalogue::default() },
         wiring: Wiring::default(),
         owner: 0,
         copies: 1.0,
+        options,
         span,
         globals: HashSet::new(),
         names: HashMap::new(),
@@ -91,7 +97,7 @@ pub fn build(netlist: &Netlist, overrides: &[(String, String)], clock: Clock) ->
         placed: vec![],
         presets: vec![],
         warnings: vec![],
-        notes: netlist.notes.clone(),
+        notes,
     };
     for card in top.commands.iter().filter(|card| card.head().lower() == ".global") {
         let mut cursor = card.cursor();
@@ -107,6 +113,8 @@ pub fn build(netlist: &Netlist, overrides: &[(String, String)], clock: Clock) ->
         parts::fit(&mut builder, placed)?;
     }
     builder.apply_presets()?;
+    builder.shunt_nets();
+    options::check_lets(&scope, &builder.catalogue, &mut builder.notes)?;
     if clock == Clock::Live && !builder.network.devices.is_empty() {
         builder.network.mark_cycles();
     }
@@ -300,6 +308,16 @@ impl<'a> Builder<'a> {
             });
         }
         Ok(())
+    }
+
+    fn shunt_nets(&mut self) {
+        let Some(ohms) = self.options.shunt else { return };
+        for net in (0..self.network.unknowns.len()).filter(|&net| net != GROUND) {
+            if matches!(self.network.unknowns[net].1, Quantity::Voltage) {
+                self.network.resistor([net, GROUND], ohms);
+                self.link([net, GROUND], Link::Leak);
+            }
+        }
     }
 
     fn net_name(&self, name: &str, scope: &Scope) -> String {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::junction::{Depletion, GMIN, Junction, warming};
+use super::junction::{Depletion, GMIN, Junction, drifted, warming};
 use super::{Line, Memory, Model, Term, across, inverse, turned};
 use crate::build::{Builder, Settings};
 use crate::error::Result;
@@ -18,6 +18,7 @@ struct Side {
     inverse_knee: f64,
     depletion: Depletion,
     transit: f64,
+    gmin: f64,
 }
 
 struct Bipolar {
@@ -38,14 +39,15 @@ pub fn add(
     builder: &mut Builder,
     [collector, base, emitter, substrate]: [Unknown; 4],
     model: &mut Settings,
-    area: f64,
+    (area, copies): (f64, f64),
     (is_pnp, starts_off): (bool, bool),
 ) -> Result<()> {
-    let rb = model.at_least_zero("rb", 0.0)? / area;
-    let rbm = model.at_least_zero("rbm", rb * area)? / area;
+    let rb = drifted(model, ["rb", "trb1", "trb2"], 0.0)? / area;
+    let rbm = drifted(model, ["rbm", "trm1", "trm2"], rb * area)? / area;
     let varies = rb > 0.0 && rbm != rb;
-    let c = builder.behind(collector, model.at_least_zero("rc", 0.0)? / area, "collector");
-    let e = builder.behind(emitter, model.at_least_zero("re", 0.0)? / area, "emitter");
+    let c =
+        builder.behind(collector, drifted(model, ["rc", "trc1", "trc2"], 0.0)? / area, "collector");
+    let e = builder.behind(emitter, drifted(model, ["re", "tre1", "tre2"], 0.0)? / area, "emitter");
     let b = if varies { builder.inner_net("base") } else { builder.behind(base, rb, "base") };
     let [be, bc, ce, bx] = [[b, e], [b, c], [c, e], [base, c]].map(|ends| turned(ends, is_pnp));
 
@@ -53,6 +55,7 @@ pub fn add(
     let gain_growth = ratio.powf(model.or("xtb", 0.0));
     let saturation = model.positive("is", 1e-16)? * area * warm;
     let knee = model.at_least_zero("fc", 0.5)?;
+    let gmin = builder.options.gmin * copies;
     let mut side = |ends, names: [&str; 10], gain: f64, leak_emission: f64| -> Result<Side> {
         let [n, is, ne, beta, early, ik, cj, vj, mj, transit] = names;
         let leak_emission = model.positive(ne, leak_emission)?;
@@ -71,6 +74,7 @@ pub fn add(
                 knee,
             },
             transit: model.at_least_zero(transit, 0.0)?,
+            gmin,
         })
     };
     let names = ["nf", "ise", "ne", "bf", "vaf va", "ikf ik", "cje", "vje pe", "mje me", "tf"];
@@ -103,7 +107,11 @@ pub fn add(
         starts_off,
     };
     model.only("ptf", 0.0)?;
-    model.ignore("kf af tre1 tre2 trb1 trb2 trc1 trc2 trm1 trm2");
+    model.ignore("kf af");
+    // The usual leak to the substrate is too small to be worth an entry in the matrix.
+    if builder.options.gmin > GMIN {
+        builder.network.resistor(transistor.outer[1].0, 1.0 / gmin);
+    }
 
     let mut terms = vec![
         Term::current(0, be, be),
@@ -126,8 +134,8 @@ impl Side {
     fn base_current(&self, volts: f64, ideal: (f64, f64)) -> (f64, f64) {
         let leak = self.leakage.current(volts);
         (
-            ideal.0 * self.inverse_gain + leak.0 + GMIN * volts,
-            ideal.1 * self.inverse_gain + leak.1 + GMIN,
+            ideal.0 * self.inverse_gain + leak.0 + self.gmin * volts,
+            ideal.1 * self.inverse_gain + leak.1 + self.gmin,
         )
     }
 }

@@ -1,6 +1,6 @@
 //! The junction diode: series resistance, recombination, high injection, breakdown and charge.
 
-use super::junction::{Depletion, GMIN, Junction, THERMAL_VOLTS, warming};
+use super::junction::{Depletion, Junction, THERMAL_VOLTS, degrees_warmer, drifted, warming};
 use super::{Line, Memory, Model, Term, across, inverse};
 use crate::build::{Builder, Settings};
 use crate::error::Result;
@@ -16,6 +16,7 @@ struct Diode {
     breakdown_volts: f64,
     depletion: Depletion,
     transit: f64,
+    gmin: f64,
 }
 
 pub fn add(
@@ -31,7 +32,9 @@ pub fn add(
     let breakdown = Junction::new(saturation, model.positive("nbv", emission)?);
     let knee_current = model.at_least_zero("ibv ib", 1e-3)?;
     let rated = model.get("bv").map(f64::abs);
-    let anode = builder.behind(pins[0], model.at_least_zero("rs", 0.0)? / area, "anode");
+    let rated = rated.map(|volts| volts - model.or("tcv", 0.0) * degrees_warmer(model));
+    let anode =
+        builder.behind(pins[0], drifted(model, ["rs", "trs trs1", "trs2"], 0.0)? / area, "anode");
     let ends = [anode, pins[1]];
     let diode = Diode {
         ends,
@@ -48,12 +51,13 @@ pub fn add(
         depletion: Depletion {
             capacitance: model.at_least_zero("cjo cj0 cj", 0.0)? * area,
             potential: model.positive("vj pb", 1.0)?,
-            grading: model.at_least_zero("m mj", 0.5)?,
+            grading: drifted(model, ["m mj", "tm1", "tm2"], 0.5)?,
             knee: model.at_least_zero("fc", 0.5)?.min(0.95),
         },
-        transit: model.at_least_zero("tt", 0.0)?,
+        transit: drifted(model, ["tt", "ttt1", "ttt2"], 0.0)?,
+        gmin: builder.options.gmin,
     };
-    model.ignore("kf af trs trs1 trs2 tbv1 tbv2 tcv tm1 tm2 ttt1 ttt2 cta ctp tpb tphp");
+    model.ignore("kf af tbv1 tbv2 tcv cta ctp tpb tphp");
     // The leakage below a zener's knee, which ngspice leaves out too.
     model.ignore("ibvl nbvl");
     let mut terms = vec![Term::current(0, ends, ends)];
@@ -97,7 +101,7 @@ impl Diode {
             (current, slope) =
                 (current / (1.0 + root), slope * (1.0 + root / 2.0) / (1.0 + root).powi(2));
         }
-        (current + GMIN * volts, slope + GMIN)
+        (current + self.gmin * volts, slope + self.gmin)
     }
 }
 

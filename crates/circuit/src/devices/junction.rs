@@ -8,7 +8,7 @@ use crate::error::Result;
 const KELVIN: f64 = 300.15;
 /// kT/q at 27 °C.
 pub const THERMAL_VOLTS: f64 = 1.380_648_52e-23 * KELVIN / 1.602_176_620_8e-19;
-/// SPICE's conductance across every junction.
+/// SPICE's conductance across every junction, unless `.options` sets it.
 pub const GMIN: f64 = 1e-12;
 
 /// For a model that was measured near 27 °C and not at it: the ratio of the two temperatures, and
@@ -18,6 +18,18 @@ pub fn warming(model: &mut Settings) -> Result<(f64, f64)> {
     let ratio = KELVIN / (model.checked("tnom tref", 27.0, "from 20 to 30", is_near)? + 273.15);
     let (gap, exponent) = (model.or("eg", 1.11), model.or("xti", 3.0));
     Ok((ratio, ((ratio - 1.0) * gap / THERMAL_VOLTS).exp() * ratio.powf(exponent)))
+}
+
+/// A value at 27 °C, from the one that was measured at the model's TNOM. `names` are its own, and
+/// those of its linear and its quadratic temperature coefficient.
+pub fn drifted(model: &mut Settings, names: [&str; 3], default: f64) -> Result<f64> {
+    let degrees = degrees_warmer(model);
+    let factor = 1.0 + degrees * (model.or(names[1], 0.0) + degrees * model.or(names[2], 0.0));
+    Ok(model.at_least_zero(names[0], default)? * factor.max(0.0))
+}
+
+pub fn degrees_warmer(model: &mut Settings) -> f64 {
+    27.0 - model.or("tnom tref", 27.0)
 }
 
 #[derive(Clone, Copy)]

@@ -9,6 +9,7 @@ pub mod diode;
 mod junction;
 pub mod mosfet;
 
+pub use self::junction::GMIN;
 use crate::network::Unknown;
 
 pub struct Device {

@@ -1,6 +1,6 @@
 //! The level 1 MOSFET: Shichman and Hodges's square law, with Meyer's gate capacitances.
 
-use super::junction::{Depletion, GMIN, Junction, THERMAL_VOLTS};
+use super::junction::{Depletion, Junction, THERMAL_VOLTS};
 use super::{Line, Memory, Model, Term, across, turned};
 use crate::build::{Builder, Settings};
 use crate::error::Result;
@@ -27,6 +27,7 @@ struct Mosfet {
     lambda: f64,
     overlaps: [f64; 3],
     oxide: f64,
+    gmin: f64,
 }
 
 pub fn add(
@@ -94,6 +95,7 @@ pub fn add(
             model.at_least_zero("cgbo", 0.0)? * length * copies,
         ],
         oxide: oxide * width * length,
+        gmin: builder.options.gmin,
     };
     model.only("tnom", 27.0)?;
     model.ignore("kf af");
@@ -221,7 +223,8 @@ impl Model for Mosfet {
 
         for (side, (well, volts)) in self.wells.iter().zip([vbs, vbs - vds]).enumerate() {
             let (current, slope) = well.junction.current(volts);
-            lines[3 + side] = Line::through(volts, (current + GMIN * volts, slope + GMIN));
+            lines[3 + side] =
+                Line::through(volts, (current + self.gmin * volts, slope + self.gmin));
             let [bottom, wall] = well.depletion.map(|depletion| depletion.charge(volts));
             lines[5 + side] = Line::through(volts, (bottom.0 + wall.0, bottom.1 + wall.1));
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::error::{Error, Place, Result, Source};
+use crate::error::{Error, Place, Result, Source, Warning};
 
 /// A line with its continuations, less comments.
 #[derive(Clone, Debug)]
@@ -14,7 +14,13 @@ pub struct Card {
     /// Where each line's piece starts in `text`, and in the source.
     pieces: Vec<(usize, usize)>,
     words: Vec<Range<usize>>,
+    /// It is a command of ngspice's script language.
+    pub is_scripted: bool,
 }
+
+/// ngspice runs a comment that starts with `*#`. These commands would change the result.
+const HIDDEN_COMMANDS: [&str; 9] =
+    ["set", "option", "options", "alter", "altermod", "alterparam", "op", "tran", "meas"];
 
 /// Cuts a source into cards, from byte `start` on.
 pub fn cards(source: &Arc<Source>, start: usize) -> Result<Vec<Card>> {
@@ -26,15 +32,28 @@ pub fn cards(source: &Arc<Source>, start: usize) -> Result<Vec<Card>> {
         let mut at = offset + whole.len() - line.len();
         offset += whole.len();
         let mut line = without_comment(line).trim_end();
-        if line.is_empty() || line.starts_with(['*', '#']) {
+        let hidden = line.strip_prefix("*#").filter(|command| {
+            let verb = command.split_whitespace().next().unwrap_or_default();
+            HIDDEN_COMMANDS.iter().any(|known| known.eq_ignore_ascii_case(verb))
+        });
+        if let Some(command) = hidden {
+            (line, at) = (command, at + 2);
+        } else if line.is_empty() || line.starts_with(['*', '#']) {
             continue;
         }
         if let Some(rest) = line.strip_prefix('+') {
             (line, at, continued) = (rest, at + 1, true);
         }
         if !continued {
-            let (text, lower) = Default::default();
-            cards.push(Card { source: source.clone(), text, lower, pieces: vec![], words: vec![] });
+            let (text, lower, pieces, words) = Default::default();
+            cards.push(Card {
+                source: source.clone(),
+                text,
+                lower,
+                pieces,
+                words,
+                is_scripted: hidden.is_some(),
+            });
         }
         let Some(card) = cards.last_mut() else {
             let place = Place { source: source.clone(), span: at - 1..at };
@@ -119,6 +138,11 @@ impl Card {
 
     pub fn place(&self) -> Place {
         self.word(0..self.text.trim_end().len()).place()
+    }
+
+    pub fn skipped(&self) -> Warning {
+        let message = format!("{} is skipped; it does not affect the result", self.head().lower());
+        Warning::at(self.place(), message)
     }
 
     fn word(&self, range: Range<usize>) -> Word<'_> {

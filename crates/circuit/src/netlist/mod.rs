@@ -38,8 +38,8 @@ pub(crate) struct Block {
 const SKIPPED: [&str; 9] =
     [".print", ".plot", ".save", ".probe", ".width", ".four", ".fourier", ".backanno", ".title"];
 
-const SKIPPED_IN_SCRIPTS: &str = "asciiplot destroy display echo fourier gnuplot hardcopy let \
-    listing plot print rusage save set setplot show unset wrdata write";
+const SKIPPED_IN_SCRIPTS: &str = "asciiplot destroy display echo fourier gnuplot hardcopy \
+    listing plot print rusage save setplot show wrdata write";
 
 const COMMANDS: [&str; 11] = [
     ".op", ".tran", ".ic", ".nodeset", ".meas", ".measure", ".global", ".options", ".option",
@@ -115,16 +115,11 @@ impl Reader<'_, '_> {
         let mut cards = card::cards(source, start)?.into_iter();
         while let Some(card) = cards.next() {
             match card.head().lower() {
-                ".end" if self.open.len() == 1 => {
-                    if let Some(after) = cards.next() {
-                        let message = "everything after .end is skipped";
-                        self.notes.push(Warning::at(after.place(), message));
-                    }
-                    break;
-                }
+                ".end" if self.open.len() == 1 => self.after_end(cards.by_ref().collect())?,
                 ".end" => {}
                 ".control" => self.control(&card, &mut cards, top)?,
                 ".include" | ".inc" => self.include(&card, &source.name, top)?,
+                _ if card.is_scripted => self.script(card, top)?,
                 _ => self.sort(card, top)?,
             }
         }
@@ -132,37 +127,72 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// Takes the analyses and measures from an ngspice script.
+    /// ngspice obeys cards after `.end`, and other simulators do not.
+    fn after_end(&mut self, cards: Vec<Card>) -> Result<()> {
+        let would_count = |card: &&Card| {
+            let (head, mut cursor) = (card.head().lower(), card.cursor());
+            let has_digit = |text: &str| text.contains(|letter: char| letter.is_ascii_digit());
+            let words: Vec<_> = std::iter::from_fn(|| cursor.take()).collect();
+            match head.strip_prefix('.') {
+                Some(name) => {
+                    name.starts_with(char::is_alphabetic)
+                        && name != "end"
+                        && !SKIPPED.contains(&head)
+                }
+                None => {
+                    head.starts_with(|letter| "cdefghiklmqrsvx".contains(letter))
+                        && words.len() >= 3
+                        && (has_digit(head) || head.starts_with('x') || has_digit(words[2].lower()))
+                }
+            }
+        };
+        if let Some(card) = cards.iter().find(|card| card.is_scripted || would_count(card)) {
+            return Err(Error::new(
+                "this card comes after .end, where only some simulators obey it",
+            )
+            .at(card.place())
+            .hint("move it above .end, or put `*` before it"));
+        }
+        let note = |card: &Card| Warning::at(card.place(), "the text after .end is skipped");
+        self.notes.extend(cards.first().map(note));
+        Ok(())
+    }
+
+    /// Takes the analyses, measures and options from an ngspice script.
     fn control(
         &mut self,
         start: &Card,
         cards: &mut impl Iterator<Item = Card>,
         top: &mut Block,
     ) -> Result<()> {
+        let mut has_quit = false;
         for card in cards {
             match card.command() {
                 "endc" => return Ok(()),
-                "op" | "tran" | "meas" | "option" | "options" => top.commands.push(card),
-                "run" | "quit" | "exit" => {}
-                name if SKIPPED_IN_SCRIPTS.split(' ').any(|known| known == name) => {
-                    self.skip(&card)
-                }
-                _ => {
-                    let name = card.head().written();
-                    let message = format!("`{name}` in a .control block is not supported");
-                    return Err(card
-                        .head()
-                        .error(message)
-                        .hint("a block may hold op, tran and meas"));
-                }
+                _ if has_quit => self.notes.push(card.skipped()),
+                "quit" | "exit" => has_quit = true,
+                _ => self.script(card, top)?,
             }
         }
         Err(start.head().error("this .control has no .endc"))
     }
 
-    fn skip(&mut self, card: &Card) {
-        let message = format!("{} is skipped; it does not affect the result", card.head().lower());
-        self.notes.push(Warning::at(card.place(), message));
+    fn script(&mut self, mut card: Card, top: &mut Block) -> Result<()> {
+        card.is_scripted = true;
+        match card.command() {
+            "op" | "tran" | "run" | "meas" | "option" | "options" | "set" | "unset" | "let" => {
+                top.commands.push(card)
+            }
+            name if SKIPPED_IN_SCRIPTS.split(' ').any(|known| known == name) => {
+                self.notes.push(card.skipped())
+            }
+            _ => {
+                let name = card.head().written();
+                let message = format!("`{name}` in a .control block is not supported");
+                return Err(card.head().error(message).hint("a block may hold op, tran and meas"));
+            }
+        }
+        Ok(())
     }
 
     fn include(&mut self, card: &Card, from: &str, top: &mut Block) -> Result<()> {
@@ -212,7 +242,7 @@ impl Reader<'_, '_> {
             ".model" => define(&mut block.models, &card, card.clone(), &mut self.notes)?,
             ".param" | ".params" => block.parameters.push(card),
             name if COMMANDS.contains(&name) => block.commands.push(card),
-            name if SKIPPED.contains(&name) => self.skip(&card),
+            name if SKIPPED.contains(&name) => self.notes.push(card.skipped()),
             name if name.starts_with('.') => {
                 let known = [".model", ".subckt", ".param", ".include"].into_iter().chain(COMMANDS);
                 let error = head.error(format!("the card {} is not supported", head.written()));

@@ -34,6 +34,16 @@ fn faults_are_named_with_their_lines() {
         ("B1 b 0 V=1", 4, "B1 is a behavioural source"),
         (".ac dec 10 1 1k", 4, ".ac is not supported"),
         (".temp 50", 4, ".temp 50 is not supported"),
+        (".temp 27 85", 4, ".temp 85 is not supported"),
+        (".control\nset temp = 85\nop\n.endc", 5, "temp 85 is not supported"),
+        ("*#set tnom=50", 4, "tnom 50 is not supported"),
+        ("*# alter R1 2k", 4, "`alter`"),
+        (".options reltol=1m defad=1n", 4, "defad 0.000000001 is not supported"),
+        (".control\nset ngbehavior=ps\n.endc", 5, "the option ngbehavior"),
+        (".control\nop\nset gmin=1u\ntran 1u 1m\n.endc", 6, "after an analysis"),
+        (".control\ntran 1u 1m\nlet a=2*a\nmeas tran x MAX v(a)\n.endc", 6, "cannot replace a"),
+        (".end\nR2 a 0 1k", 5, "after .end"),
+        (".end\n.temp 85", 5, "after .end"),
         (".model M NMOS(LEVEL=3)\nM1 a a 0 0 M", 4, "LEVEL=3 is not supported"),
         (".control\nalter R1 2k\n.endc", 5, "`alter` in a .control block"),
         (".param x={y} y={x}", 4, "depends on itself"),
@@ -146,6 +156,9 @@ fn cards_that_change_nothing_are_skipped_with_a_note() {
     let circuit = circuit("V1 a 0 1\nR1 a 0 1\n.print tran v(a)\n.options reltol=1m").unwrap();
     let notes: Vec<_> = circuit.notes().iter().map(|note| note.message.split(' ').next()).collect();
     assert_eq!(notes, [Some(".print"), Some(".options")]);
+    let script = "V1 a 0 1\nR1 a 0 1\n*#### Run\n.control\nset color0=white out=a.txt nets=( a b )\n\
+                  wrdata $out $nets\nquit\nset temp=85\n.endc\n.end\nDrawn for the school fair";
+    assert_eq!(crate::circuit(script).unwrap().notes().len(), 4);
 }
 
 #[test]
