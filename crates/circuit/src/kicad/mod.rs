@@ -3,14 +3,16 @@
 //! The file has the sections that the schematic editor's manual gives for its intermediate
 //! netlist, as S-expressions. Pin numbers are those of KiCad's own symbol libraries.
 
-mod cards;
+mod deck;
+mod plan;
 mod schematic;
+mod symbols;
 mod tree;
 mod value;
 
 use std::sync::Arc;
 
-use self::cards::Deck;
+use self::deck::Deck;
 use self::schematic::Schematic;
 use crate::error::{Result, Source};
 
@@ -36,20 +38,17 @@ pub struct Unmapped {
 pub fn convert(source: Source) -> Result<Conversion> {
     let schematic = Schematic::read(&Arc::new(source))?;
     let mut deck = Deck::new(&schematic);
-    let (mut cards, mut unmapped) = (deck.supplies(), vec![]);
+    let mut unmapped = vec![];
     for symbol in &schematic.symbols {
-        match deck.map(symbol) {
-            Ok(card) => cards.push(card),
-            Err(reason) => {
-                let (reference, value) = (symbol.reference.clone(), symbol.value.clone());
-                cards.push(format!("* Left out: {reference} ({value}): {reason}"));
-                unmapped.push(Unmapped { reference, value, reason });
-            }
+        if let Err(reason) = deck.add(symbol) {
+            let (reference, value) = (symbol.reference.clone(), symbol.value.clone());
+            deck.cards.push(format!("* Left out: {reference} ({value}): {reason}"));
+            unmapped.push(Unmapped { reference, value, reason });
         }
     }
     let mut lines = vec![format!("* {}", schematic.title)];
     lines.extend(deck.assumptions.iter().map(|text| format!("* Assumed: {text}")));
     lines.extend([format!(".param supply={}", deck.supply), String::new()]);
-    lines.extend(cards.into_iter().chain(deck.models).chain([".end\n".to_owned()]));
+    lines.extend(deck.cards.into_iter().chain(deck.models).chain([".end\n".to_owned()]));
     Ok(Conversion { spice: lines.join("\n"), unmapped, assumptions: deck.assumptions })
 }

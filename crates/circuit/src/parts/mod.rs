@@ -85,31 +85,43 @@ const LIBRARY: [&Design; 24] = [
     &button::FLAP,
 ];
 
-/// A chip is known by its number, whoever made it: 4017, CD4017BE and HEF4017B are one part.
-fn chip_number(name: &str) -> Option<&str> {
-    let makers = ["cd", "hef", "hcf", "mc1", "ne", "lm", "se", "sa", "na", ""];
-    let rest = makers.iter().find_map(|maker| name.strip_prefix(maker))?;
-    let number = rest.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-    number.parse::<u32>().is_ok().then_some(number)
+/// The makers' prefixes of each family of chips. The library's own comes first.
+const MAKERS: [&[&str]; 2] = [
+    &["ne", "lm", "se", "sa", "na", "ua", "ka", "ca", ""],
+    &["cd", "hef", "hcf", "hcc", "mc1", "tc", "bu", ""],
+];
+
+#[derive(Clone, Copy)]
+pub struct Chip {
+    pub name: &'static str,
+    /// Their names, in order.
+    pub pins: &'static str,
 }
 
-/// The name of the chip with this number, and how many pins it has.
-pub fn chip(number: &str) -> Option<(&'static str, usize)> {
-    let is_it = |design: &&Design| chip_number(&design.name.to_ascii_lowercase()) == Some(number);
-    match LIBRARY.into_iter().find(is_it)? {
-        Design { name, pins: Pins::Fixed(pins), .. } => Some((name, pins.split(' ').count())),
-        _ => None,
-    }
+/// A chip is known by its number, between a prefix of its family and a suffix for its package:
+/// `4017`, `cd4017be` and `hef4017b` are one part, and `mcp4017` is another.
+pub fn chip(name: &str) -> Option<Chip> {
+    // Motorola numbered its timer in its own way.
+    let name = name.replacen("mc1455", "ne555", 1);
+    LIBRARY.into_iter().find_map(|design| {
+        let (Pins::Fixed(pins), own) = (&design.pins, design.name.to_ascii_lowercase()) else {
+            return None;
+        };
+        let (makers, number) =
+            MAKERS.iter().find_map(|all| Some((all, own.strip_prefix(all[0])?)))?;
+        let suffix =
+            makers.iter().find_map(|maker| name.strip_prefix(maker)?.strip_prefix(number))?;
+        let is_suffix = !suffix.starts_with(|letter: char| letter.is_ascii_digit())
+            && suffix.chars().all(|letter| letter.is_ascii_alphanumeric());
+        is_suffix.then_some(Chip { name: design.name, pins })
+    })
 }
 
 /// `defined` holds the netlist's own subcircuits, for the hint.
 pub fn find<'a>(name: Word, defined: impl Iterator<Item = &'a str>) -> Result<&'static Design> {
     let wanted = name.lower().replace("polarized", "polarised");
-    let matches = |design: &&Design| {
-        let own = design.name.to_ascii_lowercase();
-        own == wanted
-            || chip_number(&own).is_some_and(|number| Some(number) == chip_number(&wanted))
-    };
+    let wanted = chip(&wanted).map_or(wanted.as_str(), |chip| chip.name);
+    let matches = |design: &&Design| design.name.eq_ignore_ascii_case(wanted);
     LIBRARY.into_iter().find(matches).ok_or_else(|| {
         let library = LIBRARY.map(|design| design.name);
         name.error(format!(

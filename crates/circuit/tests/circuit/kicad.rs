@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use fairground_circuit::kicad::{Conversion, convert};
@@ -72,4 +73,97 @@ fn other_files_and_damaged_ones_are_refused() {
             parse(Path::new("board.cir"), &conversion.spice).unwrap();
         }
     }
+}
+
+/// Each part reads `ref|value|part|description|pins`, and each pin `number:net` or
+/// `number:function:net`.
+fn board(parts: &[&str]) -> Conversion {
+    let (mut components, mut nets) = (String::new(), BTreeMap::<&str, String>::new());
+    for part in parts {
+        let [name, value, kind, about, pins] = part.split('|').collect::<Vec<_>>()[..] else {
+            panic!("{part}")
+        };
+        components += &format!(
+            "(comp (ref {name}) (value {value:?}) (libsource (part {kind}) (description {about:?})))"
+        );
+        for pin in pins.split(' ') {
+            let (pin, net) = pin.rsplit_once(':').unwrap();
+            let (number, function) = pin.split_once(':').unwrap_or((pin, ""));
+            *nets.entry(net).or_default() +=
+                &format!("(node (ref {name}) (pin {number}) (pinfunction {function:?}))");
+        }
+    }
+    let nets: String =
+        nets.iter().map(|(name, pins)| format!("(net (name {name}) {pins})")).collect();
+    converted(&format!("(export (components {components}) (nets {nets}))")).unwrap()
+}
+
+/// The voltage on a load at the net `out`, with a battery on `p`.
+fn output(battery: &str, part: &str) -> f64 {
+    let battery = format!("BT1|{battery}|Battery||1:p 2:GND");
+    let conversion = board(&[&battery, part, "R1|10k|R||1:out 2:GND"]);
+    assert_eq!(conversion.unmapped, [], "{part}");
+    bench(&conversion).wait(0.1).read("out")
+}
+
+#[test]
+fn parts_are_wired_by_what_their_pins_do() {
+    for (part, volts) in [
+        ("K1|9V|Relay_SPST-NO||A1:p A2:GND 13:p 14:out", 9.0),
+        ("K1|9V|Relay_DPST-NO||A1:p A2:GND 13:a 14:b 23:p 24:out", 9.0),
+        ("K1|9V|Relay_4PDT||A1:p A2:GND 41:p 44:out", 9.0),
+        ("K1|9V|Relay_SPST-NC||A1:p A2:GND 11:p 12:out", 0.0),
+        ("K1|9V|RAYEX-L90|Power relay|A1:GND A2:GND 11A:p 11B:out", 9.0),
+        ("K1|G5V-2 24VDC|G5V-2||1:p 16:GND 4:p 8:out", 0.0),
+        ("K1|G5V-2-DC9|G5V-2||1:p 16:GND 4:p 8:out", 9.0),
+        ("SW1|Go|SW_MEC_5G||1:p 2:out 3:a 4:a", 9.0),
+        ("D1|BAV70|BAV70||1:A:GND 2:A:p 3:K:out", 8.3),
+        ("D1|BAV99|BAV99||1:K:p 2:A:out 3:K:middle", 7.6),
+        ("D1|BAT54A|BAT54A||1:a 2:out 3:p", 8.7),
+        ("D1|D|D_Dual_Series_KCA_Split||1:K:out 2:K:middle 3:A:p", 7.6),
+        ("D1|1N5819|D||1:out 2:p", 8.7),
+        ("U1|x|SC39||1:A:a 2:B:b 3:CC:p 4:C:c 5:D:d 6:E:e 7:F:f 8:CC:out 9:G:g", 9.0),
+        (
+            "U1|Clock|TLC555xPW||1:GND:GND 2:NC:a 3:TR:GND 5:OUT:out 7:~{RESET}:p 10:THRES:GND 14:VDD:p",
+            7.6,
+        ),
+        ("U1|HEF4093BT,653|4011||1:GND 2:GND 3:out 7:VSS:GND 14:VDD:p", 8.8),
+    ] {
+        let found = output("9V", part);
+        assert!((found - volts).abs() < 0.05, "{part}: {found}");
+    }
+    assert_near(output("3x1.5V", "R2|10k|R||1:p 2:out"), 2.25, 1e-6);
+}
+
+#[test]
+fn what_is_not_understood_is_left_out() {
+    for part in [
+        "U1|MCP4017|MCP4017-xxxxLT||1:VDD:p 2:VSS:GND 5:B:GND 6:W:a",
+        "U1|4017|Rheostat||1:VDD:p 2:VSS:GND",
+        "U1|AD4011|AD4011||1:p 2:GND",
+        "U1|CD4555|CD4555||1:p 2:GND",
+        "U1|CD4001|4011||7:GND 14:p",
+        "U1|CD4013|4011||7:GND 14:p",
+        "U1|TL431|TL431|Shunt Regulator|1:REF:a 2:A:GND 3:K:p",
+        "D1|LM385|LM385|Voltage Reference Diodes|1:A:GND 2:K:p",
+        "D1|DB3|DIAC|Diode for alternating current|1:K:GND 2:A:p",
+        "D1|TVS|D_TVS_Dual_AAC||1:A1:p 2:A2:a 3:common:GND",
+        "D1|5V1|D||1:p 2:GND",
+        "D1|X|X|Switching diodes|1:K:GND 2:A:p 3:K:a",
+        "Q1|DTC114E|DTC114E|Digital NPN Transistor, 10k/10k|1:B:a 2:E:GND 3:C:p",
+        "K1|230VAC|Relay_SPDT||A1:p A2:GND 11:p 14:a",
+        "K1|9V|Relay_X||A1:p A2:GND A3:p 11:p 14:a",
+        "SW1|Go|SW_Push||1:p 2:a 3:GND",
+        "R1|10k DNP|R||1:p 2:GND",
+        "BT2|AA|Battery||1:a 2:GND",
+    ] {
+        let conversion = board(&["BT1|9V|Battery||1:p 2:GND", part]);
+        assert_eq!((conversion.unmapped.len(), conversion.assumptions.len()), (1, 0), "{part}");
+    }
+}
+
+#[test]
+fn nets_that_are_named_as_ground_stay_apart_on_a_board_with_a_battery() {
+    let parts = ["BT1|9V|Battery||1:p 2:GND", "R1|1k|R||1:p 2:VSS", "R2|2k|R||1:VSS 2:GND"];
+    assert_near(bench(&board(&parts)).wait(0.1).read("vss"), 6.0, 1e-6);
 }

@@ -44,7 +44,7 @@ pub fn import(from: &Path, firmware: Option<&Path>, to: &Path) -> Outcome<Import
         };
         // A fault of the diagram itself comes before the search for its firmware.
         import::wokwi(&diagram, "")?;
-        let firmware = firmware.map_or_else(|| firmware_beside(from), |given| Ok(given.into()))?;
+        let firmware = firmware.map_or_else(|| firmware_of(from), |given| Ok(given.into()))?;
         (import::wokwi(&diagram, &path_from(folder, &firmware)?)?, vec![])
     } else if firmware.is_some() {
         return Err(Failure::bad_input("--firmware goes with a Wokwi project's diagram.json"));
@@ -110,27 +110,43 @@ fn path_from(folder: &Path, file: &Path) -> Outcome<String> {
     Ok(up.chain(down).collect::<Vec<_>>().join("/"))
 }
 
-/// The one `.hex` file in or below a diagram's folder.
+/// The firmware that the project's `wokwi.toml` names, or else its one `.hex` file.
+fn firmware_of(diagram: &Path) -> Outcome<PathBuf> {
+    let settings = diagram.with_file_name("wokwi.toml");
+    if !settings.exists() {
+        return firmware_beside(diagram);
+    }
+    let name = settings.display().to_string();
+    let source = Source { name, text: files::read_text(&settings, LARGEST_DIAGRAM)? };
+    let firmware = settings.with_file_name(import::wokwi_firmware(&source)?);
+    if !firmware.is_file() {
+        let message = format!("{} names {}, which is missing", source.name, firmware.display());
+        return Err(
+            Failure::bad_input(message).hint("build it, or name another with --firmware FILE")
+        );
+    }
+    Ok(firmware)
+}
+
+/// The one `.hex` file in or below a diagram's folder. Of several, any could be stale.
 fn firmware_beside(diagram: &Path) -> Outcome<PathBuf> {
-    let mut folders = vec![diagram.with_file_name(".")];
+    let (mut folders, mut found) = (vec![diagram.with_file_name(".")], vec![]);
     for _ in 0..=FIRMWARE_DEPTH {
         let entries =
             folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
-        let mut found: Vec<PathBuf>;
-        (folders, found) = entries.map(|entry| entry.path()).partition(|path| path.is_dir());
+        let files: Vec<PathBuf>;
+        (folders, files) = entries.map(|entry| entry.path()).partition(|path| path.is_dir());
         // The Arduino IDE exports each sketch twice.
         let is_twin = |path: &Path| path.to_string_lossy().contains(".with_bootloader.");
-        found.retain(|path| has_ending(path, &["hex"]) && !is_twin(path));
-        match found.len() {
-            0 => {}
-            1 => return Ok(found.remove(0)),
-            _ => {
-                let message = format!("there are several .hex files beside {}", diagram.display());
-                return Err(Failure::bad_input(message).hint("name one with --firmware FILE"));
-            }
-        }
+        found.extend(files.into_iter().filter(|path| has_ending(path, &["hex"]) && !is_twin(path)));
     }
-    Err(Failure::bad_input(format!("there is no .hex file beside {}", diagram.display())).hint(
-        "compile the sketch for the Uno, and put its .hex there or name it with --firmware FILE",
-    ))
+    let beside = diagram.display();
+    match found.len() {
+        1 => Ok(found.remove(0)),
+        0 => Err(Failure::bad_input(format!("there is no .hex file beside {beside}")).hint(
+            "compile the sketch for the Uno, and put its .hex there or name it with --firmware FILE",
+        )),
+        _ => Err(Failure::bad_input(format!("there are several .hex files beside {beside}"))
+            .hint("name one with --firmware FILE")),
+    }
 }

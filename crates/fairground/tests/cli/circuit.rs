@@ -115,9 +115,13 @@ fn every_flag_and_step_reads_a_time_alike() {
         let expected = -5.0 * f64::exp_m1(-seconds / 1000.0);
         let json = folder.run(&format!("circuit a.cir --seconds {time} --json")).ok().json();
         assert!((json["end"]["v(b)"].as_f64().unwrap() / expected - 1.0).abs() < 1e-3, "{json}");
-        let plain = folder.run(&format!("run a.toml --seconds {seconds} --probe b")).ok().out;
-        assert_eq!(folder.run(&format!("run a.toml --seconds {time} --probe b")).ok().out, plain);
-        let step = |time: &str| folder.run(&format!("run a.toml --do 'wait {time}' --probe b"));
+        let plain = folder.run(&format!("run a.toml --seconds {seconds} --probe 'v(b)'")).ok().out;
+        assert_eq!(
+            folder.run(&format!("run a.toml --seconds {time} --probe 'v(b)'")).ok().out,
+            plain
+        );
+        let step =
+            |time: &str| folder.run(&format!("run a.toml --do 'wait {time}' --probe 'v(b)'"));
         assert_eq!(step(time).ok().out, step(&format!("{seconds} s")).ok().out);
     }
     folder.run("circuit a.cir --seconds 5volts").fails(2, "is not a time");
@@ -137,4 +141,19 @@ fn a_resistance_of_1m_is_refused_as_a_setting_and_warned_of_in_a_file() {
         }
     }
     assert!(folder.run("run a.toml --seconds 1").ok().err.contains("1M is in milliohms"));
+}
+
+#[test]
+fn a_wokwi_project_gets_the_firmware_that_it_names_and_never_a_stale_one() {
+    // A jump to itself.
+    const HEX: &str = ":02000000FFCF30\n:00000001FF\n";
+    let diagram = r#"{"parts": [{"type": "wokwi-arduino-uno", "id": "uno"}]}"#;
+    let folder = Folder::new().with("p/diagram.json", diagram).with("p/old.hex", HEX);
+    let folder = folder.with("p/build/game.hex", HEX);
+    folder.run("new a --from p").fails(2, "several .hex files");
+    let folder = folder.with("p/wokwi.toml", "\u{feff}[wokwi]\r\nfirmware = 'build\\game.hex'\r\n");
+    folder.run("new a --from p").ok();
+    assert!(folder.read("a.toml").contains("\"p/build/game.hex\""));
+    std::fs::remove_file(folder.path("p/build/game.hex")).unwrap();
+    folder.run("new b --from p").fails(2, "game.hex, which is missing");
 }

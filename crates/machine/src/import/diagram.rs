@@ -5,7 +5,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use fairground_avr::Pin;
+use fairground_avr::{CLOCK_HZ, Pin};
 use serde_json::Value as Json;
 
 use crate::error::{Error, Result};
@@ -32,6 +32,7 @@ pub enum End {
 type Contact = (String, String);
 
 pub struct Diagram {
+    board: String,
     /// All but the board.
     pub parts: Vec<Part>,
     /// The contacts next to each, and whether a resistor lies between.
@@ -54,6 +55,12 @@ impl Part {
 fn contact(id: &str, pin: &str) -> Contact {
     let name = if pin == "3.3V" { pin } else { pin.split('.').next().unwrap_or(pin) };
     (id.to_owned(), name.to_uppercase())
+}
+
+/// Wokwi writes 16 MHz as `16m`.
+fn hertz(text: &str) -> Option<f64> {
+    let text = text.trim().to_lowercase();
+    text.trim_end_matches("hz").replace(' ', "").replace('m', "e6").replace('k', "e3").parse().ok()
 }
 
 fn parse(source: &Source) -> Result<Json> {
@@ -99,7 +106,17 @@ impl Diagram {
         let board = parts.remove(board.ok_or_else(|| {
             fault("has no Arduino Uno or Nano".to_owned()).hint("only their ATmega328P is emulated")
         })?);
-        let mut diagram = Diagram { parts, neighbours: HashMap::new(), ends: HashMap::new() };
+        let frequency = board.attr("frequency");
+        if !frequency.is_empty() && hertz(&frequency) != Some(CLOCK_HZ as f64) {
+            return Err(fault(format!("sets the board's frequency to {frequency}"))
+                .hint("only a board at 16 MHz is emulated, and all timing would be wrong"));
+        }
+        let mut diagram = Diagram {
+            board: board.id.clone(),
+            parts,
+            neighbours: HashMap::new(),
+            ends: HashMap::new(),
+        };
         for wire in wires {
             let end = |index: usize| {
                 let (id, pin) = wire[index].as_str()?.split_once(':')?;
@@ -159,10 +176,56 @@ impl Diagram {
             }
             if ends.iter().all(|end| matches!(end, End::Pin(_))) {
                 nets.extend(beyond.into_iter().map(|next| (next, true)));
+            } else {
+                // A pin that is tied to a rail drives nothing.
+                ends.retain(|end| !matches!(end, End::Pin(_)));
             }
             found[usize::from(is_far)].append(&mut ends);
         }
         found
+    }
+
+    pub fn is_wired(&self, part: &Part, pin: &str) -> bool {
+        self.neighbours.contains_key(&contact(&part.id, pin))
+    }
+
+    /// The contacts that wires alone join to this one.
+    fn net<'a>(&'a self, start: &'a Contact) -> BTreeSet<&'a Contact> {
+        let (mut net, mut open) = (BTreeSet::new(), vec![start]);
+        while let Some(contact) = open.pop() {
+            if net.insert(contact) {
+                let wires = self.neighbours.get(contact).into_iter().flatten();
+                open.extend(wires.filter(|(_, is_resistor)| !is_resistor).map(|(next, _)| next));
+            }
+        }
+        net
+    }
+
+    pub fn is_on_low_supply(&self, part: &Part, pin: &str) -> bool {
+        let is_low = |(id, name): &&Contact| *id == self.board && matches!(&**name, "3.3V" | "3V3");
+        self.net(&contact(&part.id, pin)).iter().any(is_low)
+    }
+
+    /// Whether a single resistor leads from a pin of a part to a rail.
+    pub fn is_pulled(&self, part: &Part, pin: &str, rail: End) -> bool {
+        let start = contact(&part.id, pin);
+        let links =
+            self.net(&start).into_iter().filter_map(|one| self.neighbours.get(one)).flatten();
+        let mut beyond =
+            links.filter(|(_, is_resistor)| *is_resistor).flat_map(|(next, _)| self.net(next));
+        beyond.any(|contact| self.ends.get(contact) == Some(&rail))
+    }
+
+    /// Each of the board's pins that is wired straight to a later pin or to a rail, and to which.
+    pub fn straps(&self) -> BTreeSet<(Pin, End)> {
+        let mut straps = BTreeSet::new();
+        for (contact, &end) in &self.ends {
+            if let End::Pin(pin) = end {
+                let ends = self.net(contact).into_iter().filter_map(|other| self.ends.get(other));
+                straps.extend(ends.filter(|&&other| other > end).map(|&other| (pin, other)));
+            }
+        }
+        straps
     }
 
     /// The one end that drives a pin of a part. A board's pin outweighs a resistor to a rail.

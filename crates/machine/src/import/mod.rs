@@ -5,7 +5,7 @@ mod wokwi;
 
 use fairground_circuit::{Circuit, ControlKind, IndicatorKind};
 
-pub use self::wokwi::wokwi;
+pub use self::wokwi::{wokwi, wokwi_firmware};
 use crate::Kind;
 
 /// The text of a machine file.

@@ -3,10 +3,11 @@
 //! Pin names, attributes and their defaults are those of <https://docs.wokwi.com/parts/>.
 
 use fairground_avr::Pin;
+use toml::de::DeTable;
 
 use super::diagram::{Diagram, End, Part};
 use super::{Draft, Sheet, quoted};
-use crate::{Colour, Kind, Result, Source};
+use crate::{Colour, Error, Kind, Result, Source};
 
 /// Wiring, labels and instruments, which need no place on a panel.
 const PASSIVE: [&str; 9] = [
@@ -24,16 +25,33 @@ const PASSIVE: [&str; 9] = [
 /// The item's kind, what it is wired to, and its other keys; or else why there is none.
 type Mapped = std::result::Result<(Kind, String, Vec<(&'static str, String)>), &'static str>;
 
+/// The firmware that a project's `wokwi.toml` names, as a path from that file's folder.
+pub fn wokwi_firmware(settings: &Source) -> Result<String> {
+    let table = DeTable::parse(settings.text.trim_start_matches('\u{feff}')).map_err(|error| {
+        Error::new(format!("{} is not well-formed TOML: {}", settings.name, error.message()))
+    })?;
+    let path = |key| table.get_ref().get("wokwi")?.get_ref().get(key)?.get_ref().as_str();
+    let path = path("firmware").or(path("elf")).ok_or_else(|| {
+        Error::new(format!("{} names no firmware", settings.name))
+            .hint("write firmware = 'FILE' under [wokwi], or give --firmware FILE")
+    })?;
+    Ok(path.replace('\\', "/"))
+}
+
 /// Reads a `diagram.json` with an Uno or a Nano. `firmware` is the path of its `.hex` file.
 pub fn wokwi(diagram: &Source, firmware: &str) -> Result<Draft> {
     let diagram = Diagram::read(diagram)?;
     let (mut panel, mut left_out) = (Sheet::default(), vec![]);
     for part in &diagram.parts {
-        let mut members = Wired { diagram: &diagram, part }.members();
+        let wired = Wired { diagram: &diagram, part };
+        let mut members = wired.members();
         // A part of many members is often wired in part, on purpose.
         if members.iter().any(|member| member.1.is_ok()) {
-            members.retain(|member| member.1 != Err(UNWIRED));
+            members.retain(|member| member.1 != Err(SPARE));
+            members
+                .extend(wired.omission().map(|(what, reason)| (format!("'s {what}"), Err(reason))));
         } else {
+            members.sort_by_key(|member| member.1 == Err(SPARE));
             members.truncate(1);
             members.iter_mut().for_each(|member| member.0.clear());
         }
@@ -48,6 +66,14 @@ pub fn wokwi(diagram: &Source, firmware: &str) -> Result<Draft> {
             }
         }
     }
+    left_out.extend(diagram.straps().into_iter().map(|(pin, end)| {
+        let end = match end {
+            End::Pin(other) => other.to_string(),
+            End::Ground => "ground".into(),
+            End::Supply => "the supply".into(),
+        };
+        format!("the wire from {pin} to {end}: a pin can only lead to an item of the panel")
+    }));
     let notes = left_out
         .iter()
         .map(|line| format!("# Left out: {}\n", line.replace(char::is_control, " ")));
@@ -56,6 +82,7 @@ pub fn wokwi(diagram: &Source, firmware: &str) -> Result<Draft> {
 }
 
 const UNWIRED: &str = "it does not lead to one of the pins D0 to D13 and A0 to A5";
+const SPARE: &str = "one of its sides is not wired";
 const MISWIRED: &str = "its other side does not lead to the rail that it needs";
 
 struct Wired<'a> {
@@ -110,6 +137,20 @@ impl Wired<'_> {
         vec![(String::new(), labelled)]
     }
 
+    /// What the part's item lacks, and why.
+    fn omission(&self) -> Option<(&'static str, &'static str)> {
+        if self.diagram.is_wired(self.part, "CLN") {
+            return Some(("colon", "only digits and their points are simulated"));
+        }
+        let has_other_font = self.part.attr("variant").eq_ignore_ascii_case("A02");
+        has_other_font.then_some(("font", "characters are drawn as in the usual A00"))
+    }
+
+    /// Why something between two of the part's pins leads to no pin of the board.
+    fn astray(&self, pins: [&str; 2]) -> &'static str {
+        if pins.iter().all(|pin| self.diagram.is_wired(self.part, pin)) { UNWIRED } else { SPARE }
+    }
+
     fn end(&self, pin: &str) -> Option<End> {
         self.diagram.end(self.part, pin)
     }
@@ -130,14 +171,17 @@ impl Wired<'_> {
     /// A contact between a pin and a rail.
     fn contact(&self, kind: Kind, one: &str, other: &str) -> Mapped {
         let (sensed, fed) = if self.pin(one).is_some() { (one, other) } else { (other, one) };
-        let pin = self.pin(sensed).ok_or(UNWIRED)?;
+        let pin = self.pin(sensed).ok_or_else(|| self.astray([one, other]))?;
         let (mut keys, opposite) = match self.end(fed) {
             Some(End::Ground) => (vec![], End::Supply),
             Some(End::Supply) => (vec![("to", "5V".to_owned())], End::Ground),
             _ => return Err("its other side leads neither to ground nor to the supply"),
         };
-        if self.diagram.reach(self.part, sensed)[1].contains(&opposite) {
-            if self.diagram.reach(self.part, fed)[0].is_empty() {
+        let [near, far] = self.diagram.reach(self.part, sensed);
+        if far.contains(&opposite) {
+            let is_on_ladder =
+                near.is_empty() && !self.diagram.is_pulled(self.part, sensed, opposite);
+            if is_on_ladder || self.diagram.reach(self.part, fed)[0].is_empty() {
                 return Err("it is part of a voltage divider");
             }
             keys.push(("resistor", "true".to_owned()));
@@ -157,6 +201,9 @@ impl Wired<'_> {
                 keys.push(("resistor", "true".to_owned()));
                 (is_right, (kind, pin, keys))
             }
+            [Ok(_), _] | [_, Ok(_)] if self.end("1").and(self.end("3")).is_some() => {
+                return Err("it switches two pins");
+            }
             [Ok(right), _] => (is_right, right),
             [_, left] => (!is_right, left?),
         };
@@ -166,8 +213,20 @@ impl Wired<'_> {
 
     fn knob(&self) -> Mapped {
         let value: f64 = self.part.attr("value").parse().unwrap_or(0.0);
-        let position = format!("{:.4}", if value > 0.0 { value.min(1023.0) / 1023.0 } else { 0.0 });
-        Ok((Kind::Knob, self.pin("SIG").ok_or(UNWIRED)?.to_string(), vec![("position", position)]))
+        let turned = if value > 0.0 { value.min(1023.0) / 1023.0 } else { 0.0 };
+        let pin = self.pin("SIG").ok_or(UNWIRED)?;
+        let is_low = ["GND", "VCC"].iter().any(|end| self.diagram.is_on_low_supply(self.part, end));
+        let [low, high] = ["GND", "VCC"].map(|end| {
+            let [near, _] = self.diagram.reach(self.part, end);
+            self.diagram.is_wired(self.part, end).then(|| near.first().copied())
+        });
+        // Wokwi lets the ends of the track go unwired.
+        let position = match (low, high) {
+            (None | Some(Some(End::Ground)), None | Some(Some(End::Supply))) if !is_low => turned,
+            (Some(Some(End::Supply)), Some(Some(End::Ground))) if !is_low => 1.0 - turned,
+            _ => return Err("its ends do not lead straight to ground and to 5V"),
+        };
+        Ok((Kind::Knob, pin.to_string(), vec![("position", format!("{position:.4}"))]))
     }
 
     fn lamp(&self, anode: &str, cathode: &str, colour: &str) -> Mapped {
@@ -178,11 +237,11 @@ impl Wired<'_> {
                 (pin, vec![("select", other.to_string())])
             }
             (Some(End::Pin(_)), _) | (_, Some(End::Pin(_)))
-                if anode != "COM" && cathode != "COM" =>
+                if self.astray([anode, cathode]) != SPARE =>
             {
                 return Err(MISWIRED);
             }
-            _ => return Err(UNWIRED),
+            _ => return Err(self.astray([anode, cathode])),
         };
         keys.extend(colour_key(colour));
         Ok((Kind::Lamp, pin.to_string(), keys))
@@ -217,6 +276,9 @@ impl Wired<'_> {
             let address = given.into_iter().find(|address| !address.is_empty());
             let keys = address.map(|address| ("address", address)).into_iter().collect();
             return Ok((Kind::Display, size.to_owned(), keys));
+        }
+        if self.end("RW") == Some(End::Supply) {
+            return Err("RW leads to the supply, so nothing can be written to it");
         }
         let needed =
             |pins| self.pins(pins).ok_or("RS, E and D4 to D7 do not all lead to the board");

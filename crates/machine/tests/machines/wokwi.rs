@@ -132,3 +132,40 @@ fn other_files_are_refused() {
         assert!(wokwi(&source(text), "a.hex").unwrap_err().message.contains(words), "{text}");
     }
 }
+
+#[test]
+fn wiring_that_a_panel_cannot_hold_is_listed() {
+    let draft = import(
+        json!([
+            ["potentiometer", "back"],
+            ["potentiometer", "low"],
+            ["slide-switch", "s"],
+            ["pushbutton", "rung"],
+            ["resistor", "r1"],
+            ["resistor", "r2"],
+            ["led-bar-graph", "bar"],
+        ]),
+        "back:SIG n:A0, back:GND n:5V, back:VCC n:GND.1, low:SIG n:A1, low:VCC n:3.3V, \
+         s:2 n:2, s:1 n:GND.1, s:3 n:3, n:5V r1:1, r1:2 n:A2, n:A2 r2:1, r2:2 rung:1.l, \
+         rung:2.l n:GND.1, bar:A1 n:4, bar:C1 n:GND.1, bar:A2 n:A6, bar:C2 n:GND.1, n:7 n:8, n:9 n:GND.2",
+    );
+    assert_panel(
+        &draft,
+        &["back = { knob = 'A0', position = '1.0000' }", "bar_1 = { lamp = 'D4' }"],
+    );
+    let names =
+        ["low", "s", "rung", "bar_2", "the wire from D7 to D8", "the wire from D9 to ground"];
+    assert_eq!(draft.left_out.len(), names.len(), "{:?}", draft.left_out);
+    assert!(draft.left_out.iter().zip(names).all(|(line, name)| line.starts_with(name)));
+}
+
+#[test]
+fn a_board_at_another_frequency_is_refused() {
+    for (frequency, is_known) in [("8m", false), ("20M", false), ("16m", true), ("16000000", true)]
+    {
+        let board =
+            json!({"type": "wokwi-arduino-uno", "id": "u", "attrs": {"frequency": frequency}});
+        let diagram = source(&json!({"parts": [board]}).to_string());
+        assert_eq!(wokwi(&diagram, "a.hex").is_ok(), is_known, "{frequency}");
+    }
+}

@@ -27,7 +27,7 @@ pub struct Args {
     /// netlist, or firmware
     #[arg(long, value_name = "BUILT-IN|FILE")]
     from: Option<String>,
-    /// A Wokwi project's .hex file, if it is not the only one in its folder
+    /// A Wokwi project's firmware, in place of the one that wokwi.toml names or its only .hex file
     #[arg(long, value_name = "FILE", requires = "from")]
     firmware: Option<PathBuf>,
     /// Print one JSON object

@@ -1,0 +1,69 @@
+//! Switches, buttons and relays.
+
+use super::rated_volts;
+use crate::kicad::plan::{Mapped, Plan};
+use crate::kicad::schematic::{Schematic, Symbol};
+
+/// Each switch symbol's library part and pins.
+const SWITCHES: [(&str, &str, &str); 10] = [
+    ("sw_push", "BUTTON", "1 2"),
+    ("sw_mec_5g sw_mec_5e", "BUTTON", "1=2 3=4"),
+    ("sw_push_open", "BUTTON", "1 - 2"),
+    ("sw_push_spdt", "BUTTON", "2 3 1"),
+    ("sw_push_dpdt", "BUTTON", "2 3 1 5 6 4"),
+    ("sw_push_dual sw_push_dual_x2", "BUTTON", "1 2 - 3 4 -"),
+    ("sw_spst sw_reed sw_dip_x01", "SWITCH", "1 2"),
+    ("sw_spdt", "SWITCH", "2 3 1"),
+    ("sw_dpst sw_dpst_x2", "SWITCH", "1 2 - 3 4 -"),
+    ("sw_dpdt_x2", "SWITCH", "2 3 1 5 6 4"),
+];
+
+pub fn map(symbol: &Symbol, schematic: &Schematic) -> Option<Mapped> {
+    if let Some(&(_, kind, pins)) = SWITCHES.iter().find(|(families, ..)| symbol.is(families)) {
+        let leads_only_here = |net: usize| {
+            schematic.nets[net].pins == 2 && symbol.pins.iter().any(|pin| pin.net == net)
+        };
+        let mut terminals = schematic.batteries().flat_map(|battery| &battery.pins);
+        if (kind, pins) == ("SWITCH", "1 2") && terminals.any(|pin| leads_only_here(pin.net)) {
+            let plan = Plan::of('X', pins, "SWITCH on=1");
+            return Some(Ok(plan.assuming("is the power switch, and starts on")));
+        }
+        return Some(Ok(Plan::of('X', pins, kind)));
+    }
+    let pins = match symbol.part.as_str() {
+        part if part.starts_with("sanyou_srd") || part == "g5le-1" => "2 5 1 3 4".into(),
+        "g5v-2" | "g5v-2_split" => "1 16 4 8 6 13 9 11".into(),
+        _ if !symbol.mentions("relay") || symbol.mentions("solid") => return None,
+        _ if symbol.numbered("A1").is_none() => {
+            return Some(Err("this relay's pins are not known".into()));
+        }
+        _ => standard_pins(symbol),
+    };
+    Some(relay(symbol, &pins))
+}
+
+/// A standard relay's pin numbers say what they do. The tens are the pole; units 1 and 2 open,
+/// while 3 and 4 close, and a changeover has 1, 2 and 4. A letter marks one of two joined pins.
+fn standard_pins(symbol: &Symbol) -> String {
+    let pins = |pole, unit| ["", "A", "B"].map(|twin| format!("{pole}{unit}{twin}")).join("=");
+    let has = |pole, unit| symbol.pins.iter().any(|pin| pin.is_at(&pins(pole, unit)));
+    let contacts = (1..=9).map(|pole| {
+        let [first, opens, third, closes] = [1, 2, 3, 4].map(|unit| pins(pole, unit));
+        match (has(pole, 1), has(pole, 3)) {
+            (true, true) => format!(" {first} - {opens} {third} {closes} -"),
+            (true, false) => format!(" {first} {closes} {opens}"),
+            (false, true) => format!(" {third} {closes} -"),
+            (false, false) => String::new(),
+        }
+    });
+    format!("A1 A2{}", contacts.collect::<String>())
+}
+
+fn relay(symbol: &Symbol, pins: &str) -> Mapped {
+    if symbol.mentions("latch bistable") && !symbol.mentions("non-latch") {
+        return Err("the library has no latching relay of this kind".into());
+    }
+    let (volts, rating) = rated_volts(symbol)?;
+    let plan = Plan::of('X', pins, &format!("RELAY volts={volts}"));
+    Ok(plan.assuming(format!("has a 0.9 W coil for {rating}")))
+}
