@@ -84,7 +84,7 @@ pub enum WarningKind {
     NoAnswer(u8),
     SoftwareI2c,
     I2cSlave,
-    Comparator,
+    FloatingComparator,
     /// A data address where the chip has neither a register nor RAM.
     NoSuchAddress(u16),
     FloatingButton(Pin),
@@ -108,8 +108,8 @@ impl fmt::Display for Warning {
             WarningKind::I2cSlave => {
                 f.write_str("I2C slave mode is not emulated: no master will call the board")
             }
-            WarningKind::Comparator => {
-                f.write_str("the analog comparator is not emulated: its output reads 0")
+            WarningKind::FloatingComparator => {
+                f.write_str("an input of the analog comparator floats, and counts as 0 V")
             }
             WarningKind::NoSuchAddress(address) => {
                 write!(f, "the ATmega328P has no register or RAM at {address:#06x}")

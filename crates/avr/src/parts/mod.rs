@@ -189,16 +189,22 @@ impl Parts {
         levels
     }
 
-    /// For A0 to A5.
-    pub fn analog(&mut self, pin: Pin) -> Analog {
+    /// `None` while the pin floats.
+    pub fn volts(&self, pin: Pin) -> Option<f64> {
         let closed = self.closed_contacts();
         let overridden = pin.is_in(self.drive.output | closed.high | closed.low);
         match (self.voltages[pin.index()], self.levels.of(pin)) {
-            (Some(volts), _) if !overridden => Analog::Volts(volts),
-            (_, Level::High) => Analog::Volts(SUPPLY_VOLTS),
-            (_, Level::Low) => Analog::Volts(0.0),
-            (_, Level::Floating) => self.open_channel(pin.index() - Pin::analog(0).index()),
+            (Some(volts), _) if !overridden => Some(volts),
+            (_, Level::High) => Some(SUPPLY_VOLTS),
+            (_, Level::Low) => Some(0.0),
+            (_, Level::Floating) => None,
         }
+    }
+
+    /// For A0 to A5.
+    pub fn analog(&mut self, pin: Pin) -> Analog {
+        let channel = pin.index() - Pin::analog(0).index();
+        self.volts(pin).map_or_else(|| self.open_channel(channel), Analog::Volts)
     }
 
     pub fn open_channel(&mut self, channel: usize) -> Analog {

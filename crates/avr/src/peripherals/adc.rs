@@ -19,8 +19,9 @@ const ADATE: u8 = 1 << 5;
 const ADIF: u8 = 1 << 4;
 const ADIE: u8 = 1 << 3;
 const ADLAR: u8 = 1 << 5;
+const ACME: u8 = 1 << 6;
 
-const BANDGAP_VOLTS: f64 = 1.1;
+pub const BANDGAP_VOLTS: f64 = 1.1;
 /// The temperature sensor, at 25 °C.
 const SENSOR_VOLTS: f64 = 0.314;
 
@@ -115,10 +116,17 @@ impl Adc {
         }
     }
 
+    /// The channel that the multiplexer gives to the comparator, while the converter is off.
+    pub fn lent_channel(&self) -> Option<u8> {
+        (self.trigger & ACME != 0 && self.control & ADEN == 0).then_some(self.mux & 7)
+    }
+
     /// Starts a conversion when the flag chosen in ADCSRB rises.
-    pub fn watch_trigger(&mut self, int0: bool, timer0: &Timer, timer1: &Timer, now: u64) {
+    pub fn watch_trigger(&mut self, comparator: bool, int0: bool, timers: &[Timer; 3], now: u64) {
+        let [timer0, timer1, _] = timers;
         let high = match self.trigger & 7 {
-            0 | 1 => false,
+            0 => false,
+            1 => comparator,
             2 => int0,
             3 => timer0.flags() & OCFA != 0,
             4 => timer0.flags() & TOV != 0,

@@ -1,6 +1,7 @@
 //! The I/O registers: sends each access to its peripheral, and keeps track of what is due.
 
 mod adc;
+mod comparator;
 mod eeprom;
 mod owner;
 mod pin_interrupts;
@@ -22,6 +23,7 @@ use crate::pin::Drive;
 use crate::problem::Log;
 use crate::{NEVER, Pin, WarningKind};
 use adc::Adc;
+use comparator::Comparator;
 use eeprom::Eeprom;
 use owner::{OWNERS, Owner};
 use pin_interrupts::PinInterrupts;
@@ -59,6 +61,7 @@ struct Units {
     twi: Twi,
     spi: Spi,
     adc: Adc,
+    comparator: Comparator,
     watchdog: Watchdog,
     system: System,
     /// Since when sleep has stopped the I/O clock.
@@ -75,6 +78,7 @@ impl Units {
             twi: Twi::new(),
             spi: Spi::new(),
             adc: Adc::new(),
+            comparator: Comparator::default(),
             watchdog,
             system: System::new(now),
             stopped_since: None,
@@ -128,9 +132,13 @@ impl Peripherals {
             Owner::Twi => units.twi.read(address),
             Owner::Spi => units.spi.read(address),
             Owner::Adc => units.adc.read(address),
+            Owner::Comparator => {
+                units.comparator.compare(&self.parts, units.adc.lent_channel());
+                units.comparator.read(&mut self.log)
+            }
             Owner::Eeprom => self.eeprom.read(address),
             Owner::Watchdog => units.watchdog.read(address),
-            Owner::System => units.system.read(address, &mut self.log),
+            Owner::System => units.system.read(address),
             Owner::Nobody => {
                 self.log.warn(WarningKind::NoSuchAddress(address.into()));
                 0
@@ -172,6 +180,10 @@ impl Peripherals {
                 units.adc.write(address, value, now)
             }
             Owner::Usart | Owner::Twi | Owner::Spi | Owner::Adc => {}
+            Owner::Comparator => {
+                units.comparator.compare(parts, units.adc.lent_channel());
+                units.comparator.write(value, log);
+            }
             Owner::Eeprom => stall = self.eeprom.write(address, value, now),
             Owner::Watchdog => units.watchdog.write(address, value, now, &mut parts.noise),
             Owner::System => {
@@ -247,6 +259,12 @@ impl Peripherals {
                 timer.pins_changed(high ^ before, high, now);
             }
         }
+        if units.comparator.is_used() {
+            units.comparator.compare(&self.parts, units.adc.lent_channel());
+            if units.comparator.waits_on_open_input() {
+                self.log.warn(WarningKind::FloatingComparator);
+            }
+        }
         self.review(now);
     }
 
@@ -254,7 +272,8 @@ impl Peripherals {
     fn review(&mut self, now: u64) {
         let (units, high) = (&mut self.units, self.parts.levels().high);
         let [timer0, timer1, timer2] = &units.timers;
-        units.adc.watch_trigger(units.pin_interrupts.int0_flag(), timer0, timer1, now);
+        let int0 = units.pin_interrupts.int0_flag();
+        units.adc.watch_trigger(units.comparator.flag(), int0, &units.timers, now);
 
         self.pending = units.pin_interrupts.requests(high)
             | units.watchdog.requests()
@@ -264,6 +283,7 @@ impl Peripherals {
             | units.spi.requests()
             | units.usart.requests()
             | units.adc.requests()
+            | units.comparator.requests()
             | self.eeprom.requests()
             | units.twi.requests();
         let serial = match units.stopped_since {
@@ -305,6 +325,7 @@ impl Peripherals {
             vector::TIMER0_COMPA..=vector::TIMER0_OVF => units.timers[0].acknowledge(served, now),
             vector::SPI_STC => units.spi.acknowledge(),
             vector::USART_TX => units.usart.acknowledge(),
+            vector::ANALOG_COMP => units.comparator.acknowledge(),
             vector::ADC => units.adc.acknowledge(),
             _ => return,
         }

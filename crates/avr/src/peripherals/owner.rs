@@ -1,7 +1,7 @@
 //! Which peripheral answers at each address.
 
 use super::system::System;
-use super::{adc, eeprom, pin_interrupts, ports, spi, timer, twi, usart, watchdog};
+use super::{adc, comparator, eeprom, pin_interrupts, ports, spi, timer, twi, usart, watchdog};
 
 #[derive(Clone, Copy)]
 pub enum Owner {
@@ -12,6 +12,7 @@ pub enum Owner {
     Twi,
     Spi,
     Adc,
+    Comparator,
     Eeprom,
     Watchdog,
     System,
@@ -28,6 +29,7 @@ impl Owner {
             twi::TWBR..=twi::TWAMR => Owner::Twi,
             spi::SPCR..=spi::SPDR => Owner::Spi,
             adc::ADCL..=adc::ADMUX => Owner::Adc,
+            comparator::ACSR => Owner::Comparator,
             eeprom::EECR..=eeprom::EEARH => Owner::Eeprom,
             watchdog::MCUSR | watchdog::WDTCSR => Owner::Watchdog,
             _ if System::has(address) => Owner::System,

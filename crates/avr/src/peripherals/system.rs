@@ -2,15 +2,14 @@
 //! belong to something that is not emulated.
 
 use super::{ports, vector};
+use crate::FaultKind;
 use crate::pin::Pins;
 use crate::problem::Log;
-use crate::{FaultKind, WarningKind};
 
 const GPIOR0: u8 = 0x3E;
 pub const GTCCR: u8 = 0x43;
 const GPIOR1: u8 = 0x4A;
 const GPIOR2: u8 = 0x4B;
-const ACSR: u8 = 0x50;
 const SMCR: u8 = 0x53;
 const MCUCR: u8 = 0x55;
 const SPMCSR: u8 = 0x57;
@@ -30,10 +29,6 @@ const PRTIM: [u8; 3] = [1 << 5, 1 << 3, 1 << 6];
 // GTCCR: the reset of each timer's prescaler, and the bit that holds them.
 const PSR: [u8; 3] = [1, 1, 2];
 const TSM: u8 = 1 << 7;
-// ACSR
-const ACD: u8 = 1 << 7;
-const ACO_ACI: u8 = 3 << 4;
-const ACIE_ACIC: u8 = 3 << 2;
 // MCUCR
 const PUD: u8 = 1 << 4;
 const IVSEL: u8 = 1 << 1;
@@ -98,7 +93,7 @@ impl System {
     }
 
     pub const fn has(address: u8) -> bool {
-        matches!(address, GPIOR0 | GPIOR1 | GPIOR2 | GTCCR | ACSR | SMCR | MCUCR | SPMCSR)
+        matches!(address, GPIOR0 | GPIOR1 | GPIOR2 | GTCCR | SMCR | MCUCR | SPMCSR)
             || matches!(address, CLKPR | PRR | OSCCAL | DIDR0 | DIDR1 | ASSR)
     }
 
@@ -112,16 +107,12 @@ impl System {
         std::mem::replace(&mut self.registers[usize::from(address)], value) != value
     }
 
-    pub fn read(&self, address: u8, log: &mut Log) -> u8 {
-        if address == ACSR && self.get(ACSR) & ACD == 0 {
-            log.warn(WarningKind::Comparator);
-        }
-        self.get(address)
+    pub fn read(&self, address: u8) -> u8 {
+        self.registers[usize::from(address)]
     }
 
     pub fn write(&mut self, address: u8, value: u8, now: u64, log: &mut Log) {
         let missing = match address {
-            ACSR if value & ACIE_ACIC != 0 && value & ACD == 0 => Some("the analog comparator"),
             MCUCR if value & IVSEL != 0 => Some("moving the interrupt vectors (IVSEL)"),
             SPMCSR if value != 0 => Some("self-programming, or reading fuses (SPMCSR)"),
             CLKPR if value & 15 != 0 => Some("dividing the system clock (CLKPR)"),
@@ -132,7 +123,7 @@ impl System {
             log.fail(FaultKind::NotEmulated(what));
         }
         if address == GTCCR {
-            let reset = value | self.get(GTCCR);
+            let reset = value | self.read(GTCCR);
             for (origin, bit) in self.prescaler_origins.iter_mut().zip(PSR) {
                 if reset & bit != 0 {
                     *origin = now;
@@ -141,7 +132,6 @@ impl System {
         }
         self.registers[usize::from(address)] = match address {
             GTCCR if value & TSM == 0 => 0,
-            ACSR => value & !ACO_ACI,
             MCUCR => value & PUD,
             CLKPR | ASSR => 0,
             _ => value,
@@ -149,17 +139,17 @@ impl System {
     }
 
     pub fn powers(&self, peripheral: u8) -> bool {
-        self.get(PRR) & peripheral == 0
+        self.read(PRR) & peripheral == 0
     }
 
     /// When the timer's prescaler started, unless its clock is cut off.
     pub fn timer_clock(&self, timer: usize) -> Option<u64> {
-        let runs = self.powers(PRTIM[timer]) && self.get(GTCCR) & PSR[timer] == 0;
+        let runs = self.powers(PRTIM[timer]) && self.read(GTCCR) & PSR[timer] == 0;
         runs.then_some(self.prescaler_origins[timer])
     }
 
     pub fn sleep_mode(&self) -> Option<SleepMode> {
-        let smcr = self.get(SMCR);
+        let smcr = self.read(SMCR);
         (smcr & 1 != 0).then_some(match smcr >> 1 & 7 {
             1 => SleepMode::AdcNoiseReduction,
             2 => SleepMode::PowerDown,
@@ -171,15 +161,11 @@ impl System {
     }
 
     pub fn pull_ups_disabled(&self) -> bool {
-        self.get(MCUCR) & PUD != 0
+        self.read(MCUCR) & PUD != 0
     }
 
     /// The pins whose digital input is switched off.
     pub fn deaf_pins(&self) -> Pins {
-        ports::spread([0, self.get(DIDR0), self.get(DIDR1) << 6])
-    }
-
-    fn get(&self, address: u8) -> u8 {
-        self.registers[usize::from(address)]
+        ports::spread([0, self.read(DIDR0), self.read(DIDR1) << 6])
     }
 }

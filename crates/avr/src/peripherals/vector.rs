@@ -17,6 +17,7 @@ pub const USART_UDRE: u8 = 19;
 pub const USART_TX: u8 = 20;
 pub const ADC: u8 = 21;
 pub const EE_READY: u8 = 22;
+pub const ANALOG_COMP: u8 = 23;
 pub const TWI: u8 = 24;
 
 pub fn request(vector: u8, condition: bool) -> u32 {

@@ -2,6 +2,7 @@
 
 mod assembler;
 mod bad_input;
+mod comparator;
 mod display;
 mod peripherals;
 mod power_up;

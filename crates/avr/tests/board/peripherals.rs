@@ -247,8 +247,11 @@ fn doubtful_wiring_and_missing_peripherals_are_reported() {
     tap(&mut board);
     ask(&mut board, "o");
     let d2 = Pin::digital(2);
-    let expected =
-        [WarningKind::FloatingButton(d2), WarningKind::ShortCircuit(d2), WarningKind::Comparator];
+    let expected = [
+        WarningKind::FloatingButton(d2),
+        WarningKind::ShortCircuit(d2),
+        WarningKind::FloatingComparator,
+    ];
     assert_eq!(warnings(&board), expected);
 
     board.send_serial(b"q\n");
