@@ -5,7 +5,6 @@ use crate::circuit::Catalogue;
 use crate::error::{Error, Result, Warning};
 use crate::measure::{self, Measure};
 use crate::netlist::card::Card;
-use crate::netlist::number::check_time;
 use crate::network::GROUND;
 use crate::waveform::Tick;
 
@@ -36,9 +35,7 @@ pub fn span(scope: &Scope) -> Result<Option<Span>> {
     let mut cursor = card.cursor();
     let mut values = vec![];
     while values.len() < 4 && cursor.peek().is_some_and(|word| word.lower() != "uic") {
-        let time = cursor.expect("a time")?;
-        check_time(time.lower()).map_err(|error| error.at(time.place()))?;
-        values.push(scope.value(time)?);
+        values.push(scope.value(cursor.expect("a time")?)?);
     }
     let from_power_on = cursor.eat("uic");
     cursor.finish()?;

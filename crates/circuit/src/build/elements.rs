@@ -74,7 +74,7 @@ impl<'a> Builder<'a> {
                 model.error(format!("a .model for a {kind} is not supported; give its value"))
             );
         }
-        let written = word.map(|word| scope.value(word)).transpose()?;
+        let written = word.map(|word| scope.size(word)).transpose()?;
         let mut settings = Settings::new(self.name().to_owned(), &cursor.assignments()?, scope)?;
         let value = settings
             .get(names)

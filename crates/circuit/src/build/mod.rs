@@ -22,6 +22,7 @@ use crate::error::{Error, Place, Result, Warning};
 use crate::limits;
 use crate::measure::Measure;
 use crate::netlist::card::{Card, Word};
+use crate::netlist::number::check_time;
 use crate::netlist::{Block, Netlist};
 use crate::network::{GROUND, Network, Owner, Quantity, Unknown};
 use crate::parts::{self, Placed};
@@ -163,10 +164,12 @@ fn top_parameters(scope: &mut Scope, overrides: &[(String, String)]) -> Result<V
                 .hint(format!("it has {known}"))
                 .suggest(&name, names.iter().copied()));
         }
-        let value = scope.evaluate(&text.to_ascii_lowercase()).map_err(|error| Error {
-            message: format!("cannot set {name}: {}", error.message),
-            ..error
-        })?;
+        // Only a capital H is taken for a henry.
+        let time = if text.ends_with('H') { Ok(()) } else { check_time(text) };
+        let value =
+            time.and_then(|()| scope.evaluate(&text.to_ascii_lowercase())).map_err(|error| {
+                Error { message: format!("cannot set {name}: {}", error.message), ..error }
+            })?;
         scope.slips.remove(&name);
         let slip = Slip::find(text, OHMS, || Origin::Setting(name.clone()));
         scope.slips.extend(slip.map(|slip| (name.clone(), slip)));

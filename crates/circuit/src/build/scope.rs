@@ -7,6 +7,7 @@ use crate::error::{Error, Result, listing};
 use crate::netlist::Block;
 use crate::netlist::card::{Card, Word};
 use crate::netlist::expression::Expression;
+use crate::netlist::number::check_time;
 use crate::network::Unknown;
 
 /// The top level, or one instance of a subcircuit. As in ngspice, it sees its caller's names.
@@ -36,6 +37,12 @@ impl<'a> Scope<'a> {
 
     /// The value of a number, a parameter or an expression.
     pub fn value(&self, word: Word) -> Result<f64> {
+        check_time(word.lower()).map_err(|error| error.at(word.place()))?;
+        self.size(word)
+    }
+
+    /// A value that may be an inductance, so that `1h` is a henry and not an hour.
+    pub fn size(&self, word: Word) -> Result<f64> {
         self.evaluate(word.lower()).map_err(|error| error.at(word.place()))
     }
 
@@ -84,7 +91,7 @@ impl<'a> Scope<'a> {
                 match needed {
                     None => {
                         self.slips.extend(self.slip(word).map(|slip| (name.to_owned(), slip)));
-                        self.values.insert(name.to_owned(), self.value(word)?);
+                        self.values.insert(name.to_owned(), self.size(word)?);
                     }
                     Some(needed) if waiting.contains(&needed) => {
                         let circle =
@@ -147,7 +154,10 @@ pub struct Settings<'a> {
 impl<'a> Settings<'a> {
     pub fn new(owner: String, pairs: &[(Word<'a>, Word<'a>)], scope: &Scope) -> Result<Self> {
         let slips = pairs.iter().map(|&(name, value)| (name.lower(), scope.slip(value))).collect();
-        let pairs = pairs.iter().map(|&(name, value)| Ok((name, scope.value(value)?)));
+        let pairs = pairs.iter().map(|&(name, value)| {
+            let is_time = matches!(name.lower(), "at" | "hold" | "travel" | "bounce");
+            Ok((name, if is_time { scope.value(value) } else { scope.size(value) }?))
+        });
         Ok(Settings { owner, pairs: pairs.collect::<Result<_>>()?, slips, known: vec![] })
     }
 

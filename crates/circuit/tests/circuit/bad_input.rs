@@ -49,6 +49,8 @@ fn faults_are_named_with_their_lines() {
         (".param x={y} y={x}", 4, "depends on itself"),
         ("R2 a 0 4k7", 4, "cannot read `4k7`"),
         (".tran 1m 1h", 4, "SPICE would read `1h` as 1 s"),
+        ("XS a b BUTTON at=1h", 4, "SPICE would read `1h`"),
+        ("V2 b 0 PULSE(0 5 2h)", 4, "SPICE would read `2h`"),
         ("XS a b BUTTON hold=2min", 4, "SPICE would read `2min` as 2 ms"),
         ("R2 a 0 4,7k", 4, "`7k` is not supported"),
         ("r1 a 0 1k", 4, "r1 is defined twice"),
@@ -137,6 +139,14 @@ fn a_capital_m_that_is_no_resistance_draws_no_warning() {
     let cards = ".param c=1M r=1M\nV1 p 0 9\nR1 p a 1MEG\nC1 a 0 {c}\nL1 a b 1H\n\
                  .subckt S a r=1k\nR1 a 0 {r}\n.ends\nX1 b S";
     assert_eq!(Bench::new(cards).warnings(), "");
+}
+
+#[test]
+fn an_hour_is_refused_as_a_setting_and_a_henry_is_not() {
+    let netlist = parse(Path::new("a.cir"), "T\n.param x=1h\nR1 a 0 {x}\nL1 a 0 1h").unwrap();
+    let build = |value: &str| Circuit::build(&netlist, &[("x".into(), value.into())]);
+    assert!(build("1H").is_ok());
+    assert_eq!(build("1h").err().unwrap().hint.unwrap(), "write it in seconds: 3600");
 }
 
 #[test]
