@@ -8,15 +8,15 @@
 //! 1. Columns without which the others still determine the play are dropped.
 //! 2. The rows are split by one column after another. Neighbouring values are merged wherever they
 //!    never disagree, which is what finds thresholds. A few orders of the columns are tried.
-//! 3. A file is those nested rules, one row for each. Advice goes further: it covers only the
-//!    situations that are asked for, and tries other figures (`score + turn`) and other ways to
-//!    name a choice ("the largest group of alike dice") in search of something shorter.
+//! 3. A file is those nested rules, one row for each. Advice goes further: it tries other
+//!    figures (`score + turn`) and other ways to name a choice ("the largest group of alike dice")
+//!    in search of something shorter.
 //!
 //! # Invariants
 //!
 //! - Reading a file that was written here gives the very same strategy.
-//! - Advice is true of every situation that it was asked about, up to the rounding of a
-//!   probability to a whole percentage. It may say anything of other situations.
+//! - Advice is true of every situation that its words cover, whether play comes there or not, up
+//!   to the rounding of a probability to a whole percentage.
 //! - Version 1 of the file format, with its column names and its fingerprint, never changes.
 //! - Nothing here knows any particular game, or reads, writes or prints.
 //!
@@ -39,7 +39,7 @@ mod rules;
 mod sheet;
 mod term;
 
-pub use advice::Passage;
+pub use advice::{Passage, Scope};
 pub use file::{FileError, MAX_FILE_BYTES, Reading};
 pub use map::{Layer, Map, Scale};
 pub use sheet::{Entry, Sheet};

@@ -50,8 +50,24 @@ impl Rules {
             }
         }
         let tries = (SEARCH_ROWS / labels.len()).clamp(1, 12);
-        let found = orders.items.iter().take(tries).map(|order| merge(columns, order, labels));
+        let found =
+            orders.items.iter().take(tries).map(|order| Rules::in_order(columns, order, labels));
         found.min_by_key(Rules::cost).expect("one order is always tried")
+    }
+
+    /// Splits by the columns in just this order.
+    pub fn in_order(columns: &[Column], order: &[usize], labels: &[u32]) -> Rules {
+        let ordered: Vec<_> = order.iter().map(|&at| &columns[at]).collect();
+        let mut merger = Merger {
+            is_numeric: ordered.iter().map(|column| column.is_numeric()).collect(),
+            later: suffixes(labels.len(), &ordered),
+            marks: vec![(0, 0); labels.len()],
+            runs: 0,
+            columns: ordered,
+            order,
+            labels,
+        };
+        merger.rules(0, (0..labels.len() as u32).collect())
     }
 
     /// Roughly, how much there is to read.
@@ -111,20 +127,6 @@ pub(crate) fn relevant(columns: &[Column], labels: &[u32]) -> Vec<usize> {
     }
     kept.sort_unstable();
     kept
-}
-
-fn merge(columns: &[Column], order: &[usize], labels: &[u32]) -> Rules {
-    let ordered: Vec<_> = order.iter().map(|&at| &columns[at]).collect();
-    let mut merger = Merger {
-        is_numeric: ordered.iter().map(|column| column.is_numeric()).collect(),
-        later: suffixes(labels.len(), &ordered),
-        marks: vec![(0, 0); labels.len()],
-        runs: 0,
-        columns: ordered,
-        order,
-        labels,
-    };
-    merger.rules(0, (0..labels.len() as u32).collect())
 }
 
 struct Merger<'a> {

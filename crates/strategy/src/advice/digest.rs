@@ -9,7 +9,7 @@ use crate::rules::Test;
 
 const MOST_ACTIONS: usize = 3;
 const MOST_CERTAINTIES: usize = 3;
-const EXAMPLE_LINES: usize = 5;
+const EXAMPLE_LINES: usize = 7;
 /// A remark must cover at least one in this many situations.
 const WORTH_SAYING: usize = 20;
 
@@ -22,18 +22,19 @@ pub(super) fn digest(plan: &Plan, prose: &Prose) -> Vec<String> {
     let mut lines =
         wrapped(&format!("Too long to list: it depends on {names}.{}", shares(plan, prose)));
     lines.extend(certainties(plan, prose, &used));
-    let mut examples = Vec::new();
-    for mut block in prose.blocks(20 * EXAMPLE_LINES) {
-        // Each strip of a table starts with a blank line, and the first strip will do.
-        let blanks = (0..block.len()).filter(|&at| block[at].is_empty());
-        block.truncate(blanks.skip(1).min().unwrap_or(block.len()));
-        if examples.len() + block.len() <= EXAMPLE_LINES {
-            examples.extend(block);
+    let mut examples: Vec<Vec<String>> = Vec::new();
+    // The fewest conditions come first. A part of a table would be false, since its "otherwise"
+    // would cover the rest.
+    for block in
+        (1..=used.len()).flat_map(|conditions| prose.blocks(conditions, 20 * EXAMPLE_LINES))
+    {
+        if examples.concat().len() + block.len() <= EXAMPLE_LINES && !examples.contains(&block) {
+            examples.push(block);
         }
     }
     if !examples.is_empty() {
         lines.push("For example:".into());
-        lines.extend(examples.into_iter().map(|line| format!("  {line}")));
+        lines.extend(examples.concat().into_iter().map(|line| format!("  {line}")));
     }
     lines
 }

@@ -30,6 +30,14 @@ pub struct Passage {
     pub is_complete: bool,
 }
 
+/// Some situations, and the words that pick them out.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub condition: &'a str,
+    /// For each situation.
+    pub holds: &'a [bool],
+}
+
 struct Draft<'s> {
     players: Vec<usize>,
     decision: &'s Decision,
@@ -39,18 +47,22 @@ struct Draft<'s> {
 }
 
 impl Sheet {
-    /// What the strategy does in the situations that are `wanted`. It may say anything of the
-    /// others. Until the whole has about `most_lines`, the longest passages give way to remarks.
+    /// What the strategy does at each `choose` where some situation is `wanted`. It is true of all
+    /// the situations there, or of those in the `scope`, which the heading then names. Until the
+    /// whole has about `most_lines`, the longest passages give way to remarks.
     pub fn advice(
         &self,
         strategy: &Strategy,
         wanted: &dyn Fn(usize) -> bool,
+        scope: Option<Scope>,
         most_lines: usize,
     ) -> Vec<Passage> {
-        let drafts = self.decisions.iter().filter_map(|decision| {
-            let played = decision.played(strategy, wanted);
+        let is_wanted = |it: &&Decision| it.situations.iter().any(|&at| wanted(at as usize));
+        let drafts = self.decisions.iter().filter(is_wanted).filter_map(|decision| {
+            let played = decision.played(strategy, &|at| scope.is_none_or(|it| it.holds[at]));
             let plan = (!played.rows.is_empty()).then(|| Plan::find(decision, &played))?;
-            let blocks = Prose::new(&plan, self.is_hidden).blocks(most_lines.max(SHORT_PASSAGE));
+            let blocks =
+                Prose::new(&plan, self.is_hidden).blocks(usize::MAX, most_lines.max(SHORT_PASSAGE));
             let (players, lines) = (vec![decision.player], blocks.concat());
             Some(Draft { players, decision, plan, lines, is_complete: true })
         });
@@ -65,8 +77,9 @@ impl Sheet {
                 (draft.lines, draft.is_complete) = (remarks, false);
             }
         }
+        let within = scope.map(|it| format!(", where {}", it.condition)).unwrap_or_default();
         let passages = joined(drafts).into_iter().map(|draft| Passage {
-            heading: self.heading(&draft.players, draft.decision),
+            heading: self.heading(&draft.players, draft.decision) + &within,
             lines: draft.lines,
             is_complete: draft.is_complete,
         });

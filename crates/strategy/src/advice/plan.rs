@@ -61,6 +61,7 @@ impl Plan {
         let options = decision.options.select(&played.rows);
         let mut others = Vec::from_iter(plan.by_preference(&used, &options));
         if played.rows.len() <= MOST_SEARCHED_ROWS {
+            others.extend(plan.by_numbers_first(&used));
             plan.columns.extend(features::derive(&plan.columns));
             // A figure that the author did not name must earn its place.
             let bar = plan.rules.cost() / 2;
@@ -78,6 +79,19 @@ impl Plan {
             Action::Take(option) => Some(option),
             _ => None,
         }
+    }
+
+    /// A number such as a score may follow from a whole hand or deck, and so not be among the `used`
+    /// columns. Yet it often decides alone, so it is asked before any list.
+    fn by_numbers_first(&self, used: &[usize]) -> Option<(Rules, Wording)> {
+        let is_number = |at: &usize| self.columns[*at].varies() && self.columns[*at].is_numeric();
+        let mut order: Vec<_> = (0..self.known).filter(is_number).collect();
+        order.iter().find(|at| !used.contains(at))?;
+        used.iter().find(|&&at| self.columns[at].is_list())?;
+        order.extend(used.iter().filter(|at| !is_number(at)));
+        order.sort_by_key(|at| (!is_number(at), self.columns[*at].values.len()));
+        let wording = Wording { actions: self.actions.clone(), labels: self.labels.clone() };
+        Some((Rules::in_order(&self.columns, &order, &self.labels), wording))
     }
 
     /// "Double, or hit if you cannot" does without a variable that only says what is on offer.

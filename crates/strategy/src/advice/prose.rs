@@ -45,12 +45,13 @@ impl<'p> Prose<'p> {
         Prose { plan, is_numeric, fixed: fixed.collect() }
     }
 
-    /// Sentences and tables, each as its lines. It stops once there are more lines than `most`.
-    pub fn blocks(&self, most: usize) -> Vec<Vec<String>> {
+    /// The sentences and tables with at most so many `conditions`, each as its lines. It stops once
+    /// there are more lines than `most`.
+    pub fn blocks(&self, conditions: usize, most: usize) -> Vec<Vec<String>> {
         let (mut blocks, mut lines) = (Vec::new(), 0);
         let is_end = |rules: &Rules| self.is_sentence(rules) || self.thresholds(rules).is_some();
         self.plan.rules.walk(&is_end, &mut |path, rules| {
-            if lines <= most {
+            if lines <= most && path.len() <= conditions {
                 blocks.push(self.block(path, rules));
                 lines += blocks[blocks.len() - 1].len();
             }

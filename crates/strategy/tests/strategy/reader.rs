@@ -11,14 +11,16 @@ pub fn follow(lines: &[String], values: [i64; 3]) -> Vec<String> {
         }
         let mut table = Vec::new();
         while lines.next_if(|line| line.is_empty()).is_some() {
-            let [above, below] = [(); 2].map(|()| lines.next().unwrap().split_whitespace());
+            let [above, below] = [(); 2].map(|()| {
+                lines.next().unwrap().split("  ").map(str::trim).filter(|cell| !cell.is_empty())
+            });
             table.extend(above.zip(below));
         }
         let Some((context, rest)) = sentence.trim_end_matches('.').split_once("choose ") else {
             continue;
         };
         if applies(context, values) {
-            answers.extend(choice(rest, &table, values));
+            answers.push(choice(rest, &table, values));
         }
     }
     answers
@@ -33,14 +35,15 @@ fn applies(context: &str, values: [i64; 3]) -> bool {
     })
 }
 
-/// `None` if the table does not go that far.
-fn choice(text: &str, table: &[(&str, &str)], values: [i64; 3]) -> Option<String> {
+fn choice(text: &str, table: &[(&str, &str)], values: [i64; 3]) -> String {
     let mut cell = "";
     if let Some(&(across, _)) = table.first() {
         let mut steps = table.iter().filter(|step| step.0 != across);
-        cell = steps.find(|step| is_in_cell(figure(across, values), step.0))?.1;
+        cell = steps
+            .find(|step| is_in_cell(figure(across, values), step.0))
+            .map_or("never", |step| step.1);
     }
-    let Some((cases, usual)) = text.split_once(", otherwise ") else { return Some(text.into()) };
+    let Some((cases, usual)) = text.split_once(", otherwise ") else { return text.into() };
     let cases = ["x", "y", "z"].iter().fold(cases.to_owned(), |cases, option| {
         cases.replace(&format!(", {option} if"), &format!(";{option} if"))
     });
@@ -53,7 +56,7 @@ fn choice(text: &str, table: &[(&str, &str)], values: [i64; 3]) -> Option<String
         };
         holds.then_some(option)
     });
-    Some(taken.unwrap_or(usual).into())
+    taken.unwrap_or(usual).into()
 }
 
 fn figure(text: &str, values: [i64; 3]) -> i64 {

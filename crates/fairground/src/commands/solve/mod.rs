@@ -148,6 +148,10 @@ impl Args {
         view.standings = standings.collect();
         view.player = self.player(view.solved.players())?.or(comparison.replier);
         view.every_rule = self.all;
+        view.condition = match self.when.clone().unwrap_or_default() {
+            label if gambit::is_file(&self.rules.game) => format!("the label fits {label:?}"),
+            condition => condition,
+        };
         if view.when.as_ref().is_some_and(|when| !when.contains(&true)) {
             return Err(Failure::bad_input("`--when` fits no situation in which a player chooses")
                 .hint("`--csv` lists the situations"));

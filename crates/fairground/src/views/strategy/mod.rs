@@ -32,6 +32,8 @@ pub struct View<'a> {
     pub player: Option<usize>,
     /// Shows just these situations, each with the values of its options.
     pub when: Option<Vec<bool>>,
+    /// What picks out those situations, to follow the word "where".
+    pub condition: String,
     /// Whether text gives every rule, however many there are.
     pub every_rule: bool,
 }
@@ -57,6 +59,7 @@ impl<'a> View<'a> {
             standings: Vec::new(),
             player: None,
             when: None,
+            condition: String::new(),
             every_rule: false,
         }
     }

@@ -1,6 +1,6 @@
 //! Best play for a terminal: what it is worth, and then how it goes.
 
-use fairground_strategy::{Entry, Passage, Sheet};
+use fairground_strategy::{Entry, Scope, Sheet};
 use fairground_tree::{InfoSetId, PureStrategy, Tree};
 
 use super::{Standing, View, option_table, shortfall};
@@ -9,8 +9,6 @@ use crate::views::table::{Table, printable};
 
 /// About how many lines of advice there may be.
 const ADVICE_LINES: usize = 60;
-/// With more situations than this, advice on all of them is not even tried.
-const MOST_IN_DUEL: usize = 100_000;
 /// `when` gives values for at most this many situations.
 const MOST_VALUED: usize = 12;
 /// A player with more pure strategies than this gets no table of them.
@@ -63,52 +61,28 @@ impl View<'_> {
         format!("The strategy given for {name}\n{}", table.text("  "))
     }
 
-    /// Unless `when` asks for them, situations are left out if what is played there was given, or
-    /// if play never comes there.
+    /// Unless `when` asks for it, a `choose` is left out if all that is played there was given.
     fn advice(&self, sheet: &Sheet) -> Vec<String> {
-        let (mut open, is_asked) = (self.shown(sheet), self.when.is_some());
-        if let Some(given) = self.given.filter(|_| !is_asked) {
-            (0..open.len()).for_each(|at| open[at] &= given.get(at).is_none());
-        }
+        let shown = self.shown(sheet);
+        let given = self.given.filter(|_| self.when.is_none());
+        let is_wanted = |at| shown[at] && given.is_none_or(|given| given.get(at).is_none());
+        let scope = self.when.as_ref().map(|holds| Scope { condition: &self.condition, holds });
         let most = if self.every_rule { usize::MAX } else { ADVICE_LINES };
-        let advise =
-            |covered: &[bool]| sheet.advice(self.solved.strategy(), &|at| covered[at], most);
-        let is_complete = |passages: &[Passage]| passages.iter().all(|it| it.is_complete);
-        let count = |marks: &[bool]| marks.iter().filter(|&&mark| mark).count() as u64;
-
-        let everywhere = (is_asked || self.rival_may_stray(sheet)).then(|| advise(&open));
-        let mut remarks = String::new();
-        let passages = everywhere.filter(|it| is_asked || is_complete(it)).unwrap_or_else(|| {
-            let reached: Vec<_> =
-                (0..open.len()).map(|at| open[at] && self.solved.reaches(at)).collect();
-            if reached != open {
-                let [some, all] = [&reached, &open].map(|marks| number::grouped(count(marks)));
-                remarks =
-                    format!("This covers the {some} of {all} situations that play comes to.\n");
-            }
-            advise(&reached)
-        });
-        if is_asked {
-            let fitting = number::counted(count(&open), "situation");
-            remarks += &format!("{fitting} fit. --all gives the values of their options.\n");
-        } else if !is_complete(&passages) {
-            remarks +=
-                "--all lists every rule, --when picks out situations, and --plot draws them.\n";
-        }
+        let passages = sheet.advice(self.solved.strategy(), &is_wanted, scope, most);
+        let remarks = if self.when.is_some() {
+            let fitting = number::counted(self.entries().count() as u64, "situation");
+            format!("{fitting} fit. --all gives the values of their options.\n")
+        } else if passages.iter().any(|passage| !passage.is_complete) {
+            "--all lists every rule, --when picks out situations, and --plot draws them.\n".into()
+        } else {
+            String::new()
+        };
         let blocks = passages.iter().map(|passage| {
             let lines = passage.lines.iter().map(|line| format!("  {}", printable(line)));
             let all = [printable(&passage.heading)].into_iter().chain(lines);
             all.map(|line| line.trim_end().to_owned() + "\n").collect()
         });
         blocks.chain([remarks]).collect()
-    }
-
-    /// In a duel such as Nim, best play on both sides is a single line, and advice is worth little
-    /// unless it also answers mistakes. It does if that is short enough.
-    fn rival_may_stray(&self, sheet: &Sheet) -> bool {
-        let chooses = |&player: &usize| sheet.situations_of(player).next().is_some();
-        let is_duel = (0..sheet.players().len()).filter(chooses).count() > 1;
-        is_duel && !self.solved.is_hidden() && sheet.situations() <= MOST_IN_DUEL
     }
 
     fn options(&self, entry: Entry) -> String {

@@ -39,7 +39,7 @@ fn answer(job: &Job, game: &Game, play: &Play) -> Outcome<Json> {
     })
 }
 
-/// Its words and its table cover the situations that best play comes to.
+/// Its table covers only the situations that best play comes to.
 fn page(play: &Play, sheet: &Sheet, view: &View) -> Json {
     let players = sheet.players();
     let value = |(at, player)| json!({"player": player, "value": figure(&play.value_to(at))});
@@ -48,7 +48,7 @@ fn page(play: &Play, sheet: &Sheet, view: &View) -> Json {
         let (player, situation) = (&players[entry.player()], entry.to_string());
         json!({"player": player, "situation": situation, "play": mix(play, entry)})
     };
-    let advice = sheet.advice(play.strategy(), &|at| play.reaches(at), ADVICE_LINES);
+    let advice = sheet.advice(play.strategy(), &|_| true, None, ADVICE_LINES);
     let reached = || sheet.entries().filter(|entry| play.reaches(entry.number()));
     json!({
         "values": Json::from_iter(players.iter().enumerate().map(value)),
