@@ -13,6 +13,13 @@ impl Span {
     }
 }
 
+/// One sentence on rules that are sound, but may not mean what their author thinks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub span: Span,
+    pub text: String,
+}
+
 /// What is wrong, where, and what to do about it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic(Box<Details>);

@@ -30,10 +30,10 @@
 //! | `source`, `diagnostic`, [`limits`] | texts, places in them, and errors |
 //! | `value`, `number` | values and exact arithmetic |
 //! | `syntax` | tokens, the grammar, and hints for common slips |
-//! | `check` | names, types, effects, claims and strategies |
+//! | `check` | names, types, effects, claims, strategies and remarks |
 //! | `pools` | what the rules need to know of each roll and draw |
 //! | `lower`, [`program`] | the control-flow graph, and its live variables |
-//! | `run` | the interpreter and its states |
+//! | `run` | the interpreter, its states, and the search for strategies that peek |
 //! | `outcomes` | the outcomes of a chance event, with their weights |
 
 mod check;
@@ -49,10 +49,10 @@ mod source;
 mod syntax;
 mod value;
 
-pub use diagnostic::{Diagnostic, Span, nearest};
+pub use diagnostic::{Diagnostic, Remark, Span, nearest};
 pub use outcomes::Outcomes;
 pub use program::Program;
-pub use run::{Event, Halt, Ledger, Machine, Pause, Snapshot, Variable, apply};
+pub use run::{Event, Halt, Ledger, Machine, Pause, Peek, Snapshot, Variable, apply};
 pub use source::{Place, Source};
 pub use value::{Type, Value};
 
@@ -61,11 +61,24 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// Parses, checks and lowers rules, and works out their parameters.
 pub fn compile(source: &Source) -> Result<Program, Diagnostic> {
+    build(source, false)
+}
+
+/// Looks for strategies that depend on what their players have not seen. Each search gives up
+/// after about `most_moves` outcomes and options.
+pub fn peeks(program: &Program, most_moves: usize) -> Result<Vec<Peek>, Diagnostic> {
+    if program.may_peek == 0 {
+        return Ok(Vec::new());
+    }
+    Ok(run::peeks(&build(&program.source, true)?, most_moves))
+}
+
+fn build(source: &Source, is_watched: bool) -> Result<Program, Diagnostic> {
     let stages = || {
         let file = syntax::parse(source)?;
         let checked = check::check(&file)?;
         let needs = pools::analyse(&checked);
-        lower::lower(&checked, &needs, source)
+        lower::lower(&checked, &needs, source, is_watched)
     };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new()

@@ -9,6 +9,8 @@ pub const TYPE_PARTS: usize = 200;
 pub const INSTANCES: usize = 10_000;
 /// Variables, temporaries and instructions multiply in the liveness analysis.
 pub const FUNCTION_SIZE: usize = 1 << 30;
+/// Numbers, names and operations in a roll that is the die of another.
+pub const DIE_PARTS: usize = 2_000;
 /// An audience is a bit mask.
 pub const PLAYERS: usize = 63;
 /// Counted through nested lists.

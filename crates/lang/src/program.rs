@@ -3,7 +3,7 @@
 //! All functions share one vector of instructions, and each has its own slots. A slot keeps one
 //! type. `stop` inside a function is an ordinary return with a flag, so calls always nest.
 
-use crate::{Source, Span, Type, Value};
+use crate::{Remark, Source, Span, Type, Value};
 
 /// An index into [`Program::code`].
 pub type Pc = u32;
@@ -46,6 +46,13 @@ pub struct Program {
     pub secret: Option<Span>,
     /// The first `given`, if there is one.
     pub given: Option<Span>,
+    /// In the order of the text.
+    pub remarks: Vec<Remark>,
+    /// The players whom some `pay` or `win` can be for, as a mask.
+    pub paid: i64,
+    /// In rules with a `seen by`, the players whose strategies read variables, as a mask.
+    pub(crate) may_peek: i64,
+    pub(crate) watches: Vec<crate::run::Watch>,
 }
 
 #[derive(Clone, Debug)]
@@ -283,6 +290,8 @@ pub struct Report {
     pub name: String,
     pub of: Type,
     pub reading: Reading,
+    /// The text of its value. A player's winnings have none.
+    pub span: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -31,7 +31,9 @@ pub fn check(name: &Path, settings: &[String]) -> Outcome<String> {
     let blueprint = load(name, settings)?;
     Machine::new(&blueprint, 1)?;
     if let Some(source) = blueprint.rules() {
-        agree(&blueprint, &rules::compile(source)?)?;
+        let program = rules::compile(source)?;
+        rules::tell_remarks(&program)?;
+        agree(&blueprint, &program)?;
     }
     let items = counted(blueprint.panel().items.len() as u64, "item");
     Ok(format!("a machine with {items} on its panel"))

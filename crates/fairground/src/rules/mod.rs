@@ -1,5 +1,7 @@
 //! What all commands on games share: their flags, loading the rules, and drawing errors in them.
 
+mod remarks;
+mod stakes;
 mod strategies;
 
 use std::path::Path;
@@ -12,6 +14,8 @@ use fairground_solve::{Game, Options, Play, Precision, Progress};
 use crate::built_in::{Kind, Location};
 use crate::failure::{Failure, Outcome, Status};
 use crate::{output, progress};
+pub use remarks::{Remark, refuse_peeking, remarks, remarks_on_rules, tell_remarks};
+pub use stakes::best_play;
 
 /// A game, and the flags that go with it.
 #[derive(clap::Args, Clone)]
@@ -70,8 +74,10 @@ impl Rules {
         }
     }
 
+    /// Compiles the rules, and tells the remarks on them.
     pub fn load(&self) -> Outcome<Program> {
-        compile(&self.source()?)
+        let program = compile(&self.source()?)?;
+        tell_remarks(&program).map(|()| program)
     }
 
     /// Runs the solver under a progress bar. Past a limit, the failure says how to simulate instead.
@@ -93,7 +99,7 @@ impl Rules {
     ) -> Outcome<T> {
         let (options, unsolved) = (self.flags.options(progress), |e| self.unsolved(&e, program));
         let game = Game::explore(program, &options).map_err(unsolved)?;
-        let play = game.best_play(&self.flags.given(&game)?, &options).map_err(unsolved)?;
+        let play = best_play(&game, &self.flags.given(&game)?, &options).map_err(unsolved)?;
         work(&play, &options).map_err(unsolved)
     }
 

@@ -73,6 +73,112 @@ fn built_in_strategies_read_like_advice() {
 }
 
 #[test]
+fn advice_holds_where_best_play_never_comes() {
+    let pig = fairground("solve pig-solitaire").ok();
+    says(&pig, "score 0-2 3-4 5-8 9-12 13-16 17-20");
+    says(&pig, "turn 19+ 23+ 22+ 21+ 20+ 19+");
+    let some = fairground("solve pig-solitaire --when 'score == 4'").ok();
+    says(&some, "where score == 4 Choose hold if turn is 23 or more");
+}
+
+#[test]
+fn advice_names_a_score_that_follows_from_a_deck() {
+    let rules = "players me
+        enum Colour { green, yellow, red }
+        enum Face { brain, feet, shot }
+        enum Move { again, hold }
+        let faces = [[brain; 4 - n] + [feet; 2] + [shot; n] for n in 1..3]
+        var cup = [green; 6] + [yellow; 4] + [red; 3]
+        var held = []
+        var brains = 0
+        var shots = 0
+        while len(cup) + len(held) >= 3 {
+          let hand = held + draw(cup, 3 - len(held))
+          held = []
+          for die in hand {
+            let f = pick(faces[die])
+            if f == brain { brains += 1 } else if f == shot { shots += 1 } else { held += [die] }
+          }
+          if shots >= 3 { stop }
+          if choose(me, Move) == hold { break }
+        }
+        pay brains to me";
+    let done = Folder::new().with("luck.fair", rules).run("solve luck.fair").ok();
+    says(&done, "With shots 2 and brains 3 to 8, choose hold.");
+}
+
+#[test]
+fn best_play_needs_something_at_stake() {
+    let rules =
+        "players me\nvar face = d6\nif choose(me, [false, true]) { face = d6 }\nreport face";
+    let paid = format!("param prize = 0\n{}", rules.replace("report face", "pay prize to me"));
+    let folder = Folder::new().with("idle.fair", rules).with("paid.fair", paid);
+    for command in ["odds", "solve", "simulate"] {
+        folder.run(&format!("{command} idle.fair")).fails(2, "`pay face to me`");
+        folder.run(&format!("{command} idle.fair --strategy random")).ok();
+    }
+    folder.run("odds paid.fair").ok();
+}
+
+#[test]
+fn a_strategy_that_peeks_is_not_compared_and_is_called_cheating() {
+    let rules = "players guesser, hider
+        let coin = choose(hider, 1..2) seen by hider
+        let guess = choose(guesser, 1..2) seen by guesser
+        pay if guess == coin { 1 } else { -1 } from hider to guesser
+        fn mine(coin) { return coin }
+        fn blind(coin) { return 1 }";
+    let folder = Folder::new().with("peek.fair", rules);
+    for flag in ["--strategy", "--against"] {
+        folder.run(&format!("solve peek.fair {flag} guesser=mine")).fails(2, "depends on `coin`");
+        assert_eq!(folder.run(&format!("solve peek.fair {flag} guesser=blind")).ok().err, "");
+    }
+    for command in ["odds", "simulate --rounds 100"] {
+        let line = format!("{command} peek.fair --strategy guesser=mine --strategy random --json");
+        let done = folder.run(&line).ok();
+        assert!(done.json().is_object() && done.err.contains("worth of cheating"), "{}", done.err);
+    }
+}
+
+#[test]
+fn every_command_tells_the_remarks_once_and_apart_from_its_answer() {
+    let rules = "players p\nparam n = 1\npay n * pick([0, 10, 500], [0.9, 0.09, 0.001]) to p";
+    let folder = Folder::new().with("loot.fair", rules);
+    for command in [
+        "odds --csv",
+        "solve --json",
+        "simulate --rounds 9",
+        "check",
+        "export",
+        "sweep --vary n=1..3",
+        "play --rounds 1",
+    ] {
+        let done = folder.run(&format!("{command} loot.fair")).ok();
+        assert_eq!(
+            done.err.matches("line 3: these weights add up to 0.991").count(),
+            1,
+            "{command}"
+        );
+        assert!(!done.out.contains("weights"), "{command}");
+    }
+}
+
+#[test]
+fn a_roll_as_a_die_is_exact_and_simulated() {
+    for (roll, mean) in [
+        ("sum(highest(roll(4, d6), 3))", "15869/1296"),
+        ("explode(3, d6)", "63/5"),
+        ("explode(2, 2d2)", "8"),
+        ("count(roll(50, 2d6), 12)", "25/18"),
+        ("max(roll(6, sum(highest(roll(4, 6), 3))))", "74211989636284125407/4738381338321616896"),
+    ] {
+        let odds = fairground(&format!("odds '{roll}' --json")).ok().json();
+        assert_eq!(exact(&odds["reports"]["result"]["mean"]), mean);
+        says(&fairground(&format!("simulate '{roll}' --rounds 20000")).ok(), "which agrees");
+    }
+}
+
+#[test]
 fn advice_for_a_duel_answers_mistakes_too() {
     let nim = "players a, b
         var stones = 30

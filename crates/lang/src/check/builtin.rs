@@ -58,7 +58,10 @@ pub fn exists(name: &str) -> bool {
 
 pub fn effects(name: &str) -> Effects {
     match BUILTINS.iter().find(|builtin| builtin.0 == name).map(|builtin| builtin.1) {
-        Some(Builtin::Chance(_) | Builtin::Explode) => Effects::CHANCE,
+        Some(Builtin::Chance(Chance::Roll | Chance::Reroll) | Builtin::Explode) => {
+            Effects::CHANCE | Effects::ROLL
+        }
+        Some(Builtin::Chance(_)) => Effects::CHANCE,
         Some(Builtin::Choose) => Effects::CHOICE,
         _ => Effects::NONE,
     }
@@ -100,8 +103,11 @@ impl<'f> Checker<'f> {
                 ExprKind::Apply(Op::Next, args)
             }
             Builtin::Pure(op) => ExprKind::Apply(op, args),
+            Builtin::Chance(kind @ (Chance::Roll | Chance::Reroll)) => {
+                self.roll(kind, args, span)?
+            }
             Builtin::Chance(kind) => ExprKind::Chance(kind, args),
-            Builtin::Explode => ExprKind::Explode(args),
+            Builtin::Explode => self.explode(args)?,
             Builtin::Choose => return Ok(self.choose(args, ty, span)),
         };
         Ok(Expr { kind, ty, span })
@@ -137,7 +143,7 @@ impl<'f> Checker<'f> {
                 let dice = match self.out.types.form(rest[0].ty) {
                     Form::List(_) => rest[0].ty,
                     // In a function that nothing calls yet, the die may be of either kind.
-                    Form::Unknown => self.out.types.unknown(),
+                    Form::Unknown if !self.is_roll(&rest[0]) => self.out.types.unknown(),
                     _ => self.require(&rest[0], Ty::NUMBER).map(|()| Ty::NUMBERS)?,
                 };
                 self.dice.push((rest[0].clone(), dice));

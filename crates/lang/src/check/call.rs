@@ -69,6 +69,7 @@ impl<'f> Checker<'f> {
         }
         let instance =
             self.instance(index, &types).map_err(|error| error.related(span, "in this call"))?;
+        self.remark_on_arguments(instance, &args);
         let ty = self.out.instances[instance].result.unwrap_or(Ty::NUMBER);
         Ok(Expr { kind: ExprKind::Call(instance, args), ty, span })
     }
@@ -148,7 +149,7 @@ impl<'f> Checker<'f> {
     /// Finds the mistakes in functions that nothing calls yet. They have no bearing on the game.
     pub(super) fn uncalled_functions(&mut self) -> Result<()> {
         self.is_in_game = false;
-        let used = (self.out.choice, self.out.secret, self.out.given);
+        let used = (self.out.choice, self.out.secret, self.out.given, self.out.paid);
         for (index, function) in self.file.functions.iter().enumerate() {
             if !self.is_called[index] {
                 let types: Vec<Ty> =
@@ -156,7 +157,7 @@ impl<'f> Checker<'f> {
                 self.instance(index, &types)?;
             }
         }
-        (self.out.choice, self.out.secret, self.out.given) = used;
+        (self.out.choice, self.out.secret, self.out.given, self.out.paid) = used;
         Ok(())
     }
 }

@@ -14,6 +14,12 @@ impl Effects {
     pub const STOP: Effects = Effects(4);
     /// It pays, shows, discards the round or changes a caller's variable.
     pub const ACTION: Effects = Effects(8);
+    /// Some of its chance is dice.
+    pub const ROLL: Effects = Effects(16);
+
+    pub fn is_chance_alone(self) -> bool {
+        self.includes(Effects::CHANCE) && self | Effects::ROLL == Effects::CHANCE | Effects::ROLL
+    }
 
     pub fn includes(self, any: Effects) -> bool {
         self.0 & any.0 != 0
@@ -38,7 +44,7 @@ pub fn of_functions(functions: &[Function], by_name: &HashMap<&str, usize>) -> V
     let mut effects = Vec::new();
     for (index, Function { mentions, parameters, .. }) in functions.iter().enumerate() {
         let shares = parameters.iter().any(|parameter| parameter.shared);
-        let mut own = Effects::CHANCE.when(mentions.dice)
+        let mut own = (Effects::CHANCE | Effects::ROLL).when(mentions.dice)
             | Effects::STOP.when(mentions.stop)
             | Effects::ACTION.when(mentions.action || shares);
         for call in &mentions.calls {

@@ -190,6 +190,7 @@ impl<'f> Checker<'f> {
             }
             Op::Tuple => self.out.types.make(Form::Tuple(args.iter().map(|arg| arg.ty).collect())),
             Op::Repeat => {
+                self.remark_on_copies(&args[0]);
                 self.numbers(&args[1..])?;
                 self.out.types.list(args[0].ty)
             }

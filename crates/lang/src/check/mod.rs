@@ -3,8 +3,10 @@
 mod builtin;
 mod call;
 mod claim;
+mod die;
 pub mod effects;
 mod expression;
+mod remarks;
 mod scope;
 mod statement;
 mod strategy;
@@ -17,6 +19,7 @@ use crate::diagnostic::Result;
 use crate::program::Enum;
 use crate::syntax::ast;
 use crate::{Diagnostic, Span, Value, limits};
+pub use die::no_top_face;
 use effects::Effects;
 use scope::{Frame, Global, Within};
 use tree::{Checked, Expr, ExprKind, InstanceId, Role, VarId};
@@ -259,7 +262,7 @@ impl<'f> Checker<'f> {
         })
     }
 
-    fn finish(mut self) -> Result<Checked> {
+    fn finish(self) -> Result<Checked> {
         if let Some(var) = self.out.vars.iter().find(|var| !self.out.types.is_within_limit(var.ty))
         {
             return Err(type_too_large(var.span));
@@ -290,7 +293,6 @@ impl<'f> Checker<'f> {
                 .related(choice, "a player chooses here")
                 .hint("discarded rounds would leave best play undefined; roll again in a loop instead"));
         }
-        self.out.secret = self.out.choice.and(self.out.secret);
         Ok(self.out)
     }
 

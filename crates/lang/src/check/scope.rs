@@ -93,6 +93,9 @@ impl<'f> Checker<'f> {
             ascends: false,
             holds_card: false,
             is_card: false,
+            is_pool: false,
+            is_rolled: false,
+            is_size: false,
         });
         self.out.vars.len() - 1
     }

@@ -5,9 +5,9 @@ use super::scope::Within;
 use super::tree::{Expr, ExprKind, Pattern, Role, Statement, StatementKind};
 use super::types::Ty;
 use crate::diagnostic::Result;
-use crate::program::Op;
+use crate::program::{EVERYONE, Op};
 use crate::syntax::ast::{self, StatementKind as Written};
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Span, Value};
 
 impl<'f> Checker<'f> {
     pub(super) fn block(&mut self, statements: &'f [ast::Statement]) -> Result<Vec<Statement>> {
@@ -28,7 +28,10 @@ impl<'f> Checker<'f> {
                 let value = self.expression(value)?;
                 let role = if *changeable { Role::Var } else { Role::Let };
                 let pattern = self.bind(pattern, value.ty, role)?;
+                self.remark_on_order(&pattern, &value);
                 if let Pattern::Var(var) = pattern {
+                    self.out.vars[var].is_rolled = !changeable && self.is_roll(&value);
+                    self.out.vars[var].is_pool = !changeable && self.is_pool(&value);
                     self.out.vars[var].ascends = !changeable && value.ascends();
                     self.out.vars[var].holds_card = self.out.holds_card(&value);
                     self.out.vars[var].is_card =
@@ -62,11 +65,11 @@ impl<'f> Checker<'f> {
             Written::Return(value) => StatementKind::Return(self.returned(value, span)?),
             Written::Pay { amount, from, to } => StatementKind::Pay {
                 amount: self.typed(amount, Ty::NUMBER)?,
-                from: self.optional(from, Ty::PLAYER)?,
-                to: self.optional(to, Ty::PLAYER)?,
+                from: from.as_ref().map(|player| self.paid(player)).transpose()?,
+                to: to.as_ref().map(|player| self.paid(player)).transpose()?,
             },
             Written::Stop => StatementKind::Stop,
-            Written::Win(player) => StatementKind::Win(self.typed(player, Ty::PLAYER)?),
+            Written::Win(player) => StatementKind::Win(self.paid(player)?),
             Written::Given(condition) => {
                 self.out.given.get_or_insert(span);
                 StatementKind::Given(self.typed(condition, Ty::BOOL)?)
@@ -86,6 +89,16 @@ impl<'f> Checker<'f> {
 
     fn optional(&mut self, expr: &'f Option<ast::Expr>, wanted: Ty) -> Result<Option<Expr>> {
         expr.as_ref().map(|expr| self.typed(expr, wanted)).transpose()
+    }
+
+    /// A player whose winnings change.
+    fn paid(&mut self, player: &'f ast::Expr) -> Result<Expr> {
+        let player = self.typed(player, Ty::PLAYER)?;
+        self.out.paid |= match player.kind {
+            ExprKind::Literal(Value::Player(player)) => 1 << player,
+            _ => EVERYONE,
+        };
+        Ok(player)
     }
 
     fn loop_body(&mut self, body: &'f [ast::Statement]) -> Result<Vec<Statement>> {

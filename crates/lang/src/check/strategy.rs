@@ -102,6 +102,9 @@ impl<'f> Checker<'f> {
             for var in decision.iter().flat_map(|call| self.out.free_vars(call)).collect::<Vec<_>>()
             {
                 self.out.vars[var].is_read = true;
+                if !vars.contains(&var) {
+                    self.out.readers |= players.iter().fold(0, |mask, player| mask | 1 << player);
+                }
             }
             let decision = decision.map(Box::new);
             let follow = node(ExprKind::Follow { offer: Box::new(offer.clone()), decision }, ty);
@@ -206,12 +209,15 @@ impl<'f> Checker<'f> {
         let saved = (self.out.types.clone(), self.instances.clone(), self.is_called.clone());
         let (vars, instances) = (self.out.vars.len(), self.out.instances.len());
         let (demands, dice) = (self.demands.len(), self.dice.len());
+        let (faces, remarks) = (self.out.faces.len(), self.out.remarks.len());
         inner(self).inspect_err(|_| {
             (self.out.types, self.instances, self.is_called) = saved;
             self.out.vars.truncate(vars);
             self.out.instances.truncate(instances);
             self.demands.truncate(demands);
             self.dice.truncate(dice);
+            self.out.faces.truncate(faces);
+            self.out.remarks.truncate(remarks);
         })
     }
 

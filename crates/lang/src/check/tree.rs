@@ -4,7 +4,7 @@
 use super::effects::Effects;
 use super::types::{Ty, Types};
 use crate::program::{Chance, Enum, Op};
-use crate::{Span, Value};
+use crate::{Remark, Span, Value};
 
 pub type VarId = usize;
 pub type InstanceId = usize;
@@ -30,6 +30,20 @@ pub struct Checked {
     pub given: Option<Span>,
     /// Whether a single card is drawn anywhere.
     pub draws_cards: bool,
+    /// The constants that list the faces of a die which is itself a roll, inner dice first.
+    pub faces: Vec<(VarId, Faces, Expr)>,
+    pub remarks: Vec<Remark>,
+    /// The players whom some `pay` or `win` can be for, as a mask.
+    pub paid: i64,
+    /// The players whose strategies read variables, as a mask.
+    pub readers: i64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Faces {
+    /// Each is repeated in proportion to its chance. There are none if that takes too many.
+    EquallyLikely,
+    Different,
 }
 
 #[derive(Clone)]
@@ -50,6 +64,12 @@ pub struct Var {
     pub holds_card: bool,
     /// Fixed, and set to the drawn card itself.
     pub is_card: bool,
+    /// Fixed, and set to the very list that a roll or a draw gave.
+    pub is_pool: bool,
+    /// Fixed, and set to a number that is worked out from dice.
+    pub is_rolled: bool,
+    /// It stands alone as the die of a roll.
+    pub is_size: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -154,8 +174,9 @@ pub enum ExprKind {
         clauses: Vec<Clause>,
     },
     Chance(Chance, Vec<Expr>),
-    /// `(count, sides)` and perhaps the most extra rolls for each die.
-    Explode(Vec<Expr>),
+    /// `(count, sides)` and perhaps the most extra rolls for each die. Where the die is a roll, that
+    /// comes last, and `sides` is its top face.
+    Explode(Vec<Expr>, Option<Box<Expr>>),
     Draw {
         deck: Place,
         count: Option<Box<Expr>>,
@@ -212,10 +233,10 @@ impl Expr {
     pub fn children(&self) -> Vec<&Expr> {
         match &self.kind {
             ExprKind::Literal(_) | ExprKind::Var(_) => vec![],
-            ExprKind::Apply(_, args)
-            | ExprKind::Chance(_, args)
-            | ExprKind::Explode(args)
-            | ExprKind::Choose(args) => args.iter().collect(),
+            ExprKind::Apply(_, args) | ExprKind::Chance(_, args) | ExprKind::Choose(args) => {
+                args.iter().collect()
+            }
+            ExprKind::Explode(args, die) => args.iter().chain(die.as_deref()).collect(),
             ExprKind::If(parts) => parts.iter().collect(),
             ExprKind::Comprehension { item, clauses } => {
                 let parts = clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| part);
@@ -265,9 +286,12 @@ impl Checked {
 
     pub fn effects(&self, expr: &Expr) -> Effects {
         let own = match &expr.kind {
-            ExprKind::Chance(..) | ExprKind::Explode(_) | ExprKind::Draw { .. } => Effects::CHANCE,
+            ExprKind::Chance(Chance::Dice | Chance::Roll | Chance::Reroll, _)
+            | ExprKind::Explode(..) => Effects::CHANCE | Effects::ROLL,
+            ExprKind::Chance(..) | ExprKind::Draw { .. } => Effects::CHANCE,
             ExprKind::Choose(_) => Effects::CHOICE,
-            ExprKind::Follow { .. } => Effects::CHANCE | Effects::ACTION,
+            // A strategy's own dice do not make a roll of its choice.
+            ExprKind::Follow { .. } => return Effects::CHANCE | Effects::ACTION,
             ExprKind::Call(instance, _) => self.instances[*instance].effects,
             _ => Effects::NONE,
         };

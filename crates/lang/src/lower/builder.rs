@@ -109,8 +109,9 @@ impl<'l, 'c> Builder<'l, 'c> {
     }
 
     pub(super) fn declare(&mut self, var: VarId) -> Slot {
-        let slot =
-            self.slot(Some(self.lowerer.checked.vars[var].name.clone()), self.type_of_var(var));
+        let name =
+            Some(self.lowerer.checked.vars[var].name.clone()).filter(|name| !name.is_empty());
+        let slot = self.slot(name, self.type_of_var(var));
         self.vars.insert(var, Operand::Slot(slot));
         slot
     }

@@ -105,7 +105,7 @@ impl<'c> Builder<'_, 'c> {
             }
         }
         has_sum
-            && instance.effects == Effects::CHANCE
+            && instance.effects.is_chance_alone()
             && instance.result.is_some_and(|ty| checked.types.resolve(ty) == Type::Number)
     }
 

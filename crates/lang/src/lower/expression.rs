@@ -61,13 +61,18 @@ impl Builder<'_, '_> {
                     }
                     _ => (*kind, args),
                 };
-                let args = builder.values(args)?;
-                builder.chance(kind, args, of, into)
+                let values = builder.values(args)?;
+                if let (Chance::Pick, [_, weights]) = (kind, &args[..]) {
+                    builder.note_weights(weights, values[1]);
+                }
+                builder.chance(kind, values, of, into)
             }
-            ExprKind::Explode(args) => {
+            ExprKind::Explode(args, die) => {
                 let zero = builder.constant(0);
                 let total = builder.copied(zero, Type::Number);
-                builder.explode(args, &mut |builder, face| builder.update(total, Op::Add, face))?;
+                builder.explode(args, die.as_deref(), &mut |builder, face| {
+                    builder.update(total, Op::Add, face)
+                })?;
                 Ok(Operand::Slot(total))
             }
             ExprKind::Draw { deck, count } => builder.draw(deck, count.as_deref(), of),
@@ -197,6 +202,7 @@ impl Builder<'_, '_> {
     pub(super) fn explode(
         &mut self,
         args: &[Expr],
+        die: Option<&Expr>,
         add: &mut dyn FnMut(&mut Self, Operand),
     ) -> Result<()> {
         let args = self.values(args)?;
@@ -211,7 +217,10 @@ impl Builder<'_, '_> {
         self.update(dice, Op::Subtract, one);
         let extra = args.get(2).map(|&most| self.copied(most, Type::Number));
         let again = self.here();
-        let face = self.chance(Chance::Dice, vec![one, args[1]], Type::Number, None)?;
+        let face = match die {
+            Some(die) => self.value(die)?,
+            None => self.chance(Chance::Dice, vec![one, args[1]], Type::Number, None)?,
+        };
         add(self, face);
         let mut settled = vec![self.jump_unless_compared(face, Op::Equal, args[1])];
         if let Some(extra) = extra {

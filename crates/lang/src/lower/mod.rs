@@ -4,12 +4,14 @@
 mod builder;
 mod call;
 mod claim;
+mod die;
 mod expression;
 mod lists;
 mod liveness;
 mod pool;
 mod statement;
 mod strategy;
+mod weights;
 
 use std::collections::HashMap;
 
@@ -33,9 +35,18 @@ struct Lowerer<'c> {
     functions: HashMap<InstanceId, FunctionId>,
     /// Instances that are called, but not lowered yet.
     waiting: Vec<InstanceId>,
+    /// The weights of `pick`s that are constant, but not worked out yet.
+    weights: Vec<Expr>,
+    is_watched: bool,
 }
 
-pub fn lower(checked: &Checked, sites: &Sites, source: &Source) -> Result<Program> {
+/// A program that `is_watched` is only for the search for strategies that peek.
+pub fn lower(
+    checked: &Checked,
+    sites: &Sites,
+    source: &Source,
+    is_watched: bool,
+) -> Result<Program> {
     let program = Program {
         source: source.clone(),
         players: checked.players.clone(),
@@ -54,8 +65,12 @@ pub fn lower(checked: &Checked, sites: &Sites, source: &Source) -> Result<Progra
         claims: vec![],
         queries: vec![],
         choice: checked.choice,
-        secret: checked.secret,
+        secret: checked.secret.filter(|_| checked.choice.is_some() || is_watched),
         given: checked.given,
+        remarks: checked.remarks.clone(),
+        paid: checked.paid,
+        may_peek: checked.secret.map_or(0, |_| checked.readers),
+        watches: vec![],
     };
     let mut lowerer = Lowerer {
         checked,
@@ -66,8 +81,11 @@ pub fn lower(checked: &Checked, sites: &Sites, source: &Source) -> Result<Progra
         tallies: HashMap::new(),
         functions: HashMap::new(),
         waiting: vec![],
+        weights: vec![],
+        is_watched,
     };
     lowerer.fix_constants()?;
+    lowerer.fix_faces()?;
     lowerer.declare_reports();
     lowerer.program.main =
         lowerer.function("the rules", Span::default(), |builder| builder.round())?;
@@ -76,6 +94,9 @@ pub fn lower(checked: &Checked, sites: &Sites, source: &Source) -> Result<Progra
         lowerer.program.claims.push(claim);
     }
     lowerer.lower_waiting()?;
+    lowerer.remark_on_waiting_weights();
+    lowerer.program.remarks.sort_by_key(|remark| remark.span.start);
+    lowerer.program.remarks.dedup();
     // Queries come last, so that the rules have the same code with them and without.
     for (variables, value) in &checked.queries {
         let query = lowerer.formula(variables, value)?;
@@ -127,7 +148,7 @@ impl<'c> Lowerer<'c> {
             };
             let (name, of) =
                 (self.checked.vars[*var].name.clone(), self.checked.types.resolve(value.ty));
-            self.program.reports.push(Report { name, of, reading });
+            self.program.reports.push(Report { name, of, reading, span: Some(value.span) });
         }
         self.program.tallies += self.tallies.len();
         for (tally, name) in self.checked.players.iter().enumerate() {
@@ -135,6 +156,7 @@ impl<'c> Lowerer<'c> {
                 name: name.clone(),
                 of: Type::Number,
                 reading: Reading::Tally(tally),
+                span: None,
             });
         }
     }
@@ -144,7 +166,7 @@ impl<'c> Lowerer<'c> {
         // An exploding die is a running total in all but name.
         let explodes = self.checked.rules.iter().any(|statement| {
             matches!(&statement.kind, StatementKind::Let(pattern, value)
-                if pattern.vars() == [id] && value.contains(&|part| matches!(part.kind, ExprKind::Explode(_))))
+                if pattern.vars() == [id] && value.contains(&|part| matches!(part.kind, ExprKind::Explode(..))))
         });
         let is_passed_on = self.checked.reports.iter().any(|(report, value)| {
             let is_named_again = || {

@@ -2,7 +2,6 @@
 
 use super::builder::{Builder, Exits, Jump};
 use super::expression::joining;
-use crate::check::effects::Effects;
 use crate::check::tree::{Expr, ExprKind, Pattern, Place, Role, Statement, StatementKind, VarId};
 use crate::check::types::Form;
 use crate::diagnostic::Result;
@@ -248,12 +247,15 @@ impl<'l, 'c> Builder<'l, 'c> {
 
     /// Adds an amount to a tally. Exploding dice are added roll by roll, so that they need no state.
     fn accrue(&mut self, tally: Operand, amount: &Expr, negated: bool) -> Result<()> {
-        let explodes = amount.contains(&|part| matches!(part.kind, ExprKind::Explode(_)));
+        let explodes = amount.contains(&|part| matches!(part.kind, ExprKind::Explode(..)));
         // If the round could stop half way, the part that was added would count.
-        let in_parts = explodes && self.lowerer.checked.effects(amount) == Effects::CHANCE;
+        let in_parts = explodes && self.lowerer.checked.effects(amount).is_chance_alone();
         self.at(amount.span, |builder| match &amount.kind {
-            ExprKind::Explode(args) if in_parts => builder
-                .explode(args, &mut |builder, face| builder.add_to_tally(tally, face, negated)),
+            ExprKind::Explode(args, die) if in_parts => {
+                builder.explode(args, die.as_deref(), &mut |builder, face| {
+                    builder.add_to_tally(tally, face, negated)
+                })
+            }
             ExprKind::Apply(op @ (Op::Add | Op::Subtract), sides) if in_parts => {
                 builder.accrue(tally, &sides[0], negated)?;
                 builder.accrue(tally, &sides[1], negated != (*op == Op::Subtract))

@@ -1,10 +1,10 @@
 //! A choice that a strategy makes.
 
 use super::builder::Builder;
-use crate::check::tree::{Expr, ExprKind};
+use crate::check::tree::{Expr, ExprKind, InstanceId};
 use crate::diagnostic::Result;
 use crate::program::{Chance, EVERYONE, Instr, Op, Operand};
-use crate::run::no_options;
+use crate::run::{WATCHER, Watch, no_options};
 use crate::{Diagnostic, Type, Value};
 
 impl Builder<'_, '_> {
@@ -16,6 +16,12 @@ impl Builder<'_, '_> {
         of: Type,
     ) -> Result<Operand> {
         let (player, options) = (self.value(&offer[0])?, self.value(&offer[1])?);
+        if self.lowerer.is_watched {
+            decision.map(|decision| self.watch(decision)).transpose()?;
+            let to = self.temporary(of);
+            self.emit(Instr::Choose { to, player, options, audience: self.audience });
+            return Ok(Operand::Slot(to));
+        }
         let (empty, everyone) =
             (self.constant(Value::list(vec![])), self.constant(Value::Int(EVERYONE)));
         self.insist(options, Op::NotEqual, empty, no_options());
@@ -49,6 +55,26 @@ impl Builder<'_, '_> {
         Ok(chosen)
     }
 
+    /// Shows the watcher which function would decide, and on what.
+    fn watch(&mut self, decision: &Expr) -> Result<()> {
+        let (checked, instance) = (self.lowerer.checked, called(decision));
+        let (mut values, mut types) =
+            (vec![self.constant(self.lowerer.program.watches.len())], vec![Type::Number]);
+        for arg in decision.children() {
+            values.push(self.value(arg)?);
+            types.push(self.type_of(arg));
+        }
+        let parameters =
+            checked.instances[instance].parameters.iter().map(|&var| &checked.vars[var]);
+        let parameters = parameters.map(|var| (var.name.clone(), var.span)).collect();
+        let function = self.lowerer.function_of(instance);
+        self.lowerer.program.watches.push(Watch { function, parameters });
+        let value = self.apply(Op::Tuple, values, Type::Tuple(types), None);
+        let audience = self.constant(Value::Int(WATCHER));
+        self.emit(Instr::Show { value, audience });
+        Ok(())
+    }
+
     /// Fails unless a comparison holds.
     fn insist(&mut self, a: Operand, op: Op, b: Operand, error: Diagnostic) {
         let holds = self.apply(op, vec![a, b], Type::Bool, None);
@@ -59,12 +85,16 @@ impl Builder<'_, '_> {
     }
 
     fn not_an_option(&self, decision: &Expr) -> Diagnostic {
-        let ExprKind::Call(instance, _) = decision.kind else {
-            unreachable!("a strategy decides by a call")
-        };
-        let function = &self.lowerer.checked.instances[instance];
+        let function = &self.lowerer.checked.instances[called(decision)];
         Diagnostic::error(format!("the result of `{}` is not among the options", function.name))
             .related(function.span, "this is the strategy")
             .hint("give it a parameter named `options`, and return one of those")
     }
+}
+
+fn called(decision: &Expr) -> InstanceId {
+    let ExprKind::Call(instance, _) = decision.kind else {
+        unreachable!("a strategy decides by a call")
+    };
+    instance
 }

@@ -48,6 +48,10 @@ impl Analysis<'_> {
                 self.expression(&args[0], Needs::only(Fold::Bag));
             }
             ExprKind::Call(instance, args) => self.call(*instance, args, needs),
+            ExprKind::Explode(args, Some(die)) => {
+                self.repeated(|analysis| analysis.whole(die));
+                args.iter().rev().for_each(|arg| self.whole(arg));
+            }
             ExprKind::With { var, value, body } => {
                 self.expression(body, needs);
                 self.unbind(&Pattern::Var(*var));

@@ -60,7 +60,7 @@ impl<'p> Machine<'p> {
         Machine::entering(program, program.main, &[])
     }
 
-    fn entering(program: &'p Program, function: FunctionId, args: &[Value]) -> Self {
+    pub(super) fn entering(program: &'p Program, function: FunctionId, args: &[Value]) -> Self {
         let function = &program.functions[function as usize];
         let mut stack = args.to_vec();
         stack.resize(function.slots.len(), Value::ZERO);

@@ -3,8 +3,10 @@
 mod event;
 mod machine;
 mod operation;
+mod peek;
 mod plain;
 mod quick;
+mod spread;
 mod state;
 mod watch;
 
@@ -12,6 +14,9 @@ pub use event::Event;
 pub(crate) use machine::no_options;
 pub use machine::{Halt, Ledger, Machine};
 pub use operation::apply;
+pub use peek::Peek;
+pub(crate) use peek::{WATCHER, Watch, peeks};
 pub(crate) use quick::Shortcut;
+pub(crate) use spread::Spread;
 pub use state::{Snapshot, Variable};
 pub use watch::Pause;

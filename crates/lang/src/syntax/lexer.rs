@@ -106,6 +106,13 @@ fn token(rest: &str, first: char) -> (Result<Kind>, usize) {
     if first.is_ascii_digit() {
         return numeric(rest);
     }
+    if let Some(after) = rest.strip_prefix(",0")
+        && after.bytes().take_while(u8::is_ascii_digit).count() == 2
+    {
+        let error = Diagnostic::error("a comma separates values, and cannot group digits");
+        let hint = "write a thousand as `1000` or `1_000`, and two values as `1, 0`";
+        return (Err(error.hint(hint)), ",000".len());
+    }
     if first == '_' || is_xid_start(first) {
         let word = &rest[..word_length(rest)];
         let plain = if KEYWORDS.contains(&word) { Kind::Keyword } else { Kind::Name };

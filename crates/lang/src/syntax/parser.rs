@@ -157,6 +157,9 @@ impl<'a> Parser<'a> {
         let parsed = self.nested(inner)?;
         if !self.eat(close) {
             let error = self.expected(&format!("`{close}`"));
+            if matches!(self.peek().kind, Kind::Faulty(_)) {
+                return Err(error);
+            }
             return Err(error.related(opening, format!("this `{open}` is still open")));
         }
         self.joins_lines = outer;

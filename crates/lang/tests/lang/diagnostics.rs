@@ -93,7 +93,7 @@ fn slips_from_everyday_writing() {
     assert_errors(&[
         ("let x = chance(30%)", ")", "`0.3`"),
         ("let x = .5", ".", "`0.5`"),
-        ("let x = 1,000", ",", "1_000"),
+        ("let x = 1,000", ",000", "1_000"),
         ("let y = 1; let x = 2y", "2y", "2 * y"),
         ("let x = 2(3)", "(", "`*`"),
         ("let x = 2 × 3", "×", "`*`"),

@@ -6,7 +6,7 @@ use fairground_strategy::Sheet;
 
 use super::{Args, Comparison};
 use crate::failure::{Failure, Outcome, Status};
-use crate::rules::{self, Rules};
+use crate::rules::{self, Remark, Rules};
 use crate::views::odds::{self, claims};
 use crate::views::strategy::{View, part, pure_table};
 
@@ -15,7 +15,8 @@ const MOST_TABLED: usize = 8;
 
 pub fn solve(args: &Args) -> Outcome {
     let rules = &args.rules;
-    let program = rules.load()?;
+    let program = rules::compile(&rules.source()?)?;
+    rules::remarks_on_rules(&program).for_each(Remark::tell);
     if program.players.is_empty() {
         return Err(Failure::bad_input("this game has no players, so there is no play to find")
             .hint(format!("`{}` gives its odds", rules.command("odds"))));
@@ -35,7 +36,7 @@ fn explore<'p>(rules: &Rules, program: &'p Program) -> Outcome<Game<'p>> {
 }
 
 fn best_play<'g>(rules: &Rules, game: &'g Game, given: &Strategy) -> Outcome<Play<'g>> {
-    rules.solving(game.program(), |options| game.best_play(given, options))
+    rules.solving(game.program(), |options| rules::best_play(game, given, options))
 }
 
 /// A game with all the strategies that the flags give: functions, which are part of its program,
@@ -73,9 +74,17 @@ impl Setting<'_> {
 
     fn compare(&self, args: &Args) -> Outcome<Comparison> {
         let compare = |plain: &Game| {
-            let best = best_play(self.rules, plain, &Strategy::default())?;
             let bound = plain.choosers().iter().copied().filter(|&player| self.binds(player));
-            args.compare(&best, &bound.collect::<Vec<_>>(), |player, replier| {
+            let bound: Vec<_> = bound.collect();
+            let needs_no_reply = args.against.is_none() || bound.len() < plain.choosers().len();
+            let best = match best_play(self.rules, plain, &Strategy::default()) {
+                // Best play for the others may be defined only once these strategies are given.
+                Err(failure) if failure.status == Status::BadInput && needs_no_reply => {
+                    return Ok(Comparison::default());
+                }
+                best => best?,
+            };
+            args.compare(&best, &bound, |player, replier| {
                 self.playing(Some(replier), |play, _| Ok(play.value_to(player)))
             })
         };
@@ -84,7 +93,12 @@ impl Setting<'_> {
         }
         let mut plain = self.rules.clone();
         plain.flags.strategy.clear();
-        compare(&explore(&plain, &plain.load()?)?)
+        let unbound = rules::compile(&plain.source()?)?;
+        let (program, plain) = (self.game.program(), explore(&plain, &unbound)?);
+        if plain.is_hidden() {
+            self.rules.solving(program, |_| rules::refuse_peeking(program))?;
+        }
+        compare(&plain)
     }
 
     /// Whether a file or a function makes any of the player's choices.

@@ -60,7 +60,11 @@ pub fn outline(job: &Job, request: Json) -> Outcome<Json> {
         let number = value.is_number().then(|| value.to_f64());
         json!({"name": name, "value": program.show(value), "number": number})
     };
+    let remarks = rules::remarks(&program)?;
+    let remarks =
+        remarks.map(|it| json!({"line": it.place.map(|(_, line)| line), "text": it.text}));
     Ok(json!({
+        "remarks": Json::from_iter(remarks),
         "parameters": Json::from_iter(program.params.iter().map(parameter)),
         "players": program.players,
         "has_choices": program.choice.is_some(),

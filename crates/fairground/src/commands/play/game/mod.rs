@@ -43,6 +43,7 @@ impl Flags {
 pub fn run(game: &str, seed: Option<u64>, flags: &Flags) -> Outcome {
     let rules = Rules { game: game.to_owned(), flags: flags.rules.clone() };
     let (program, people) = seat(&rules, &flags.players)?;
+    rules::tell_remarks(&program)?;
     let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
     let console = Console::new();
     console.say(&welcome(&program, &people, &rules, seed))?;
@@ -123,7 +124,7 @@ impl Screen<'_> {
 fn seat(rules: &Rules, named: &[String]) -> Outcome<(Program, Vec<usize>)> {
     let mut plain = rules.clone();
     plain.flags.strategy.clear();
-    let plain = plain.load()?;
+    let plain = rules::compile(&plain.source()?)?;
     let named = named.iter().flat_map(|names| names.split(','));
     let mut people =
         named.map(|name| player_named(&plain.players, name.trim())).collect::<Outcome<Vec<_>>>()?;

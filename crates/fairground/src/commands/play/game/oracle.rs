@@ -6,7 +6,7 @@ use fairground_lang::Program;
 use fairground_solve::{Game, Play};
 
 use crate::failure::Outcome;
-use crate::rules::Rules;
+use crate::rules::{self, Rules};
 use crate::views::play::Oracle;
 
 pub struct LazySolver<'a> {
@@ -38,7 +38,8 @@ impl Oracle for LazySolver<'_> {
         }
         let game = self.game.get().and_then(Option::as_ref).expect("the game has been explored");
         let given = self.rules.flags.given(game)?;
-        let play = self.rules.solving(self.program, |options| game.best_play(&given, options))?;
+        let play =
+            self.rules.solving(self.program, |options| rules::best_play(game, &given, options))?;
         Ok(self.play.get_or_init(|| play))
     }
 }

@@ -1,0 +1,99 @@
+//! Remarks on rules that are sound, but may not mean what their author thinks.
+
+use super::Checker;
+use super::effects::Effects;
+use super::tree::{Argument, Expr, ExprKind, InstanceId, Pattern};
+use super::types::Form;
+use crate::program::{Chance, Op};
+use crate::{Remark, Span};
+
+/// An author who has such a word in the first name knows that it takes the lowest.
+const LOW_WORDS: &str = "lo low lower lowest min small smaller smallest least lesser worse worst";
+
+const SIZE: &str = "the size, or number of sides,";
+
+impl Checker<'_> {
+    fn remark(&mut self, span: Span, text: String) {
+        self.out.remarks.extend(self.is_in_game.then_some(Remark { span, text }));
+    }
+
+    /// The chance in a strategy does not count.
+    fn has_written_chance(&self, expr: &Expr) -> bool {
+        self.out.effects(expr).includes(Effects::CHANCE)
+            && !expr.contains(&|part| matches!(part.kind, ExprKind::Follow { .. }))
+    }
+
+    /// For the `x` of `[x; n]`.
+    pub(super) fn remark_on_copies(&mut self, copied: &Expr) {
+        if self.has_written_chance(copied) {
+            let text = "this chance happens once, and is copied; `[… for i in 1..n]` has it happen each time";
+            self.remark(copied.span, text.into());
+        }
+    }
+
+    /// For the die of a roll, where that is not itself a roll.
+    pub(super) fn remark_on_size(&mut self, die: &Expr) {
+        if let ExprKind::Var(var) = die.kind {
+            let var = &mut self.out.vars[var];
+            var.is_size = true;
+            if var.is_rolled {
+                let text =
+                    format!("`{}` was rolled once, and gives {SIZE} of all the dice", var.name);
+                self.remark(die.span, text);
+            }
+        } else if self.has_written_chance(die) {
+            let gives = match self.out.types.form(die.ty) {
+                Form::List(_) => "the faces",
+                _ => SIZE,
+            };
+            let text =
+                format!("the chance in this die happens once, and gives {gives} of all the dice");
+            self.remark(die.span, text);
+        }
+    }
+
+    /// An argument is a value, so `best_of(d6)` hands no die to the function.
+    pub(super) fn remark_on_arguments(&mut self, callee: InstanceId, args: &[Argument]) {
+        for (var, arg) in self.out.instances[callee].parameters.clone().into_iter().zip(args) {
+            if let Argument::Value(value) = arg
+                && self.out.vars[var].is_size
+                && self.is_roll(value)
+            {
+                let (name, function) = (&self.out.vars[var].name, &self.out.instances[callee].name);
+                let text = format!(
+                    "`{name}` is rolled once, and `{function}` takes the result as a size, or number of sides"
+                );
+                self.remark(value.span, text);
+            }
+        }
+    }
+
+    /// Whether it is a list of dice or cards, which ascends without the author having sorted it.
+    pub(super) fn is_pool(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Chance(Chance::Roll | Chance::Reroll, _) => true,
+            ExprKind::Draw { count, .. } => count.is_some(),
+            // A roll of rolls is sorted by a step that has no text of its own.
+            ExprKind::Apply(Op::Sort, list) => list[0].span == expr.span,
+            ExprKind::Seen { value, .. } => self.is_pool(value),
+            ExprKind::Var(var) => self.out.vars[*var].is_pool,
+            _ => false,
+        }
+    }
+
+    /// `let (white, red) = roll(2, 6)` does not name two dice of different colours.
+    pub(super) fn remark_on_order(&mut self, pattern: &Pattern, value: &Expr) {
+        let Pattern::Parts(parts, _) = pattern else { return };
+        let [Pattern::Var(first), _, ..] = parts[..] else { return };
+        let name = &self.out.vars[first].name;
+        let says_so = |word: &str| LOW_WORDS.split(' ').any(|low| low == word);
+        if self.is_pool(value) && !name.to_lowercase().split('_').any(says_so) {
+            let lowest = if parts.len() == 2 { "lower" } else { "lowest" };
+            let text = format!(
+                "`{name}` is always the {lowest}, since dice and cards come sorted in ascending order; \
+                 to tell them apart, roll or draw each by itself"
+            );
+            self.remark(value.span, text);
+        }
+    }
+}
