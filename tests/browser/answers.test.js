@@ -8,6 +8,10 @@ import { openStage } from "./stage.js";
 const stage = await openStage({
   "dice.fair": "let x = 3d6\nreport x\n",
   "jackpot.fair": "let prize = if d20000 == 1 { 1000000 } else { d200 }\nreport prize\n",
+  "stuck.fair": `param sides = 4
+    var hp = sum(roll(1, sides))
+    while hp == 4 { hp -= d2 * 0 }
+    report hp\n`,
   "doubling.fair": "var prize = 2\nwhile d2 == 1 { prize = prize * 2 }\nreport prize\n",
 });
 after(() => stage.close());
@@ -20,10 +24,15 @@ test("beside a pinned roll, a value that one cannot give still has its chance", 
     await sees(page, "31/3");
     for (const [mode, keys, tip] of [
       ["At least", ["Home"], /At least 1\s+now: 100% .*\s+pinned: 100% /],
-      ["At least", ["Home", "ArrowRight"], /At least 3\s+now: .*\(2\/3\)\s+pinned: 100% /],
+      ["At least", ["Home", "ArrowRight"], /At least 2\s+now: .*\(2\/3\)\s+pinned: 100% /],
       ["At least", ["End"], /At least 20\s+now: .*\(1\/3\)\s+pinned: 0% /],
       ["At most", ["End"], /At most 20\s+now: 100% .*\s+pinned: 100% /],
-      ["At most", ["End", "ArrowLeft"], /At most 18\s+now: .*\(2\/3\)\s+pinned: 100% /],
+      ["At most", ["End", "ArrowLeft"], /At most 19\s+now: .*\(2\/3\)\s+pinned: 100% /],
+      [
+        "At most",
+        ["End", "ArrowLeft", "ArrowLeft"],
+        /At most 18\s+now: .*\(2\/3\)\s+pinned: 100% /,
+      ],
       ["Exactly", ["Home"], /Exactly 1\s+now: .*\(1\/3\)\s+pinned: 0% /],
     ]) {
       await press(page, mode);
@@ -64,4 +73,24 @@ test("a simulation says when `given` has left it no round", () =>
         "let a = d1000 == 1\nlet b = d1000 == 1\nlet c = d1000 == 1\nlet e = d1000 == 1\ngiven a and b and c and e\nreport a\n",
       );
     await sees(page, "given has discarded all of 100,000 rounds");
+  }));
+
+test("each tab gives the share of rounds that never end", () =>
+  stage.visit("/#/workbench?game=stuck.fair", async (page) => {
+    const share = /never end: 25% of rounds/;
+    await sees(page, share);
+    await sees(page, /^Meanundefined$/);
+    await openTab(page, "Sweep");
+    await page.getByRole("group", { name: "never ends" }).press("End");
+    await sees(page, /sides=4\s+1\/4/);
+    const dots = await page
+      .getByRole("group", { name: "mean(hp)" })
+      .locator(".tone-0")
+      .last()
+      .getAttribute("d");
+    assert.equal(dots.match(/M/g).length, 3);
+    for (const tab of ["Simulate", "Play"]) {
+      await openTab(page, tab);
+      await sees(page, share);
+    }
   }));

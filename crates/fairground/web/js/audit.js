@@ -69,7 +69,7 @@ export async function audit(visit) {
       html(
         "p",
         { class: "muted" },
-        "For an Uno sketch that prints one line at each press of a button. The last whole number on the line is the outcome.",
+        "For an Uno sketch that prints one line at each press of a button. The report says which number on the line was read as the outcome.",
       ),
       html(
         "div",

@@ -1,5 +1,6 @@
 // A report's odds as figures and as a plot, alone or beside those of another setting.
 
+import { extent } from "../chart/scale.js";
 import { html } from "../dom.js";
 import { decimal } from "../format.js";
 import { facts } from "../widgets.js";
@@ -7,7 +8,8 @@ import { facts } from "../widgets.js";
 /** @import { Plot, Series } from "../chart/plot.js" */
 /** @typedef {keyof typeof MODES} Mode */
 /** @typedef {{ approx: number, percent: string, text: string }} Chance */
-/** @typedef {{ value: string, x: number | null, span: [number, number], is_tail: boolean } & Record<Mode, Chance>} Bar A tail joins values that are too far out to draw. */
+/** @typedef {{ value: string, x: number | null, span: [number, number] }} Place */
+/** @typedef {Place & { is_tail: boolean } & Record<Mode, Chance>} Bar A tail joins values that are too far out to draw. */
 /** @typedef {{ bars: Bar[], beyond: Chance, rest: string | null }} Distribution `beyond` is the chance of lying past every bar. */
 
 /**
@@ -26,6 +28,7 @@ import { facts } from "../widgets.js";
 export const MODES = { exactly: "Exactly", at_least: "At least", at_most: "At most" };
 /** A few prizes far apart would be hairlines on a true scale, so they stand in turn. */
 const [FEW, SPARSE] = [32, 128];
+const MOST_FILLED = 2500;
 
 /** @param {{ name: string, is_player: boolean }} report */
 export function titleOf({ name, is_player }) {
@@ -54,12 +57,14 @@ export function distributionPlot(report, wanted, pinned) {
   // Names have an order too, but nobody asks for "at least green".
   const mode = report.is_number ? wanted : "exactly";
   const drawn = [report, pinned].flatMap((one) => one?.distribution?.bars ?? []);
-  const all = [
+  /** @type {Place[]} */
+  let all = [
     ...new Map(drawn.filter((bar) => !bar.is_tail).map((bar) => [bar.value, bar])).values(),
   ];
   const isNumber = all.every(({ x }) => x !== null);
   if (isNumber) all.sort((a, b) => Number(a.x) - Number(b.x));
   const isInTurn = !isNumber || isSparse(all.map(({ x }) => Number(x)));
+  if (!isInTurn && mode !== "exactly") all = withoutGaps(all);
   const places = all.map(({ x }, at) => (isInTurn ? at : Number(x)));
 
   const [own, other] = [report, pinned].map(
@@ -90,10 +95,34 @@ export function distributionPlot(report, wanted, pinned) {
 }
 
 /**
- * The chance of a bar's value, which may be one that only the other distribution has.
+ * Adds the whole numbers between the values, since "at least 5" has a chance even if 5 has none.
+ * @param {Place[]} places Ascending.
+ * @returns {Place[]}
+ */
+function withoutGaps(places) {
+  if (
+    places.length < 2 ||
+    !places.every(({ x, span }) => Number.isSafeInteger(x) && span[0] === span[1])
+  )
+    return places;
+  /** @type {(a: number, b: number) => number} */
+  const divisor = (a, b) => (b ? divisor(b, a % b) : a);
+  const [first, last] = extent(places.map(({ span }) => span[0]));
+  const step = places.map(({ span }) => span[0] - first).reduce(divisor);
+  const length = (last - first) / step + 1;
+  if (length > MOST_FILLED) return places;
+  return Array.from({ length }, (_, at) => first + at * step).map((x) => ({
+    value: `${x}`,
+    x,
+    span: [x, x],
+  }));
+}
+
+/**
+ * The chance at a place, which need not be one of this distribution's own bars.
  * @param {Distribution} distribution
  * @param {Mode} mode
- * @returns {(bar: Bar) => { height: number, text: string }}
+ * @returns {(place: Place) => { height: number, text: string }}
  */
 function lookUp({ bars, beyond }, mode) {
   const named = new Map(bars.map((bar) => [bar.value, bar]));

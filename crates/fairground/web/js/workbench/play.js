@@ -1,7 +1,8 @@
 // Round after round against best play. What the rules hide stays on the server.
 
+import { ApiError } from "../api.js";
 import { fill, html } from "../dom.js";
-import { button, field, options } from "../widgets.js";
+import { button, field, note, options } from "../widgets.js";
 
 /**
  * @typedef {object} Turn
@@ -30,6 +31,7 @@ export function playPane(refresh) {
     "aria-label": "What happened",
   });
   const [prompt, score] = [html("div", { class: "stack tight" }), html("p", { class: "muted" })];
+  const endless = html("div", { hidden: true });
   const table = html("section", { class: "answer card stack tight" }, story, prompt, advice, score);
 
   return {
@@ -37,9 +39,21 @@ export function playPane(refresh) {
       "div",
       { class: "stack" },
       html("div", { class: "row fields" }, seatField, coachField),
+      endless,
       table,
     ),
     async run(work) {
+      endless.hidden = true;
+      /** @param {import("./distribution.js").Odds} odds */
+      const warn = ({ never_ends }) => {
+        const lead = work.outline.has_choices ? "Under best play, a" : "A";
+        fill(endless, note(`${lead} round may never end: ${never_ends?.text}.`)).hidden =
+          !never_ends;
+      };
+      // A game whose odds can't be worked out can still be played.
+      work
+        .ask("odds", { means: true })
+        .then(warn, (error) => error instanceof ApiError || work.fail(error));
       const { opening, ask } = await work.open("play", {
         seat: work.outline.players.includes(seat.value) ? seat.value : null,
       });

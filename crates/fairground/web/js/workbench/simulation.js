@@ -53,9 +53,10 @@ export function simulationPane(refresh) {
     seed,
   );
   const answer = html("div", { class: "answer stack" });
+  const doubts = html("div", { hidden: true });
 
   return {
-    element: html("div", { class: "stack" }, controls, answer),
+    element: html("div", { class: "stack" }, controls, doubts, answer),
     async run(work) {
       mannerField.hidden = !work.outline.has_choices;
       const [total, strategy] = [
@@ -70,7 +71,7 @@ export function simulationPane(refresh) {
       let cards;
       let started = 0;
       let isQueued = false;
-      const doubts = html("div", { hidden: true });
+      doubts.hidden = true;
 
       function paint() {
         isQueued = false;
@@ -107,7 +108,6 @@ export function simulationPane(refresh) {
           ];
           fill(
             answer,
-            doubts,
             cards.length
               ? cards.map((one) => one.element)
               : empty(
