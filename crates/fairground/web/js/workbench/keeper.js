@@ -23,6 +23,7 @@ import { discard, freeName, keep, keepApart, lacksRoom, recall } from "./drafts.
 const QUIET = { class: "quiet" };
 
 export class Keeper {
+  /** @type {Origin} */
   #origin;
   #bench;
   /** The stored text as this tab last read or wrote it. */
