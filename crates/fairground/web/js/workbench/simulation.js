@@ -106,16 +106,7 @@ export function simulationPane(refresh) {
             latest.reports.map((course) => card(course, total, stem(work.game.name))),
             performance.now(),
           ];
-          fill(
-            answer,
-            cards.length
-              ? cards.map((one) => one.element)
-              : empty(
-                  latest.kept === 0
-                    ? `\`given\` has discarded all of ${counted(latest.rounds, "round")}. Play more of them, or look at the odds.`
-                    : "No report has a mean. End the rules with a line such as `report total`.",
-                ),
-          );
+          fill(answer, cards.length ? cards.map((one) => one.element) : empty(whyNoMean(latest)));
           fill(seed, `seed ${latest.seed}`);
         }
         queue();
@@ -142,6 +133,13 @@ export function simulationPane(refresh) {
       take(await work.ask("simulate", { rounds: total, strategy }, take));
     },
   };
+}
+
+/** @param {Simulation} simulation */
+function whyNoMean({ rounds, kept }) {
+  if (rounds === 0) return "No round has ended so far.";
+  if (kept > 0) return "No report has a mean. End the rules with a line such as `report total`.";
+  return `\`given\` has discarded all of ${counted(rounds, "round")}. Play more of them, or look at the odds.`;
 }
 
 /**
