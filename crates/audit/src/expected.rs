@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use fairground_lang::{Program, Source, compile};
+use fairground_machine::Reading;
 use fairground_solve::{Distribution, Options, Questions};
 
 use crate::error::{Error, Result};
@@ -52,6 +53,7 @@ impl Expected {
     /// The odds of an expression of the rules language, such as `2d6` or `pick([heads, tails])`.
     /// Names in a list need no declaration.
     pub fn of_expression(expression: &str) -> Result<Expected> {
+        Expected::check_wording(expression)?;
         let is_name = |word: &&str| {
             let is_die = word.strip_prefix('d').is_some_and(|sides| sides.parse::<u64>().is_ok());
             word.starts_with(char::is_alphabetic)
@@ -72,17 +74,39 @@ impl Expected {
         Expected::of_rules(&format!("{declared}let outcome = {expression}\nreport outcome\n"))
     }
 
+    /// Refuses numbers that were meant as a die, such as `1-6`, `1 to 6`, `1/6` and `6`.
+    pub fn check_wording(expression: &str) -> Result<()> {
+        let lowered = expression.to_lowercase();
+        let mut words = lowered.split(|letter: char| !letter.is_alphabetic());
+        if words.all(|word| ["", "to", "in", "sided"].contains(&word)) {
+            return Err(no_chance(expression));
+        }
+        Ok(())
+    }
+
     /// The odds of the first report of these rules.
     pub(crate) fn of_rules(text: &str) -> Result<Expected> {
+        Expected::solved(text, &Options::default())
+    }
+
+    /// The odds of `outcome`, the first report of these rules.
+    pub(crate) fn solved(text: &str, options: &Options) -> Result<Expected> {
         let source = Source::new("--expect", text);
         let solve = || {
             let program = compile(&source)?;
-            let odds =
-                fairground_solve::odds(&program, &Questions::default(), &Options::default())?;
+            let odds = fairground_solve::odds(&program, &Questions::default(), options)?;
             let distribution = odds.reports[0].distribution.as_ref().expect("all was asked for");
             Ok(Expected::of_distribution(&program, distribution))
         };
-        solve().map_err(|diagnostic| Error::Rules(diagnostic, source.clone()))
+        let expected = solve().map_err(|diagnostic| Error::Rules(diagnostic, source.clone()))?;
+        let expression = Reading::expression_in(text);
+        match &expected.names[..] {
+            // A machine file may well expect a reading to be `0` every time.
+            [only] if only != expression && expected.chances[1] == 0.0 => {
+                Err(no_chance(expression))
+            }
+            _ => Ok(expected),
+        }
     }
 
     pub(crate) fn of_distribution(program: &Program, distribution: &Distribution) -> Expected {
@@ -100,6 +124,10 @@ impl Expected {
 
     pub(crate) fn names(&self) -> &[String] {
         &self.names
+    }
+
+    pub(crate) fn is_of_words(&self) -> bool {
+        self.names.iter().all(|name| name.parse::<i64>().is_err())
     }
 
     /// The code of all values that are not listed.
@@ -138,6 +166,27 @@ impl Expected {
     pub(crate) fn coincidence(&self) -> f64 {
         self.chances.iter().map(|chance| chance * chance).sum()
     }
+}
+
+/// The hint is the die that the numbers of the expression seem to describe.
+fn no_chance(expression: &str) -> Error {
+    let numbers = expression.split(|letter: char| !letter.is_ascii_digit());
+    let numbers: Vec<i64> =
+        numbers.filter_map(|digits| digits.parse::<u32>().ok()).map(i64::from).collect();
+    let hint = match numbers[..] {
+        [sides] | [1, sides] if sides > 1 => {
+            format!("write d{sides} for a die with the faces 1 to {sides}")
+        }
+        [dice, most] if dice > 1 && most == 6 * dice => {
+            format!("write {dice}d6 for the total of {dice} dice")
+        }
+        [least, most] if least < most => {
+            let (sides, shift) = (most - least + 1, least - 1);
+            format!("write d{sides}{shift:+} for a die with the faces {least} to {most}")
+        }
+        _ => "write d6 for a die, or pick([1, 2, 5]) for values that are equally likely".to_owned(),
+    };
+    Error::input(format!("the expected odds `{}` leave nothing to chance", expression.trim()), hint)
 }
 
 /// Cuts a list of weights into at most `most` stretches of about equal weight.

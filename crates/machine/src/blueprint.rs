@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use crate::file::Papers;
 use crate::winnings::Winnings;
 use crate::works::{Design, Link};
-use crate::{Loader, Panel, Person, Reading, Result, Source, Step};
+use crate::{Error, Loader, Panel, Person, Reading, Result, Source, Step};
+
+type IsWanted = Arc<dyn Fn() -> bool + Send + Sync>;
 
 /// All that is known of a machine before it runs. Clones share it.
 #[derive(Clone)]
-pub struct Blueprint(pub(crate) Arc<Contents>);
+pub struct Blueprint(pub(crate) Arc<Contents>, IsWanted);
 
 pub(crate) struct Contents {
     pub title: String,
@@ -29,7 +32,7 @@ pub(crate) struct Contents {
     pub readings: Vec<Reading>,
     pub players: Vec<String>,
     pub winnings: Winnings,
-    pub papers: crate::file::Papers,
+    pub papers: Papers,
 }
 
 /// Something that a setting can change.
@@ -57,7 +60,28 @@ impl Blueprint {
     /// Reads a machine file. Each setting reads `name=value`, and replaces a parameter, or one of
     /// the person's habits, as in `person.gap=1s`.
     pub fn load(source: Source, settings: &[String], loader: &mut Loader) -> Result<Blueprint> {
-        Ok(Blueprint(Arc::new(crate::file::read(source, settings, loader)?)))
+        Ok(Blueprint(Arc::new(crate::file::read(source, settings, loader)?), Arc::new(|| true)))
+    }
+
+    /// The machine that one more setting would have given. No file is read again.
+    pub fn with_setting(&self, setting: &str) -> Result<Blueprint> {
+        let Papers { source, files, .. } = &self.0.papers;
+        let settings = [self.settings(), &[setting.to_owned()]].concat();
+        let mut loader = |from: &str, path: &str| {
+            let known = files.get(&(from.to_owned(), path.to_owned()));
+            known.cloned().ok_or_else(|| format!("{path} was not read with the machine"))
+        };
+        Ok(Blueprint::load(source.clone(), &settings, &mut loader)?.run_while(self.1.clone()))
+    }
+
+    /// Machines that are built from it give an error, and run no further, once this says false.
+    pub fn run_while(self, is_wanted: IsWanted) -> Blueprint {
+        Blueprint(self.0, is_wanted)
+    }
+
+    /// The error of [`Blueprint::run_while`].
+    pub fn go_on(&self) -> Result<()> {
+        if self.1() { Ok(()) } else { Err(Error::new("the machine was stopped")) }
     }
 
     pub fn title(&self) -> &str {

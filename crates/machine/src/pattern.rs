@@ -13,6 +13,8 @@ pub struct Pattern {
     /// What stands before the value, and after it, each cut at its stars.
     before: Vec<String>,
     after: Option<Vec<String>>,
+    /// Which fit counts: 1 is the first, and -1 the last.
+    pub(crate) place: i8,
 }
 
 /// In lower case, with each run of white space as one space.
@@ -44,7 +46,7 @@ impl Pattern {
                     .hint("write `*` for the parts that do not matter"));
             }
         };
-        Ok(Pattern { written: written.to_owned(), before, after })
+        Ok(Pattern { written: written.to_owned(), before, after, place: -1 })
     }
 
     pub(crate) fn has_value(&self) -> bool {
@@ -58,20 +60,33 @@ impl Pattern {
         }
     }
 
-    /// The last value in the line that fits: one of `words` or, with none, a whole number.
+    /// The value in the line: one of `words` or, with none, a whole number.
     pub(crate) fn find(&self, line: &str, words: &[String]) -> Option<Value> {
+        let (mut all, skipped) =
+            (self.find_all(line, words).into_iter(), usize::from(self.place.unsigned_abs()) - 1);
+        if self.place > 0 { all.nth(skipped) } else { all.nth_back(skipped) }
+    }
+
+    /// Every value that fits, in order.
+    pub(crate) fn find_all(&self, line: &str, words: &[String]) -> Vec<Value> {
         let line = plain(line);
-        let (touching_before, before) = self.before.split_last()?;
-        let (touching_after, after) = self.after.as_ref()?.split_first()?;
+        let (Some([before @ .., touching_before]), Some([touching_after, after @ ..])) =
+            (Some(&self.before[..]), self.after.as_deref())
+        else {
+            return vec![];
+        };
         let fits = |span: &Range<usize>| {
             let head = line[..span.start].trim_end().strip_suffix(&**touching_before);
             let tail = line[span.end..].trim_start().strip_prefix(&**touching_after);
             head.is_some_and(|head| holds_in_order(head, before))
                 && tail.is_some_and(|tail| holds_in_order(tail, after))
         };
-        let found = if words.is_empty() { numbers(&line) } else { mentions(&line, words) };
-        let fitting = found.into_iter().filter(|(span, _)| fits(span));
-        fitting.max_by_key(|(span, _)| (span.end, span.len())).map(|(_, value)| value)
+        let mut found = if words.is_empty() { numbers(&line) } else { mentions(&line, words) };
+        found.retain(|(span, _)| fits(span));
+        // Of words that end together, the longest counts.
+        found.sort_by_key(|(span, _)| (span.end, span.start));
+        found.dedup_by_key(|(span, _)| span.end);
+        found.into_iter().map(|(_, value)| value).collect()
     }
 }
 

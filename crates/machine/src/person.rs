@@ -18,6 +18,8 @@ pub struct Person {
     pub patience: f64,
     /// The longest that a button on a board chatters. A netlist gives its own buttons' bounce.
     pub bounce: f64,
+    /// Which of the values on a printed line they read: 1 is the first, and -1, as usual, the last.
+    pub reads: Option<i8>,
 }
 
 impl Default for Person {
@@ -28,6 +30,7 @@ impl Default for Person {
             timing_error: 0.02,
             patience: 30.0,
             bounce: 0.003,
+            reads: None,
         }
     }
 }

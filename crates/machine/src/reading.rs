@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::error::listing;
-use crate::{Machine, Pattern, Probe, Sight};
+use crate::{Machine, Pattern, Person, Probe, Sight};
 
 /// A result of a round, or a draw that the machine makes on the way to one.
 #[derive(Clone, Debug)]
@@ -59,9 +59,29 @@ impl fmt::Display for Value {
 }
 
 impl Reading {
+    /// The expression that the rules of an [`expect`](Reading::expect) were made from.
+    pub fn expression_in(rules: &str) -> &str {
+        let rest = rules.split_once("let outcome = ").map_or(rules, |(_, rest)| rest);
+        rest.strip_suffix("\nreport outcome\n").unwrap_or(rest).trim()
+    }
+
     /// Whether it comes from serial text, which can give many values in a round.
     pub fn is_printed(&self) -> bool {
         matches!(self.from, Origin::Serial(..))
+    }
+
+    /// All the values on a printed line, of which the person reads one.
+    pub fn values_on(&self, line: &str) -> Vec<Value> {
+        match &self.from {
+            Origin::Serial(pattern, words) => pattern.find_all(line, words),
+            _ => vec![],
+        }
+    }
+
+    pub(crate) fn read_as(&mut self, person: &Person) {
+        if let (Origin::Serial(pattern, _), Some(place)) = (&mut self.from, person.reads) {
+            pattern.place = place;
+        }
     }
 
     /// The first of its values, if they are words and not numbers.

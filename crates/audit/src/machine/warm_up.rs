@@ -4,12 +4,16 @@
 use fairground_machine::{Blueprint, Round, Session, Step, Time};
 
 use super::routine::{Casual, Routine, Seat};
-use crate::Report;
+
 use crate::error::{Error, Result};
+use crate::tally::place::{Place, Series, likeliest};
 use crate::words::time;
+use crate::{Expected, Report};
 
 const TRIAL_ROUNDS: usize = 18;
 const LISTENED_ROUNDS: usize = 4;
+/// The outcome is looked for among this many of the last lines of a round.
+const MOST_AFTERWORDS: usize = 8;
 /// Seconds for the last of several lines to arrive, even after the shortest press.
 const LEAST_TAIL: f64 = 0.3;
 /// Seconds for a round, of which the person takes about one.
@@ -31,7 +35,8 @@ const REMEDIES: [(f64, f64); 10] = [
     (8.0, 3.0),
 ];
 
-pub fn find_routine(blueprint: &Blueprint, seed: u64, report: &mut Report) -> Result<Routine> {
+/// The blueprint's person may learn to read another number than the last.
+pub fn find_routine(blueprint: &mut Blueprint, seed: u64, report: &mut Report) -> Result<Routine> {
     let mut routine = Routine {
         steps: blueprint.round().to_vec(),
         extra_start: 0.0,
@@ -85,10 +90,19 @@ pub fn find_routine(blueprint: &Blueprint, seed: u64, report: &mut Report) -> Re
     let last_trial = Trial::of(blueprint, seed, &routine, true)?;
     routine.is_slow = last_trial.rounds.iter().map(|round| round.seconds).sum::<f64>()
         > SLOW_ROUND * TRIAL_ROUNDS as f64;
-    routine.afterwords = afterwords(&last_trial.rounds);
-    if routine.afterwords > 0 {
-        let note = "Each result is followed by a prompt or a count, whose number was passed over.";
-        report.notes.push(note.to_owned());
+    if let Some((place, afterwords, example)) = find_outcome(blueprint, &last_trial.printed) {
+        routine.afterwords = afterwords;
+        if afterwords > 0 {
+            let note =
+                "Each result is followed by a prompt or a count, whose number was passed over.";
+            report.notes.push(note.to_owned());
+        }
+        if place != Place::default() && blueprint.person().reads.is_none() {
+            let habit = format!("person.reads={}", place.ordinal());
+            report.notes.push(format!("The outcome was read as {example}; `--set {habit}` says so, and can name another place."));
+            *blueprint = blueprint.with_setting(&habit)?;
+            routine.habits.push(habit);
+        }
     }
     if let [Step::Wait(gap), Step::Hold { time: press, .. }] = routine.steps[press..press + 2] {
         let range = |Time { least, most }, more: f64| {
@@ -127,6 +141,8 @@ fn slowed(routine: &Routine, press: usize, pause: f64, hold: f64) -> Routine {
 struct Trial {
     /// Those with an outcome.
     rounds: Vec<Round>,
+    /// What each of those printed.
+    printed: Vec<String>,
     misses: usize,
     trouble: String,
     warnings: Vec<String>,
@@ -136,12 +152,21 @@ impl Trial {
     fn of(blueprint: &Blueprint, seed: u64, routine: &Routine, is_whole: bool) -> Result<Trial> {
         let mut seat = Seat::new(blueprint, seed, routine, &mut Casual)?;
         seat.session.stop_recording();
-        let mut trial =
-            Trial { rounds: vec![], misses: 0, trouble: String::new(), warnings: vec![] };
+        let mut trial = Trial {
+            rounds: vec![],
+            printed: vec![],
+            misses: 0,
+            trouble: String::new(),
+            warnings: vec![],
+        };
         for number in 0..TRIAL_ROUNDS {
+            blueprint.go_on()?;
             let mut round = seat.play(&routine.steps, &mut Casual)?.round;
             match round.trouble.take() {
-                None => trial.rounds.push(round),
+                None => {
+                    trial.rounds.push(round);
+                    trial.printed.push(String::from_utf8_lossy(seat.session.serial()).into_owned());
+                }
                 Some(trouble) => {
                     trial.misses += usize::from(number > 0);
                     trial.trouble = trouble;
@@ -177,6 +202,7 @@ fn listen(mut session: Session) -> Result<(f64, f64)> {
     };
     let (mut text_at, mut value_at) = (0.0, 0.0);
     for glance in 1..=IDLE_GLANCES {
+        session.machine().blueprint().go_on()?;
         let before = heard(&session);
         session.wait(GLANCE)?;
         let (now, after) = (f64::from(glance) * GLANCE, heard(&session));
@@ -225,17 +251,30 @@ fn late_lines(blueprint: &Blueprint, seed: u64, routine: &Routine) -> Result<f64
     Ok((15.0 * latest).ceil() / 10.0)
 }
 
-/// Counts the last numbers of a round that never change or only grow, if one before them varies.
-fn afterwords(rounds: &[Round]) -> usize {
-    let is_outcome = |back: usize| {
-        let values = rounds.iter().map(|round| match &round.values[..] {
-            [values] => values.iter().nth_back(back),
-            _ => None,
-        });
-        let values: Vec<_> = values.collect::<Option<_>>()?;
-        Some(!values.is_sorted())
+/// Finds where the outcome stands among all that a press prints: its place on its line, and how
+/// many lines with something in that place come after it.
+fn find_outcome(blueprint: &Blueprint, printed: &[String]) -> Option<(Place, usize, String)> {
+    let [reading] = blueprint.readings() else { return None };
+    let letters = |line: &str| line.replace(|letter: char| !letter.is_alphabetic(), "");
+    let read = |text: &str, place: Place, back: usize| {
+        let lines = text[..text.rfind(['\n', '\r'])?].split(['\n', '\r']);
+        let value = |line| Some((line, place.of(&reading.values_on(line))?.to_string()));
+        let lines: Vec<(&str, String)> = lines.filter_map(value).collect();
+        let (line, value) = lines.iter().nth_back(back)?;
+        // The frames of an animation do not stand in for a result that looks wrong.
+        let frames = lines.iter().filter(|(other, _)| letters(other) == letters(line)).count();
+        (back == 0 || frames <= 2).then(|| (value.clone(), format!("{value} in `{}`", line.trim())))
     };
-    let mut known =
-        (0..).map_while(is_outcome).take(if rounds.len() >= TRIAL_ROUNDS - 1 { 8 } else { 0 });
-    known.position(|is_outcome| is_outcome).unwrap_or(0)
+    let is_allowed = |place: &Place| {
+        blueprint.person().reads.is_none_or(|reads| place.ordinal() == isize::from(reads))
+    };
+    let candidate = |(place, back)| {
+        let all = printed.iter().map(|text| read(text, place, back));
+        let (values, mut examples): (Vec<_>, Vec<_>) = all.collect::<Option<_>>()?;
+        Some(((place, back, examples.pop()?), Series::new(values)))
+    };
+    let places = |back| Place::all().filter(is_allowed).map(move |place| (place, back));
+    let candidates: Vec<_> = (0..MOST_AFTERWORDS).flat_map(places).filter_map(candidate).collect();
+    let expected = reading.expect.as_deref().and_then(|rules| Expected::of_rules(rules).ok());
+    likeliest(&candidates, expected.as_ref()).map(|(found, _)| found.clone())
 }

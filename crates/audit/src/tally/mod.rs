@@ -1,6 +1,7 @@
 //! Results from a real machine or real dice.
 
 mod grid;
+pub(crate) mod place;
 mod read;
 
 pub use read::Layout;

@@ -15,9 +15,13 @@ fn counts() -> Vec<u64> {
 
 /// The counts, and whether the order is known; or the error.
 fn read(text: &str, expression: &str) -> Result<(Vec<u64>, bool), String> {
-    let expected = Expected::of_expression(expression).unwrap();
-    let tally =
-        Tally::read(text, &expected, &Layout::default()).map_err(|error| error.to_string())?;
+    read_column(text, expression, None)
+}
+
+fn read_column(text: &str, odds: &str, column: Option<&str>) -> Result<(Vec<u64>, bool), String> {
+    let (expected, mut layout) = (Expected::of_expression(odds).unwrap(), Layout::default());
+    layout.column = column.map(str::to_owned);
+    let tally = Tally::read(text, &expected, &layout).map_err(|error| error.to_string())?;
     let report = tally.audit(&Settings::default(), Look::Only);
     Ok((report.shares[0].rows.iter().map(|row| row.count).collect(), tally.is_ordered()))
 }
@@ -51,6 +55,15 @@ fn lists_are_read_however_they_are_saved() {
         ("Dice 3000 ready\n", "Roll {n}: {x}\n"),
         ("", "Roll {n}, you got {x}!\n"),
         ("Dice v2\nReady\n", "{x}\nRolling...\n"),
+        ("Test 2 of 2024\nroll,die 1\n", "{n},{x}\n"),
+        ("timestamp,roll\n", "17000{n}{x},{x}\n"),
+        ("", "You rolled {x} out of 6\n"),
+        ("", "Roll {n} of 240: {x}/6\n"),
+        ("", "{x}/6\n"),
+        ("", "Total: {x}\n"),
+        ("remark,roll\n", "\"two,\r\nlines\",{x}\n"),
+        ("", "Rolled {x} (6 sides) after {x}{i}0 ms\n"),
+        ("", "Press to roll from 1 to 6\nYou rolled {x}\nRolls so far: {n}\n"),
     ] {
         assert_eq!(read(&written(top, line, &rolls()), "d6"), Ok((counts(), true)), "{top}{line}");
     }
@@ -70,6 +83,13 @@ fn tables_are_read_however_they_are_saved() {
         ("| face | rolls |\n|---|---|\n", "| {n} | {x} |\n", ""),
         ("face,1,2,3,4,5,6\ncount", ",{x}", "\n"),
         ("", "{x} ", ""),
+        ("Face,Expected Frequency,Observed Frequency\n", "{n},40,{x}\n", ""),
+        ("face,expected count,count\n", "{n},40,{x}\n", ""),
+        ("face,count\n(pips),(times)\n", "{n},{x}\n", ""),
+        ("face,frequency,actual\n", "{n},40,{x}\n", ""),
+        ("face,cumulative count,% observed,mine\n", "{n},{n}00,17,{x}\n", ""),
+        ("Trial 2,2024\nface,die 1\n", "{n},{x}\n", ""),
+        ("face,1,2,3,4,5,6,total\nexpected,40,40,40,40,40,40,240\nobserved", ",{x}", ",240\n"),
     ] {
         let text = written(top, line, &counts()) + end;
         assert_eq!(read(&text, "d6"), Ok((counts(), false)), "{text}");
@@ -77,6 +97,98 @@ fn tables_are_read_however_they_are_saved() {
     let coin = "pick([heads, tails])";
     assert_eq!(read("Heads,\"1,003\"\nTAILS,997\n", coin), Ok((vec![1003, 997], false)));
     assert_eq!(read("flip\nheads\nTails\nheads\n", coin), Ok((vec![2, 1], true)));
+}
+
+#[test]
+fn of_two_dice_the_one_that_is_named_is_read() {
+    for (text, names) in [
+        (written("face,red,blue\n", "{n},40,{x}\n", &counts()), "`red` and `blue`"),
+        (written("face,count,blue\n", "{n},40,{x}\n", &counts()), "`count` and `blue`"),
+        (written("face,die 1,die 2\n", "{n},40,{x}\n", &counts()), "`die 1` and `die 2`"),
+        (written("", "{n},40,{x}\n", &counts()), "column 2 and column 3"),
+        (
+            written(",1,2,3,4,5,6\nred,40,40,40,40,40,40\nblue", ",{x}", &counts()),
+            "`red` and `blue`",
+        ),
+    ] {
+        assert_eq!(read(&text, "d6"), Err(format!("{names} could each hold the counts")));
+        assert_eq!(read_column(&text, "d6", Some("2")), Ok((vec![40; 6], false)), "{text}");
+        assert_eq!(read_column(&text, "d6", Some("3")), Ok((counts(), false)), "{text}");
+    }
+    let few = written("face,red,blue\n", "{n},2,{x}\n", &[1, 4, 2, 2, 6, 1]);
+    assert_eq!(read_column(&few, "d6", Some("Blue")), Ok((vec![1, 4, 2, 2, 6, 1], false)));
+    assert!(read(&few, "d6").is_err());
+    let table = written("face,count\n", "{n},{x}\n", &counts());
+    assert_eq!(read_column(&table, "d6", Some("face")), Ok((counts(), false)));
+    let list = written("roll,red,blue\n", "{n},1,{x}\n", &rolls());
+    assert_eq!(read_column(&list, "d6", Some("blue")), Ok((counts(), true)));
+    let ranked = "rank,face,count\n1,3,50\n2,1,40\n3,2,30\n";
+    assert_eq!(read(ranked, "d3"), Ok((vec![40, 30, 50], false)));
+}
+
+#[test]
+fn a_result_that_the_odds_lack_is_never_dropped() {
+    let flips = "heads\ntails\ntails\nheads\n";
+    for text in [
+        format!("result\nedge\nedge\nedge\n{flips}"),
+        format!("result\nedge\n{flips}"),
+        format!("Wurf\nedge\n{flips}"),
+        format!("edge\nedge\n{flips}"),
+        format!("{flips}edge\nedge\nedge\n{flips}edge\n"),
+        "who,landed\nAnn,edge\nBob,heads\nAnn,tails\n".to_owned(),
+        "You got heads\nYou got edge\nYou got tails\n".to_owned(),
+        "You got edge\nYou got heads\nYou got tails\n".to_owned(),
+    ] {
+        let refusal = Err("`edge` is not an outcome".to_owned());
+        assert_eq!(read(&text, "pick([heads, tails])"), refusal, "{text}");
+    }
+    for (text, cell) in [
+        ("roll\ncocked\n1\n2\n", "cocked"),
+        ("2.5\n1\n2\n3\n", "2.5"),
+        ("die\n#N/A\n1\n2\n", "#N/A"),
+        ("3 4 x 5\n1\n2\n3\n", "x"),
+    ] {
+        assert_eq!(read(text, "d6"), Err(format!("`{cell}` is not an outcome")), "{text}");
+    }
+    assert_eq!(read("1 2 1\n2 2 1\n1 1 2 7\n", "d2").unwrap().0, [5, 4, 1]);
+}
+
+#[test]
+fn a_log_is_read_by_how_its_numbers_behave_and_not_by_how_fair_they_look() {
+    let (rolls, mut sum) = (rolls(), 0);
+    let log = |line: &mut dyn FnMut(usize) -> String| (0..240).map(line).collect::<String>();
+    let before = |at: usize| rolls[(at + 239) % 240];
+    for text in [
+        log(&mut |at| format!("Rolled {} after a {}\n", rolls[at], before(at))),
+        log(&mut |at| format!("Rolled {} so player {} is next\n", rolls[at], at % 3 + 1)),
+        log(&mut |at| {
+            sum += rolls[at];
+            format!("Rolled {} for a mean of {}\n", rolls[at], sum / (at as u64 + 1))
+        }),
+    ] {
+        assert_eq!(read(&text, "d6"), Ok((counts(), true)), "{}", &text[..80]);
+    }
+    let totals = log(&mut |at| {
+        let (a, b) = (rolls[at], rolls[at * 7 % 240]);
+        format!("Total {} from {a} and {b}\n", a + b)
+    });
+    let plain = log(&mut |at| format!("{}\n", rolls[at] + rolls[at * 7 % 240]));
+    assert_eq!(read(&totals, "2d6"), read(&plain, "2d6"));
+    let loaded = log(&mut |at| format!("Seed {} gives {}\n", before(at), rolls[at].min(5)));
+    assert_eq!(read(&loaded, "d6").unwrap().0[5], 0);
+}
+
+#[test]
+fn rows_past_those_that_decide_the_layout_are_read_alike() {
+    let many = rolls().repeat(30);
+    let all: Vec<u64> = counts().iter().map(|count| 30 * count).collect();
+    for (top, line) in
+        [("", "{x}\n"), ("", "{x},"), ("n,\"a, b\"\n", "{n},\"{x}\"\n"), ("", "Got {x}/6\n")]
+    {
+        assert_eq!(read(&written(top, line, &many), "d6"), Ok((all.clone(), true)), "{line}");
+    }
+    let slip = written("", "{x}\n", &many) + "five\n";
+    assert_eq!(read(&slip, "d6"), Err("`five` is not an outcome".to_owned()));
 }
 
 #[test]

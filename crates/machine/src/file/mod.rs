@@ -81,7 +81,8 @@ pub fn read(source: Source, settings: &[String], loader: &mut Loader) -> Result<
         _ => board::wire(&root, &file, &fittings, &person)?,
     };
     let (panel, power) = panel::arrange(&root, &fittings, &links)?;
-    let readings = readings::read(&root, &panel, &design)?;
+    let mut readings = readings::read(&root, &panel, &design)?;
+    readings.iter_mut().for_each(|reading| reading.read_as(&person));
     let (players, winnings) = winnings::read(&root, &panel)?;
     let vocabulary = Vocabulary {
         panel: &panel,

@@ -1,12 +1,18 @@
 //! `[round]`, `[choices]` and `[person]`.
 
+use std::num::NonZeroI8;
+
 use super::node::Node;
 use crate::error::{Error, Result, unknown};
 use crate::phrase::{self, Vocabulary};
+use crate::reading::Origin;
 use crate::{Choice, Condition, Kind, Person, Step, Time};
 
 /// From switching on to the first round, unless the file says.
 const USUAL_START: Time = Time { least: 2.0, most: 4.0 };
+
+/// For each of a board's digits to get its turn after a press, even if they flicker.
+const SLOW_SCAN: Time = Time { least: 0.4, most: 0.4 };
 
 pub fn person(root: &Node, settings: &[Node]) -> Result<Person> {
     let mut person = Person::default();
@@ -27,8 +33,12 @@ pub fn person(root: &Node, settings: &[Node]) -> Result<Person> {
                     .hint("write bounce=5m after BUTTON in the netlist, or 0 ms here for none"));
             }
             "bounce" => person.bounce = single()?,
+            "reads" => {
+                let place: NonZeroI8 = habit.parsed("a place on the line, such as 1 or -1")?;
+                person.reads = Some(place.get());
+            }
             other => {
-                let known = ["press", "gap", "timing_error", "patience", "bounce"];
+                let known = ["press", "gap", "timing_error", "patience", "bounce", "reads"];
                 return Err(unknown("habit", other, known).at(&habit.key_place));
             }
         }
@@ -67,6 +77,13 @@ pub fn read(root: &Node, vocabulary: Vocabulary) -> Result<(Vec<Step>, Vec<Step>
             }
             false => unread.push(index),
         }
+    }
+    let is_row = |&index: &usize| matches!(&vocabulary.readings[index].from, Origin::Shown(digits) if digits.len() > 1);
+    if vocabulary.has_serial
+        && unread.iter().any(is_row)
+        && matches!(round.last(), Some(Step::Hold { .. }))
+    {
+        round.push(Step::Wait(SLOW_SCAN));
     }
     if !unread.is_empty() {
         round.push(Step::Read(unread));

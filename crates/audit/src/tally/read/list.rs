@@ -1,126 +1,132 @@
 //! Outcomes in the order in which they came.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::{OUTCOME_HEADINGS, Reader, filled, most, wrong};
+use super::{OUTCOME_HEADINGS, Reader, examples, filled, most, width, wrong};
 use crate::error::Result;
 use crate::tally::grid::{Row, whole};
-use crate::words::list;
 
-impl Reader<'_, '_> {
-    /// Those of the columns of numbers that hold outcomes.
-    pub(super) fn list_columns(
-        &self,
-        rows: &[&Row],
-        mut columns: Vec<usize>,
-        width: usize,
-    ) -> Result<Vec<usize>> {
+/// The cells of a row that hold outcomes.
+pub enum Cells {
+    Column(usize),
+    AllBut(Vec<usize>),
+}
+
+impl<'t> Reader<'_, 't> {
+    /// Picks from the columns of numbers.
+    pub(super) fn list_cells(&self, rows: &[Row<'t>], numbers: Vec<usize>) -> Result<Cells> {
         // The numbers of the rolls only grow.
         let varies = |column: &usize| {
             let numbers: Vec<i64> = filled(rows, *column).filter_map(whole).collect();
             numbers.len() < 6 || !numbers.is_sorted_by(|a, b| a < b)
         };
         let fits = |column: &usize| most(filled(rows, *column), |cell| self.is_possible(cell));
+        let mut columns = numbers.clone();
         for test in [&varies as &dyn Fn(&usize) -> bool, &fits] {
             if rows.len() > 1 && columns.iter().any(test) {
                 columns.retain(test);
             }
         }
-        if let [column] = columns[..]
-            && !varies(&column)
-            && !fits(&column)
+        // Results that the rules never give must not hand the verdict to some other column.
+        let is_headed = |column: &usize| self.is_headed_as_outcomes(*column) && varies(column);
+        if let Some(unfit) = numbers.iter().copied().find(is_headed)
+            && !columns.iter().any(is_headed)
         {
-            let message = format!("{} seems to number the rolls", self.column_name(column));
-            return Err(wrong(rows[0], message, "give the outcome of each roll, in any column"));
+            return Err(self.unclear(rows, &[&[unfit], &columns[..]].concat(), "outcomes"));
         }
-        let Some(headings) =
-            self.headings.filter(|row| columns.len() > 1 && row.cells.len() >= width)
-        else {
-            return Ok(columns);
-        };
-        let headed =
-            |word: &&str| columns.iter().copied().find(|&column| self.heading(column) == *word);
-        OUTCOME_HEADINGS.iter().find_map(headed).map(|column| vec![column]).ok_or_else(|| {
-            let names = list(columns.iter().map(|&column| format!("`{}`", headings.cell(column))));
-            wrong(
-                headings,
-                format!("{names} could each hold the outcomes"),
-                "name one with --column",
-            )
-        })
-    }
-
-    /// Reads the cells of these columns, row by row.
-    pub(super) fn read_list(&mut self, rows: &[&Row], columns: &[usize]) -> Result<()> {
-        let mut copies: HashMap<&str, usize> = HashMap::new();
-        let texts = rows.iter().filter(|row| self.values(row).next().is_none());
-        texts.for_each(|row| *copies.entry(row.line).or_default() += 1);
-        // A sketch prints the same words again and again, where a slip of the hand comes once.
-        let is_log = self.layout.skips_text
-            || copies.values().any(|&copies| 4 * copies > rows.len() && copies > 2);
-        let is_bare = columns.len() == 1
-            && most(rows, |row| row.cells.len() == 1 || copies.contains_key(row.line));
-        let (mut values, mut skipped) = (vec![], vec![]);
-        for &row in rows {
-            let is_banner = is_bare && row.cells.iter().any(|cell| self.value(cell).is_none());
-            if is_banner && values.is_empty()
-                || is_log && (is_banner || copies.contains_key(row.line))
-            {
-                skipped.push(row);
-                continue;
+        if let [column] = columns[..] {
+            if !varies(&column) && !fits(&column) {
+                let message = format!("{} seems to number the rolls", self.column_name(column));
+                let hint = format!(
+                    "give the outcome of each, such as {}, in any column",
+                    examples(self.expected)
+                );
+                return Err(wrong(&rows[0], message, hint));
             }
             // In a bare list, a line may hold several results.
-            let all: Vec<usize> = if is_bare { (0..row.cells.len()).collect() } else { vec![] };
-            let taken = if is_bare { &all } else { columns };
-            for cell in taken.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty())
-            {
-                values.push(self.value(cell).ok_or_else(|| self.no_outcome(row, cell))?);
-            }
+            let is_bare = most(rows, |row| row.cells.len() == 1 || self.values(row).is_empty());
+            return Ok(if is_bare { Cells::AllBut(vec![]) } else { Cells::Column(column) });
         }
-        match *columns {
-            [column] if !is_bare => {
-                let note = format!("Outcomes were read from {}.", self.column_name(column));
-                self.tally.notes.push(note);
-            }
-            [_, _, ..] if rows.len() > 1 => {
-                self.tally.notes.push("Each cell was read as an outcome, row by row.".to_owned());
-            }
-            _ => {}
+        if columns.is_empty()
+            || self.headings.as_ref().is_none_or(|top| top.cells.len() < width(rows))
+        {
+            // The few cells at the end of the longest rows are results like the rest.
+            let is_other = |column: &usize| {
+                !columns.contains(column) && most(rows, |row| !row.cell(*column).is_empty())
+            };
+            let others = (0..width(rows)).filter(|column| rows.len() > 1 && is_other(column));
+            return Ok(Cells::AllBut(if columns.is_empty() { vec![] } else { others.collect() }));
         }
-        self.note_skipped(&skipped);
-        self.tally.sample.add_run(values);
-        Ok(())
-    }
-
-    /// Takes the last outcome of each line, from the first line of the usual form on.
-    pub(super) fn read_log(&mut self, rows: &[&Row]) {
-        let form = |row: &Row| {
-            let words = row.line.split(|letter: char| !letter.is_alphabetic());
-            words.filter(|word| !self.expected.lists(word)).collect::<String>()
+        let headed = |word: &&str| -> Vec<usize> {
+            columns.iter().copied().filter(|&column| self.heading(column) == *word).collect()
         };
-        let mut forms: HashMap<String, usize> = HashMap::new();
-        for row in rows.iter().filter(|row| self.values(row).next().is_some()) {
-            *forms.entry(form(row)).or_default() += 1;
+        let clearest = OUTCOME_HEADINGS.iter().map(headed).find(|headed| !headed.is_empty());
+        match *clearest.unwrap_or(columns) {
+            [column] => Ok(Cells::Column(column)),
+            ref several => Err(self.unclear(rows, several, "outcomes")),
         }
-        let usual = forms.values().copied().max().unwrap_or(0);
-        let first = rows.iter().position(|row| forms.get(&form(row)) == Some(&usual)).unwrap_or(0);
-        let (mut values, mut skipped) = (vec![], rows[..first].to_vec());
-        for &row in &rows[first..] {
-            match self.values(row).last() {
-                Some(value) => values.push(value),
-                None => skipped.push(row),
-            }
-        }
-        self.tally.notes.push("The last outcome on each line was taken as its result.".to_owned());
-        self.note_skipped(&skipped);
-        self.tally.sample.add_run(values);
     }
 
-    fn note_skipped(&mut self, rows: &[&Row]) {
-        if let Some(first) = rows.first() {
-            let line: String = first.line.trim().chars().take(60).collect();
-            let note = format!("Lines that were passed over: {}, such as `{line}`.", rows.len());
-            self.tally.notes.push(note);
+    /// The lines without an outcome that come between most results, as a sketch's prompt does.
+    /// A word that comes only here and there is a result, or a slip of the hand.
+    pub(super) fn prompts(&self, rows: &[Row<'t>]) -> HashSet<&'t str> {
+        let mut gaps: Vec<&[Row]> = rows.split(|row| !self.values(row).is_empty()).collect();
+        gaps.pop();
+        let mut copies: HashMap<&str, usize> = HashMap::new();
+        for gap in gaps.iter().skip(1) {
+            let lines: HashSet<&str> = gap.iter().map(|row| row.line).collect();
+            lines.into_iter().for_each(|line| *copies.entry(line).or_default() += 1);
         }
+        copies.retain(|_, copies| *copies > 1 && 10 * (*copies + 1) >= 9 * gaps.len());
+        copies.into_keys().collect()
+    }
+
+    /// Reads these cells, row by row.
+    pub(super) fn read_list(
+        &mut self,
+        first: &[Row<'t>],
+        all: impl Iterator<Item = Row<'t>>,
+        cells: Cells,
+    ) -> Result<()> {
+        let prompts = self.prompts(first);
+        let is_log = self.layout.skips_text || !prompts.is_empty();
+        let is_grid = most(first, |row| row.cells.len() > 1 && !prompts.contains(row.line));
+        let is_bare = matches!(cells, Cells::AllBut(_)) && !is_grid;
+        let are_words = self.expected.is_of_words();
+        for row in all {
+            let values = row.cells.iter().filter(|cell| self.value(cell).is_some()).count();
+            let is_banner = is_bare && row.cells.len() >= (2 * values).max(2);
+            // Among words, one more word is no remark.
+            let is_remark = values == 0 && !(are_words && row.cells.len() == 1);
+            if is_banner && self.run.is_empty()
+                || is_log && (is_banner || is_remark || prompts.contains(row.line))
+            {
+                self.pass_over(&row);
+                continue;
+            }
+            let is_taken = |column: &usize| match &cells {
+                Cells::Column(taken) => column == taken,
+                Cells::AllBut(others) => !others.contains(column),
+            };
+            let before = self.run.len();
+            for (_, cell) in
+                row.all_cells().enumerate().filter(|(at, cell)| is_taken(at) && !cell.is_empty())
+            {
+                self.add(&self.value(cell).ok_or_else(|| self.no_outcome(&row, cell))?);
+            }
+            if self.run.len() == before {
+                self.pass_over(&row);
+            }
+        }
+        let column = match cells {
+            Cells::Column(column) => Some(column),
+            _ => self.headings.as_ref().filter(|top| is_bare && top.cells.len() == 1).map(|_| 0),
+        };
+        if let Some(column) = column {
+            self.tally.notes.push(format!("Outcomes were read from {}.", self.column_name(column)));
+        } else if is_grid && first.len() > 1 {
+            self.tally.notes.push("Each cell was read as an outcome, row by row.".to_owned());
+        }
+        Ok(())
     }
 }

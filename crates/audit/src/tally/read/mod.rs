@@ -1,10 +1,17 @@
 //! Works out whether a text is a table of counts, a list of outcomes or a sketch's log.
+//!
+//! The first rows decide that. Then all rows are counted one at a time, and none is kept.
 
+mod columns;
 mod counts;
 mod list;
+mod log;
+mod top;
+
+use std::borrow::Cow;
 
 use super::Tally;
-use super::grid::{self, Row, count, whole};
+use super::grid::{self, FIRST_ROWS, MOST_COLUMNS, Row, count, whole};
 use crate::Expected;
 use crate::error::{Error, Result};
 use crate::sample::Sample;
@@ -12,8 +19,9 @@ use crate::words::list;
 
 /// What the outcomes of a tally are called.
 pub const NAME: &str = "outcome";
-const MOST_COLUMNS: usize = 1_000;
 const MOST_RESULTS: u64 = 1_000_000_000;
+/// Long rows end the first rows sooner.
+const FIRST_CELLS: usize = 200_000;
 
 /// The clearest come first: `roll` may also head the number of the roll.
 const OUTCOME_HEADINGS: [&str; 7] = ["outcome", "result", "value", "face", "side", "score", "roll"];
@@ -23,7 +31,7 @@ const SUM_LABELS: [&str; 5] = ["total", "totals", "sum", "mean", "average"];
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Layout {
-    /// The column of outcomes, by its heading or its number.
+    /// The column of outcomes or, in a table, of counts, by its heading or its number.
     pub column: Option<String>,
     /// Lines without an outcome are passed over, as they must be on a serial port.
     pub skips_text: bool,
@@ -33,27 +41,45 @@ struct Reader<'a, 't> {
     tally: Tally<'a>,
     expected: &'a Expected,
     layout: &'t Layout,
-    /// The last row before the data.
-    headings: Option<&'t Row<'t>>,
+    /// The row above the data.
+    headings: Option<Row<'t>>,
+    /// The table runs across, so that what is read as a column is a row of the text.
+    is_turned: bool,
+    /// The codes of the outcomes, in the order in which they came.
+    run: Vec<u32>,
+    /// How many lines were passed over, and the first of them.
+    passed: Option<(usize, &'t str)>,
 }
 
 pub fn read<'a>(text: &str, expected: &'a Expected, layout: &Layout) -> Result<Tally<'a>> {
-    let rows = grid::rows(text);
     let tally = Tally { sample: Sample::new(NAME, expected), notes: vec![] };
-    let mut reader = Reader { tally, expected, layout, headings: None };
-    let first =
-        rows.iter().position(|row| reader.values(row).next().is_some()).unwrap_or(rows.len());
-    reader.headings = first.checked_sub(1).map(|above| &rows[above]);
-    let is_sum = |row: &&Row| SUM_LABELS.iter().any(|sum| row.cell(0).eq_ignore_ascii_case(sum));
-    let is_heading = |row: &&Row| reader.headings.is_some_and(|top| top.cells == row.cells);
-    let data: Vec<&Row> =
-        rows[first..].iter().filter(|row| !is_sum(row) && !is_heading(row)).collect();
-    reader.read(&data)?;
-    let mut tally = reader.tally;
+    let mut reader = Reader {
+        tally,
+        expected,
+        layout,
+        headings: None,
+        is_turned: false,
+        run: vec![],
+        passed: None,
+    };
+    let mut rows = grid::rows(text);
+    let first = reader.read_top(&mut rows);
+    let headings = reader.headings.clone();
+    // A sketch may well print `Total: 7` for each roll.
+    let sums = first.iter().filter(|row| is_sum(row, expected)).count();
+    let has_sums = sums <= SUM_LABELS.len() || 4 * sums < first.len();
+    let is_data = |row: &Row| {
+        !(has_sums && is_sum(row, expected))
+            && headings.as_ref().is_none_or(|top| top.cells != row.cells)
+    };
+    let first: Vec<Row> = first.into_iter().filter(is_data).collect();
+    reader.read(&first, first.iter().cloned().chain(rows.filter(is_data)))?;
+
+    let Reader { mut tally, run, passed, .. } = reader;
     match tally.total() {
         0 => {
             let hint = format!("write outcomes such as {}, one to a line", examples(expected));
-            let span = rows.last().map(|row| row.span.clone());
+            let span = grid::rows(text).last().map(|row| row.span);
             return Err(Error::Input { message: "there are no results".to_owned(), span, hint });
         }
         1..=MOST_RESULTS => {}
@@ -62,25 +88,54 @@ pub fn read<'a>(text: &str, expected: &'a Expected, layout: &Layout) -> Result<T
             return Err(Error::input(message, "check that they are counts"));
         }
     }
-    let sample = &mut tally.sample;
-    let is_sorted = |run: &Vec<u32>| run.is_sorted() || run.iter().rev().is_sorted();
-    if sample.runs.iter().any(|run| run.len() > 10 && is_sorted(run)) {
-        sample.runs.clear();
+    if let Some((lines, line)) = passed {
+        let line = excerpt(line);
+        tally.notes.push(format!("Lines that were passed over: {lines}, such as `{line}`."));
+    }
+    if run.len() > 10 && (run.is_sorted() || run.iter().rev().is_sorted()) {
         tally.notes.push("The list is sorted, so it was taken as counts.".to_owned());
+    } else if !run.is_empty() {
+        tally.sample.runs.push(run);
     }
     Ok(tally)
+}
+
+/// As many rows as it takes to work out a layout.
+fn first_rows<'t>(rows: impl Iterator<Item = Row<'t>>) -> Vec<Row<'t>> {
+    let (mut first, mut cells) = (vec![], 0);
+    for row in rows.take(FIRST_ROWS) {
+        cells += row.cells.len();
+        first.push(row);
+        if cells > FIRST_CELLS {
+            break;
+        }
+    }
+    first
+}
+
+fn is_sum(row: &Row, expected: &Expected) -> bool {
+    let label = row.cell(0).trim_end_matches(':');
+    SUM_LABELS.iter().any(|sum| label.eq_ignore_ascii_case(sum)) && !expected.lists(label)
 }
 
 fn examples(expected: &Expected) -> String {
     list(expected.names().iter().take(2))
 }
 
+fn excerpt(text: &str) -> String {
+    text.trim().chars().take(60).collect()
+}
+
 fn wrong(row: &Row, message: String, hint: impl Into<String>) -> Error {
     Error::Input { message, span: Some(row.span.clone()), hint: hint.into() }
 }
 
+fn width(rows: &[Row]) -> usize {
+    rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)
+}
+
 /// The cells of a column that are not empty.
-fn filled<'r>(rows: &'r [&Row], column: usize) -> impl Iterator<Item = &'r str> {
+fn filled<'t>(rows: &[Row<'t>], column: usize) -> impl Iterator<Item = &'t str> {
     rows.iter().map(move |row| row.cell(column)).filter(|cell| !cell.is_empty())
 }
 
@@ -90,11 +145,14 @@ fn most<T>(items: impl IntoIterator<Item = T>, holds: impl Fn(T) -> bool) -> boo
 
 impl<'t> Reader<'_, 't> {
     /// A cell as an outcome. Any whole number is one, even if the rules never give it.
-    fn value(&self, cell: &str) -> Option<String> {
+    fn value<'c>(&self, cell: &'c str) -> Option<Cow<'c, str>> {
+        if matches!(cell.as_bytes(), [b'0'..=b'9'] | [b'1'..=b'9', b'0'..=b'9']) {
+            return Some(cell.into());
+        }
         let word = cell.trim_end_matches(['!', '.']).trim_matches(['(', ')', '[', ']']);
         match whole(word) {
-            Some(number) => Some(number.to_string()),
-            None => self.expected.lists(word).then(|| word.to_owned()),
+            Some(number) => Some(number.to_string().into()),
+            None => self.expected.lists(word).then(|| word.into()),
         }
     }
 
@@ -103,69 +161,70 @@ impl<'t> Reader<'_, 't> {
     }
 
     /// The outcomes among the words of a row.
-    fn values<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = String> {
-        let words = |cell: &'r str| match self.value(cell) {
-            Some(value) => vec![value],
-            None => cell.split([' ', '=', '>']).filter_map(|word| self.value(word)).collect(),
-        };
-        row.cells.iter().flat_map(move |cell| words(cell))
-    }
-
-    fn heading(&self, column: usize) -> String {
-        self.headings.map_or("", |row| row.cell(column)).to_lowercase()
-    }
-
-    fn column_name(&self, column: usize) -> String {
-        match self.headings.map_or("", |row| row.cell(column)) {
-            "" => format!("column {}", column + 1),
-            heading => format!("the column `{heading}`"),
+    fn values(&self, row: &Row<'t>) -> Vec<Cow<'t, str>> {
+        let mut values = vec![];
+        for cell in &row.cells {
+            match self.value(cell) {
+                Some(value) => values.push(value),
+                None => {
+                    let words = cell.split([' ', '=', '>', '/', '(', ')', ':']);
+                    values.extend(words.filter_map(|word| self.value(word)).take(MOST_COLUMNS));
+                }
+            }
         }
+        values
     }
 
-    fn read(&mut self, rows: &[&'t Row<'t>]) -> Result<()> {
-        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        if let Some(name) = &self.layout.column {
-            return self.read_list(rows, &[self.find_column(name, width)?]);
-        }
-        let with_values: Vec<&Row> =
-            rows.iter().copied().filter(|row| self.values(row).next().is_some()).collect();
+    fn add(&mut self, value: &str) {
+        self.run.push(self.tally.sample.add_count(value, 1));
+    }
+
+    fn pass_over(&mut self, row: &Row<'t>) {
+        self.passed.get_or_insert((0, row.line)).0 += 1;
+    }
+
+    /// The columns in which most cells are numbers or outcomes.
+    fn number_columns(&self, rows: &[Row]) -> Vec<usize> {
         let is_number = |cell: &str| self.value(cell).is_some() || count(cell).is_some();
-        // One long line is a list, which has no columns to tell apart.
-        let columns = (0..width).filter(|&column| {
-            width > MOST_COLUMNS || most(filled(&with_values, column), is_number)
-        });
-        let columns: Vec<usize> = columns.collect();
-        if width > MOST_COLUMNS {
-            return self.read_list(rows, &columns);
-        } else if self.read_counts_across(rows) {
+        (0..width(rows)).filter(|&column| most(filled(rows, column), is_number)).collect()
+    }
+
+    /// `all` begins with the `first` rows.
+    fn read(&mut self, first: &[Row<'t>], all: impl Iterator<Item = Row<'t>>) -> Result<()> {
+        if self.read_counts_across(first)? {
             return Ok(());
-        } else if let Some((outcomes, counts)) = self.table_columns(rows, &columns) {
-            return self.read_counts_down(rows, outcomes, counts);
         }
-        let is_wordy = |row: &&Row| {
-            row.line.contains(char::is_alphabetic)
+        let named = self.named_column(width(first))?;
+        if named.is_none() && width(first) > MOST_COLUMNS {
+            return self.read_list(first, all, list::Cells::AllBut(vec![]));
+        }
+        let with_values: Vec<Row> =
+            first.iter().filter(|row| !self.values(row).is_empty()).cloned().collect();
+        let columns = self.number_columns(&with_values);
+        if let Some(table) = self.table(first, &columns, named)? {
+            return self.read_counts_down(all, table);
+        } else if let Some(column) = named {
+            return self.read_list(first, all, list::Cells::Column(column));
+        }
+        let is_wordy = |row: &Row| {
+            row.line.contains(|letter: char| letter.is_alphabetic() || letter == '/')
                 && row.cells.iter().any(|cell| self.value(cell).is_none())
         };
-        let has_separator = most(rows, |row| row.line.trim().contains(grid::SEPARATORS));
+        let has_separator = most(first, |row| row.line.trim().contains(grid::SEPARATORS));
         if most(&with_values, is_wordy) && (columns.is_empty() || !has_separator) {
-            self.read_log(rows);
-            return Ok(());
+            return self.read_log(first, all);
         }
-        self.read_list(rows, &self.list_columns(rows, columns, width)?)
-    }
-
-    fn find_column(&self, name: &str, width: usize) -> Result<usize> {
-        let headed = (0..width).find(|&column| self.heading(column) == name.to_lowercase());
-        let numbered = name.parse().ok().filter(|number| (1..=width).contains(number));
-        headed.or(numbered.map(|number| number - 1)).ok_or_else(|| {
-            let hint = format!("give a heading, or a number from 1 to {width}");
-            Error::input(format!("there is no column `{name}`"), hint)
-        })
+        self.read_list(first, all, self.list_cells(first, columns)?)
     }
 
     fn no_outcome(&self, row: &Row, cell: &str) -> Error {
-        let hint =
-            format!("outcomes look like {}; put # in front of a remark", examples(self.expected));
-        wrong(row, format!("`{cell}` is not an outcome"), hint)
+        let hint = format!(
+            "outcomes look like {}; add any other to --expect, and put # in front of a remark",
+            examples(self.expected)
+        );
+        match cell {
+            "" => wrong(row, "this outcome is missing".to_owned(), hint),
+            _ => wrong(row, format!("`{}` is not an outcome", excerpt(cell)), hint),
+        }
     }
 }
