@@ -74,6 +74,12 @@ impl Job {
         })
     }
 
+    /// Tells whether the client is still there. The reply does not end until this is dropped.
+    pub fn listener(&self) -> impl Fn() -> bool + Send + Sync + use<> {
+        let lines = self.client().as_ref().map(|client| client.lines.clone());
+        move || lines.as_ref().is_some_and(|lines| !lines.is_closed())
+    }
+
     /// Sends what is known so far. It gives `false` once the client has gone.
     pub fn partial(&self, partial: Json) -> bool {
         self.client().as_ref().is_some_and(|client| {

@@ -13,3 +13,4 @@ mod program;
 mod serve;
 mod simulate;
 mod sweep;
+mod tallies;

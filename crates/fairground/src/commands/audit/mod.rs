@@ -5,14 +5,14 @@ mod tally;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fairground_audit::{Effort, Error, Settings, Verdict};
+use fairground_audit::{Effort, Error, Expected, Report, Settings, Verdict};
 use fairground_avr::Pin;
 use fairground_machine::Blueprint;
 
 use crate::built_in::Location;
 use crate::failure::{Failure, Outcome, Status};
 use crate::files::{self, Existing};
-use crate::views::audit::{Audit, Played};
+use crate::views::audit::{Audit, Request};
 use crate::{machines, output, progress, rules};
 
 const TALLY_ENDINGS: [&str; 5] = ["csv", "tsv", "txt", "log", "dat"];
@@ -36,7 +36,7 @@ pub struct Args {
     /// The pin of a sketch's button, which joins it to ground
     #[arg(long, value_name = "PIN")]
     button: Option<Pin>,
-    /// The column of a tally that holds the outcomes, by its heading or its number
+    /// The column of a tally that holds the outcomes or, in a table, the counts, by its heading or its number
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
     /// More effort takes longer, and finds smaller faults
@@ -79,8 +79,20 @@ pub fn run(args: Args) -> Outcome {
     args.report.iter().try_for_each(|path| files::check_ending(path, "html"))?;
     let mut settings = Settings::default();
     (settings.effort, settings.seed, settings.tolerance) = (args.effort, args.seed, args.tolerance);
-    let audit =
-        if is_tally(&args) { tally::audit(&args, &settings)? } else { machine(&args, settings)? };
+    let (blueprint, report) = match is_tally(&args) {
+        true => (None, tally::audit(&args, &settings)?),
+        false => machine(&args, &settings)?,
+    };
+    let Args { expect, button, column, set, .. } = &args;
+    let request = Request {
+        target: args.target.display().to_string(),
+        button: *button,
+        expect: expect.clone(),
+        column: column.clone(),
+        set: set.clone(),
+        settings,
+    };
+    let audit = Audit { request, blueprint, report };
     match args.json {
         true => output::print_json(&audit.json())?,
         false => output::print(&audit.text())?,
@@ -104,24 +116,16 @@ fn is_tally(Args { target, expect, button, .. }: &Args) -> bool {
         || expect.is_some() && button.is_none() && is_other_file
 }
 
-fn machine(args: &Args, settings: Settings) -> Outcome<Audit> {
+fn machine(args: &Args, settings: &Settings) -> Outcome<(Option<Blueprint>, Report)> {
     let blueprint = blueprint(args)?;
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build();
     let threads =
         threads.map_err(|error| Failure::bad_input(format!("cannot start threads: {error}")))?;
     let report = progress::showing(None, |progress| {
-        threads.install(|| fairground_audit::audit(&blueprint, &settings, progress))
+        threads.install(|| fairground_audit::audit(&blueprint, settings, progress))
     })?;
-    let name = args.target.display().to_string();
-    let button = args.button.iter().flat_map(|pin| ["--button".to_owned(), pin.to_string()]);
-    let set = blueprint.settings().iter().flat_map(|setting| ["--set".to_owned(), setting.clone()]);
-    let arguments = [name].into_iter().chain(button).chain(set).collect();
-    Ok(Audit {
-        title: blueprint.title().to_owned(),
-        report,
-        machine: Some(Played { arguments, settings }),
-    })
+    Ok((Some(blueprint), report))
 }
 
 fn blueprint(args: &Args) -> Outcome<Blueprint> {
@@ -130,6 +134,7 @@ fn blueprint(args: &Args) -> Outcome<Blueprint> {
     }
     match (machines::is_firmware(&args.target), args.button, &args.expect) {
         (true, Some(button), Some(expect)) if !expect.trim().is_empty() => {
+            Expected::check_wording(expect)?;
             machines::sketch(&args.target, button, expect, &args.set)
         }
         (true, ..) => Err(Failure::bad_input("a sketch needs --button and --expect")

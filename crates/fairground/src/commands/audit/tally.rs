@@ -1,5 +1,6 @@
 //! Auditing results from a file, or from standard input as they come.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -9,8 +10,8 @@ use fairground_audit::{Error, Expected, Layout, Look, Report, Settings, Tally, V
 
 use super::Args;
 use crate::failure::{Failure, Outcome};
-use crate::views::audit::Audit;
 use crate::views::number::counted;
+use crate::views::table::printable;
 use crate::{files, output};
 
 const LARGEST_TALLY: usize = 32 << 20;
@@ -26,7 +27,7 @@ struct Judge<'a> {
     settings: &'a Settings,
 }
 
-pub fn audit(args: &Args, settings: &Settings) -> Outcome<Audit> {
+pub fn audit(args: &Args, settings: &Settings) -> Outcome<Report> {
     if args.button.is_some() || !args.set.is_empty() {
         return Err(Failure::bad_input(
             "--button and --set are for a machine, not for its results",
@@ -42,11 +43,10 @@ pub fn audit(args: &Args, settings: &Settings) -> Outcome<Audit> {
     let name =
         if is_piped { "standard input".to_owned() } else { args.target.display().to_string() };
     let judge = Judge { name, expected: Expected::of_expression(expect)?, layout, settings };
-    let report = match is_piped {
-        true => judge.follow(&standard_input()?)?,
-        false => judge.judge(&files::read_text(&args.target, LARGEST_TALLY as u64)?, Look::Only)?,
-    };
-    Ok(Audit { title: judge.name, report, machine: None })
+    match is_piped {
+        true => judge.follow(&standard_input()?),
+        false => judge.judge(&files::read_text(&args.target, LARGEST_TALLY as u64)?, Look::Only),
+    }
 }
 
 /// Standard input, piece by piece. An empty piece is its end, or Ctrl-C.
@@ -65,6 +65,14 @@ fn standard_input() -> Outcome<Receiver<std::io::Result<Vec<u8>>>> {
     Ok(pieces)
 }
 
+fn decoded(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+fn whole_lines(text: &str) -> &str {
+    &text[..text.rfind(['\n', '\r']).unwrap_or(0)]
+}
+
 impl Judge<'_> {
     fn judge(&self, text: &str, look: Look) -> Outcome<Report> {
         let tally =
@@ -79,12 +87,11 @@ impl Judge<'_> {
 
     /// Reads until the input ends or, if it is live, until there is a verdict.
     fn follow(&self, pieces: &Receiver<std::io::Result<Vec<u8>>>) -> Outcome<Report> {
-        let decoded = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
-        let whole_lines = |text: &str| text[..text.rfind(['\n', '\r']).unwrap_or(0)].to_owned();
         let (mut bytes, mut looked) = (vec![], None::<Instant>);
         let (mut looks, mut next) = (0, LEAST_LIVE);
+        let mut complaint = None;
         let look = |looks| if looks == 0 { Look::Only } else { Look::Repeated(looks) };
-        while bytes.len() < LARGEST_TALLY {
+        while bytes.len() <= LARGEST_TALLY {
             match pieces.recv_timeout(LIVE_AFTER / 4) {
                 Ok(Ok(piece)) if !piece.is_empty() => bytes.extend(piece),
                 Ok(Err(error)) => {
@@ -96,7 +103,13 @@ impl Judge<'_> {
             if bytes.is_empty() || looked.get_or_insert_with(Instant::now).elapsed() < LIVE_AFTER {
                 continue;
             }
-            let tally = Tally::read(&whole_lines(&decoded(&bytes)), &self.expected, &self.layout);
+            let tally = Tally::read(whole_lines(&decoded(&bytes)), &self.expected, &self.layout);
+            // More lines may clear it up, but nobody should wait without knowing why.
+            let error = tally.as_ref().err().map(Error::to_string);
+            if let Some(error) = error.as_ref().filter(|_| error != complaint) {
+                output::tell(&format!("So far, {}. Ctrl-C shows where.", printable(error)));
+            }
+            complaint = error;
             if let Some(tally) =
                 tally.ok().filter(|tally| tally.is_ordered() && tally.total() >= next)
             {
@@ -112,7 +125,7 @@ impl Judge<'_> {
             }
             looked = Some(Instant::now());
         }
-        let mut report = self.judge(&whole_lines(&decoded(&bytes)), look(looks))?;
+        let mut report = self.judge(whole_lines(&decoded(&bytes)), look(looks))?;
         report.notes.push(format!("Only the first {} MiB were read.", LARGEST_TALLY >> 20));
         Ok(report)
     }

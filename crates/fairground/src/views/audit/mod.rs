@@ -1,26 +1,21 @@
 //! An audit's report, as text, JSON and a page.
 
 mod page;
+mod request;
 mod text;
 
-use fairground_audit::{Check, Estimate, Finding, Replay, Report, Settings, Shares, Winnings};
+use fairground_audit::{Check, Estimate, Finding, Report, Shares, Winnings};
+use fairground_machine::Blueprint;
 use serde_json::{Value as Json, json};
 
+pub use self::request::Request;
 use super::number::grouped;
-use crate::rules::quoted;
 
 pub struct Audit {
-    pub title: String,
+    pub request: Request,
+    /// None for a tally.
+    pub blueprint: Option<Blueprint>,
     pub report: Report,
-    /// For a machine, how it was audited.
-    pub machine: Option<Played>,
-}
-
-/// How to play an audited machine again.
-pub struct Played {
-    /// The arguments of `run` that name the machine, with its settings.
-    pub arguments: Vec<String>,
-    pub settings: Settings,
 }
 
 impl Audit {
@@ -32,7 +27,7 @@ impl Audit {
                 "summary": finding.summary,
                 "size": finding.size,
                 "evidence": finding.evidence,
-                "reproduce": self.command(finding),
+                "reproduce": self.reproduction(finding),
                 "cure": finding.cure,
             })
         };
@@ -46,7 +41,7 @@ impl Audit {
         let winnings = report.winnings.iter().map(|one| {
             json!({"player": one.player, "mean": estimate(one.mean), "expected": one.expected})
         });
-        let settings = self.machine.as_ref().map(|machine| machine.settings);
+        let settings = self.blueprint.as_ref().map(|_| self.request.settings);
         json!({
             "verdict": report.verdict.name(),
             "reason": report.reason,
@@ -61,34 +56,15 @@ impl Audit {
             "first_shares": report.first_shares.iter().map(shares).collect::<Json>(),
             "steering": steering.collect::<Json>(),
             "winnings": winnings.collect::<Json>(),
+            "command": self.request.command(),
+            "audited": self.audited_json(),
             "seed": settings.map(|settings| settings.seed),
             "effort": settings.map(|settings| settings.effort.name()),
         })
     }
 
-    /// The `run` command that shows a finding, ready for a shell.
-    fn command(&self, finding: &Finding) -> Option<String> {
-        let Replay { seed, steps, rounds, lists_each, settings, .. } = finding.replay.as_ref()?;
-        let mut words = self.machine.as_ref()?.arguments.clone();
-        words.extend(settings.iter().flat_map(|setting| ["--set".to_owned(), setting.clone()]));
-        words.extend(["--seed".to_owned(), seed.to_string()]);
-        words.extend(rounds.iter().flat_map(|rounds| ["--rounds".to_owned(), rounds.to_string()]));
-        words.extend(lists_each.then(|| "--each".to_owned()));
-        if !steps.is_empty() {
-            words.extend(["--do".to_owned(), steps.clone()]);
-        }
-        Some(
-            words.iter().fold("fairground run".to_owned(), |line, word| line + " " + &quoted(word)),
-        )
-    }
-
-    /// How much was played, and how to have it played again.
-    fn footer(&self) -> Option<String> {
-        let Settings { seed, effort, .. } = self.machine.as_ref()?.settings;
-        let (rounds, effort) = (grouped(self.report.rounds), effort.name());
-        Some(format!(
-            "{rounds} rounds were played. --seed {seed} --effort {effort} gives this report again."
-        ))
+    fn title(&self) -> &str {
+        self.blueprint.as_ref().map_or(self.request.name(), Blueprint::title)
     }
 
     fn mark(&self, check: &Check) -> &'static str {

@@ -12,7 +12,7 @@ impl Audit {
         let (report, verdict) = (&self.report, self.report.verdict.name());
         let body = html! {
             header class=(verdict) {
-                h1 { (self.title) ": " strong { (verdict) } }
+                h1 { (self.title()) ": " strong { (verdict) } }
                 p { (prose(&report.reason)) }
             }
             @for finding in &report.findings { (self.finding(finding)) }
@@ -24,9 +24,9 @@ impl Audit {
                 h2 { "The first round after power-on" }
                 @for shares in &report.first_shares { (outcomes(shares, "The first ")) }
             }
-            @if let (Some(machine), [_, _, ..]) = (&self.machine, &report.steering[..]) {
+            @if let [_, _, ..] = &report.steering[..] {
                 h2 { "Timing" }
-                (figure(steering(&report.steering, machine.settings.tolerance)))
+                (figure(steering(&report.steering, self.request.settings.tolerance)))
             }
             h2 { "Checked" }
             dl {
@@ -36,7 +36,12 @@ impl Audit {
                 }
             }
             (list("Not checked", &report.not_checked))
-            footer { (self.footer().unwrap_or_default()) }
+            h2 { "Audited" }
+            dl.audited {
+                @for (label, text) in self.audited() { dt { (label) } dd { (text) } }
+                dt { "Command" }
+                dd { pre { (self.request.command()) } }
+            }
         };
         let page = html! {
             (DOCTYPE)
@@ -44,7 +49,7 @@ impl Audit {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { "Audit of " (self.title) }
+                    title { "Audit of " (self.title()) }
                     style { (PreEscaped(include_str!("page.css"))) }
                 }
                 body { main { (body) } }
@@ -61,7 +66,7 @@ impl Audit {
                 dl {
                     dt { "Evidence" }
                     dd { (prose(&finding.evidence)) }
-                    @if let Some(command) = self.command(finding) {
+                    @if let Some(command) = self.reproduction(finding) {
                         dt { "Reproduce" }
                         dd { pre { (command) } }
                     }

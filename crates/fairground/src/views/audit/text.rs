@@ -9,7 +9,7 @@ impl Audit {
     pub fn text(&self) -> String {
         let report = &self.report;
         let mut text =
-            format!("{}: {}\n", printable(&self.title), report.verdict.name().to_uppercase());
+            format!("{}: {}\n", printable(self.title()), report.verdict.name().to_uppercase());
         text += &paragraph("", &report.reason);
         for (number, finding) in (1..).zip(&report.findings) {
             text += "\n";
@@ -20,8 +20,7 @@ impl Audit {
             text += &paragraph("   Evidence:  ", &finding.evidence);
             // On one line, so that it can be pasted.
             text.extend(
-                self.command(finding)
-                    .map(|command| format!("   Reproduce: {}\n", printable(&command))),
+                self.reproduction(finding).map(|command| format!("   Reproduce: {command}\n")),
             );
             text += &paragraph("   Cure:      ", &finding.cure);
         }
@@ -46,8 +45,9 @@ impl Audit {
         text += &section("Checked", checks);
         text +=
             &section("Not checked", report.not_checked.iter().map(|what| paragraph("  - ", what)));
-        text.extend(self.footer().map(|footer| format!("\n{footer}\n")));
-        text
+        let line = |(label, text): (&str, String)| format!("  {label:<11} {}\n", printable(&text));
+        text += &section("Audited", self.audited().into_iter().map(line));
+        text + &format!("  {:<11} {}\n", "Command", self.request.command())
     }
 }
 

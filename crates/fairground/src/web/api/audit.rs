@@ -1,6 +1,8 @@
 //! The audit of a machine, or of firmware that comes with the request.
 
-use fairground_audit::{Effort, Settings};
+use std::sync::Arc;
+
+use fairground_audit::{Effort, Expected, Settings};
 use fairground_avr::Pin;
 use fairground_machine::{Blueprint, File};
 use serde::Deserialize;
@@ -8,9 +10,9 @@ use serde_json::{Value as Json, json};
 
 use super::{Format, in_own_pool, parse};
 use crate::failure::{Failure, Outcome};
-use crate::machines;
-use crate::views::audit::{Audit, Played};
+use crate::views::audit::Audit;
 use crate::web::job::Job;
+use crate::{machines, views};
 
 #[derive(Deserialize)]
 struct Request {
@@ -34,18 +36,30 @@ struct Upload {
 pub fn audit(job: &Job, request: Json) -> Outcome<Json> {
     let request: Request = parse(&request)?;
     let (settings, blueprint) = (request.settings()?, request.blueprint(job)?);
+    let blueprint = blueprint.run_while(Arc::new(job.listener()));
     let progress = |stage: &str, done| job.progress(stage, done);
     let report = in_own_pool(|| Ok(fairground_audit::audit(&blueprint, &settings, &progress)?))?;
 
-    let button = request.upload.iter().flat_map(|upload| ["--button", upload.button.trim()]);
-    let set = blueprint.settings().iter().flat_map(|setting| ["--set", setting]);
-    let arguments = [&*request.name].into_iter().chain(button).chain(set).map(str::to_owned);
-    let machine = Some(Played { arguments: arguments.collect(), settings });
-    let audit = Audit { title: blueprint.title().to_owned(), report, machine };
+    let upload = request.upload.as_ref();
+    let asked = views::audit::Request {
+        target: request.name.clone(),
+        button: upload.map(Upload::pin).transpose()?,
+        expect: upload.map(|upload| upload.expect.clone()),
+        column: None,
+        set: request.set.clone(),
+        settings,
+    };
+    let audit = Audit { request: asked, blueprint: Some(blueprint), report };
     match request.format {
         Format::Json => Ok(audit.json()),
         Format::Page => Ok(json!({"verdict": audit.report.verdict.name(), "page": audit.html()})),
         Format::Csv | Format::Svg => Err(Failure::bad_input("an audit comes as `json` or `page`")),
+    }
+}
+
+impl Upload {
+    fn pin(&self) -> Outcome<Pin> {
+        self.button.trim().parse::<Pin>().map_err(|error| Failure::bad_input(error.to_string()))
     }
 }
 
@@ -62,7 +76,7 @@ impl Request {
     }
 
     fn blueprint(&self, job: &Job) -> Outcome<Blueprint> {
-        let Some(Upload { hex, button, expect }) = &self.upload else {
+        let Some(upload @ Upload { hex, expect, .. }) = &self.upload else {
             let folder = &job.server.folder;
             let asked = folder.machine(&self.name, &self.set)?.audit_settings().to_vec();
             return folder.machine(&self.name, &[asked, self.set.clone()].concat());
@@ -70,9 +84,8 @@ impl Request {
         if expect.trim().is_empty() {
             return Err(Failure::bad_input("the expected odds are missing").hint("write `d6`, say"));
         }
-        let pin =
-            button.trim().parse::<Pin>().map_err(|error| Failure::bad_input(error.to_string()))?;
+        Expected::check_wording(expect)?;
         let firmware = File { name: self.name.clone(), bytes: hex.clone().into_bytes() };
-        machines::sketch_of(firmware, pin, expect, &self.set)
+        machines::sketch_of(firmware, upload.pin()?, expect, &self.set)
     }
 }
