@@ -16,6 +16,9 @@ const OFF_TIME: Duration = Duration::from_secs(10);
 /// The time between two looks at a pot's signal, while a move awaits its answer.
 const GLANCE: Duration = Duration::from_millis(20);
 
+/// A longer wait is cut up, so that it can be stopped.
+const LONGEST_SLICE: Duration = Duration::from_secs(10);
+
 /// One copy of a machine, from the moment that it is switched on. A clone copies a few kilobytes.
 ///
 /// Methods that take an item panic if the panel has none with that index.
@@ -116,8 +119,16 @@ impl Machine {
         if self.pot.as_ref().and_then(Pot::answer_due).is_some_and(|due| due < self.time + span) {
             self.answer_move();
         }
-        self.works.advance(self.time, span)?;
-        self.time += span;
+        let end = self.time + span;
+        loop {
+            self.blueprint.go_on()?;
+            let slice = (end - self.time).min(LONGEST_SLICE);
+            self.works.advance(self.time, slice)?;
+            self.time += slice;
+            if self.time == end {
+                break;
+            }
+        }
         let is_on = self.pot.as_ref().is_some_and(|pot| self.is_on(pot.signal));
         self.pot.iter_mut().for_each(|pot| pot.note_signal(is_on, self.time));
         Ok(())

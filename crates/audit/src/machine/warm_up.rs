@@ -2,6 +2,7 @@
 //! and whether it gives outcomes at all.
 
 use fairground_machine::{Blueprint, Round, Session, Step, Time};
+use fairground_solve::Options;
 
 use super::routine::{Casual, Routine, Seat};
 
@@ -160,7 +161,6 @@ impl Trial {
             warnings: vec![],
         };
         for number in 0..TRIAL_ROUNDS {
-            blueprint.go_on()?;
             let mut round = seat.play(&routine.steps, &mut Casual)?.round;
             match round.trouble.take() {
                 None => {
@@ -202,7 +202,6 @@ fn listen(mut session: Session) -> Result<(f64, f64)> {
     };
     let (mut text_at, mut value_at) = (0.0, 0.0);
     for glance in 1..=IDLE_GLANCES {
-        session.machine().blueprint().go_on()?;
         let before = heard(&session);
         session.wait(GLANCE)?;
         let (now, after) = (f64::from(glance) * GLANCE, heard(&session));
@@ -275,6 +274,8 @@ fn find_outcome(blueprint: &Blueprint, printed: &[String]) -> Option<(Place, usi
     };
     let places = |back| Place::all().filter(is_allowed).map(move |place| (place, back));
     let candidates: Vec<_> = (0..MOST_AFTERWORDS).flat_map(places).filter_map(candidate).collect();
-    let expected = reading.expect.as_deref().and_then(|rules| Expected::of_rules(rules).ok());
+    let (mut options, progress) = (Options::default(), |_: &str, _| blueprint.go_on().is_ok());
+    options.progress = &progress;
+    let expected = reading.expect.as_ref().and_then(|rules| Expected::solved(rules, &options).ok());
     likeliest(&candidates, expected.as_ref()).map(|(found, _)| found.clone())
 }

@@ -8,8 +8,8 @@ pub use read::Layout;
 
 use crate::error::Result;
 use crate::sample::Sample;
-use crate::settings::{DOUBT, FALSE_ALARMS};
-use crate::{Expected, Kind, Report, Settings, Verdict, bias, dependence, stats};
+use crate::settings::FALSE_ALARMS;
+use crate::{Expected, Kind, Report, Settings, bias, dependence};
 
 /// Bias gets this share of the false alarms, if dependence can be checked too.
 const BIAS_SHARE: f64 = 0.65;
@@ -82,32 +82,9 @@ impl<'a> Tally<'a> {
         report.not_checked.push(reason.to_owned());
         report.shares.push(sample.shares(look.share()));
         report.conclude(settings.tolerance, None);
-        if report.verdict == Verdict::Undecided {
-            let more = self.more_needed(settings.tolerance, look);
+        if let Some(more) = report.more_needed {
             report.reason += &format!(" A verdict needs about {more} more results.");
-            report.more_needed = Some(more);
         }
         report
-    }
-
-    /// How many more results prove the bound more often than not, if they follow the rules.
-    fn more_needed(&self, tolerance: f64, look: Look) -> u64 {
-        /// The worst of the new deviations is about this many standard deviations.
-        const LUCK: f64 = 0.8;
-        let (expected, total) = (self.sample.expected, self.total() as f64);
-        let sure = stats::score(DOUBT * look.share().min(0.5));
-        let is_enough = |&more: &f64| {
-            expected.groups.iter().all(|codes| {
-                let (chance, all) = (expected.chance_of(codes), total + more);
-                let excess = (self.sample.count_of(codes) as f64 - chance * total).abs();
-                let spread = (chance * (1.0 - chance)).sqrt();
-                let margin = spread * (sure * all.sqrt() + LUCK * more.sqrt()) + sure * sure / 2.0;
-                (excess + margin) / all <= tolerance
-            })
-        };
-        let round_numbers = (1..18).flat_map(|power| {
-            [1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0].map(|lead| lead * 10f64.powi(power))
-        });
-        round_numbers.into_iter().find(is_enough).map_or(u64::MAX, |more| more as u64)
     }
 }

@@ -153,7 +153,8 @@ fn a_die_that_rolls_3_out_of_6_has_not_rolled_a_6() {
 #[test]
 fn audits_that_are_stopped_in_their_warm_up_make_room_for_others() {
     let folder = sketch("sound", "die.hex");
-    let mut server = folder.command("serve --port 0").stdout(Stdio::piped()).spawn().unwrap();
+    let mut serve = folder.command("serve --port 0");
+    let mut server = serve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let address = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let host = address.trim_start_matches("http://").trim_end_matches('/');
     // It gives the connection once the reply has begun, and that reply's status.
@@ -166,9 +167,9 @@ fn audits_that_are_stopped_in_their_warm_up_make_room_for_others() {
         stream.read_exact(&mut start).unwrap();
         (stream, start.ends_with(b"200"))
     };
-    // On the wrong pin, the person waits in vain, again and again.
+    // On the wrong pin, the person waits in vain, for a day at a time.
     let upload = json!({"hex": folder.read("die.hex"), "button": "D3", "expect": "d6"});
-    let audit = json!({"name": "die.hex", "upload": upload, "set": ["person.patience=300s"]});
+    let audit = json!({"name": "die.hex", "upload": upload, "set": ["person.patience=100000s"]});
     let audits: Vec<_> = (0..8).map(|_| post("audit", &audit)).collect();
     let was_full = !post("gallery", &json!({})).1;
     drop(audits);
