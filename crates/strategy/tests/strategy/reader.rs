@@ -10,7 +10,7 @@ pub fn follow(lines: &[String], values: [i64; 3]) -> Vec<String> {
             sentence = format!("{sentence} {}", lines.next().unwrap().trim());
         }
         let mut table = Vec::new();
-        while lines.next_if(|line| line.is_empty()).is_some() {
+        while lines.next_if(|line| line.trim().is_empty()).is_some() {
             let [above, below] = [(); 2].map(|()| {
                 lines.next().unwrap().split("  ").map(str::trim).filter(|cell| !cell.is_empty())
             });
@@ -62,7 +62,7 @@ fn choice(text: &str, table: &[(&str, &str)], values: [i64; 3]) -> String {
 fn figure(text: &str, values: [i64; 3]) -> i64 {
     let one = |word: &str| ["a", "b", "c"].iter().position(|n| *n == word).map(|at| values[at]);
     match text.split(' ').collect::<Vec<_>>()[..] {
-        [name] => one(name).unwrap(),
+        [name] => one(name).unwrap_or_else(|| panic!("what is {name:?}?")),
         [left, "+", right] => one(left).unwrap() + one(right).unwrap(),
         [left, "-", right] => one(left).unwrap() - one(right).unwrap(),
         [left, "%", right] => one(left).unwrap().rem_euclid(right.parse().unwrap()),
