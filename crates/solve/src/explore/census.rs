@@ -25,6 +25,19 @@ pub const LEAST_LIMIT: usize = 1_000_000;
 /// Of the depths that the same rounds pass through, no more than this many are counted.
 const MOST_DEPTHS: usize = 16;
 
+/// So many fresh draws weigh as much as a round's earlier ones, in [`Manner::Streaky`].
+const FRESH_DRAWS: usize = 8;
+
+/// How the rounds are played.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Manner {
+    /// By the rules. If these hardly meet, no few states hold nearly all rounds.
+    Fair,
+    /// Every outcome is as likely as the next, and a round tends to repeat its draws, as Pólya's urn
+    /// does. That spreads over the unlikely hands too, but says nothing of how likely they are.
+    Streaky,
+}
+
 /// The rounds that have come to one depth.
 struct Count<S> {
     depth: usize,
@@ -52,7 +65,7 @@ impl<S: Hash + Eq> Count<S> {
 pub(super) fn exceeds<'p>(
     search: &mut Expander<'p>,
     limit: usize,
-    deepest: usize,
+    (deepest, manner): (usize, Manner),
     effort: usize,
 ) -> Option<States<'p>> {
     let mut expander = Expander::new(search.states.program, false, limit);
@@ -61,8 +74,13 @@ pub(super) fn exceeds<'p>(
     let is_past = hardly_meet(limit, deepest, |depth| {
         let is_dear = expander.states.keys.bytes() > limit * BYTES_PER_STATE;
         let (is_affordable, mut node) = (!is_dear && expander.listed() <= most_listed, Some(ROOT));
+        let mut points: Vec<f64> = vec![];
         let path = (0..=depth).map_while(|_| {
-            node = step(&mut expander, node?, &mut luck);
+            let earlier = (uniform(&mut luck) * (points.len() + FRESH_DRAWS) as f64) as usize;
+            let repeated = points.get(earlier).copied().filter(|_| manner == Manner::Streaky);
+            let point = repeated.unwrap_or_else(|| uniform(&mut luck));
+            points.push(point);
+            node = step(&mut expander, node?, point, manner);
             node
         });
         is_affordable.then(|| path.collect())
@@ -102,19 +120,22 @@ pub fn hardly_meet<S: Hash + Eq + Clone>(
 }
 
 /// Plays one event, with every option as likely as the next. The search itself reports faults.
-fn step(expander: &mut Expander, node: Node, luck: &mut SplitMix64) -> Option<Node> {
+fn step(expander: &mut Expander, node: Node, point: f64, manner: Manner) -> Option<Node> {
     if matches!(expander.states.keys.tag(node), Tag::End | Tag::Discard | Tag::Circling) {
         return None;
     }
-    let point = uniform(luck);
+    let evenly = |count: usize| (point * count as f64) as usize;
     let outcome = match expander.enter(node) {
         Tag::Chance => {
             let listing = expander.listing().ok()?;
-            Some(listing.outcome_at(point, &expander.states.graph).clone())
+            Some(match manner {
+                Manner::Fair => listing.outcome_at(point, &expander.states.graph).clone(),
+                Manner::Streaky => listing.outcomes[evenly(listing.outcomes.len())].value.clone(),
+            })
         }
         Tag::Choice => {
             let (_, options) = expander.machine.choice().ok()?;
-            Some(options.items()[(point * options.items().len() as f64) as usize].clone())
+            Some(options.items()[evenly(options.items().len())].clone())
         }
         _ => None,
     };
@@ -138,7 +159,10 @@ mod tests {
             "var dark = [true; {lamps}]\nwhile any(dark) {{ dark[pick(0..{lamps} - 1)] = false }}"
         );
         let program = compile(&Source::new("lamps", &text)).unwrap();
-        exceeds(&mut Expander::new(&program, false, limit), limit, 32, 1 << 20).is_some()
+        let mut search = Expander::new(&program, false, limit);
+        [Manner::Fair, Manner::Streaky]
+            .into_iter()
+            .any(|manner| exceeds(&mut search, limit, (32, manner), 1 << 20).is_some())
     }
 
     #[test]

@@ -7,6 +7,7 @@
 use fairground_lang::{Diagnostic, Program};
 use fairground_linear::Stop;
 
+use super::census::Manner;
 use super::expand::Expander;
 use super::queue::{BIT, Order, Queue};
 use super::tail::{self, Tail};
@@ -23,7 +24,8 @@ const SECOND_LOOK: usize = 500_000;
 const LIKELY_BITS: u32 = 30;
 
 /// After so many moves for each hundred states allowed, a census looks this many events deep.
-const CENSUSES: [(usize, usize); 3] = [(1, 32), (20, 128), (100, 512)];
+const CENSUSES: [(usize, (usize, Manner)); 3] =
+    [(1, (32, Manner::Fair)), (10, (64, Manner::Streaky)), (100, (512, Manner::Fair))];
 /// For each move so far, it may list so many new outcomes.
 const CENSUS_EFFORT: usize = 10;
 
@@ -66,7 +68,7 @@ impl<'p> Search<'p, '_> {
             }
             (_, Ending::Full) => {
                 let message = excess.or_else(|| self::excess(&states, limit));
-                tail.cut_at_limit(states, message.expect("a limit was passed"))
+                tail.cut_at_limit(states, message.unwrap_or_else(|| too_many(limit)))
             }
         }
     }
@@ -94,13 +96,27 @@ impl<'p> Search<'p, '_> {
             }
             let moves = expander.moves;
             let is_due = |(due, _): &&(usize, _)| moves > limit / 100 * due && !queue.is_empty();
-            if let Some(&(_, depth)) = censuses.next_if(is_due)
+            if !tail.is_past_limit
+                && let Some(&(_, plan)) = censuses.next_if(is_due)
                 && let Some(sample) =
-                    census::exceeds(&mut expander, limit, depth, CENSUS_EFFORT * moves)
+                    census::exceeds(&mut expander, limit, plan, CENSUS_EFFORT * moves)
             {
-                let error = blame::add(Diagnostic::limit(too_many(limit)), &sample);
-                let error = error.note("of many rounds played at random, hardly any two met");
-                return Err(error.hint(tail::CURE));
+                if plan.1 == Manner::Fair {
+                    let error = blame::add(Diagnostic::limit(too_many(limit)), &sample);
+                    let error = error.note("of many rounds played at random, hardly any two met");
+                    return Err(error.hint(tail::CURE));
+                }
+                tail.is_past_limit = true;
+            }
+            // The search cannot be completed, but the likeliest states may still be enough.
+            match order {
+                Order::Newest if tail.is_past_limit => break Ending::Deep,
+                _ if tail.is_past_limit
+                    && expander.states.graph.edges.len() >= tail.most_kept() =>
+                {
+                    break Ending::Full;
+                }
+                _ => {}
             }
             expanded += 1;
             if !expanded.is_multiple_of(64) || queue.is_empty() {

@@ -55,11 +55,13 @@ pub struct Tail<'o> {
     left: f64,
     /// The probability that `given` keeps a round within them. What is left out is weighed against it.
     kept: f64,
+    /// A census has shown that the states are more than the limit.
+    pub is_past_limit: bool,
 }
 
 impl<'o> Tail<'o> {
     pub fn new(options: &'o Options<'o>) -> Self {
-        Tail { options, edges: 0, left: 1.0, kept: 1.0 }
+        Tail { options, edges: 0, left: 1.0, kept: 1.0, is_past_limit: false }
     }
 
     /// Whether the search may stop, now that every state left costs at least this much.
@@ -94,9 +96,13 @@ impl<'o> Tail<'o> {
         .max(UNDERFLOW)
     }
 
+    /// The edges of a game that is cut short.
+    pub fn most_kept(&self) -> usize {
+        ALWAYS_KEPT.max(self.options.max_states / 100 * KEPT_PER_HUNDRED)
+    }
+
     fn look(&mut self, states: &States) -> Result<f64, Diagnostic> {
-        let most = ALWAYS_KEPT.max(self.options.max_states / 100 * KEPT_PER_HUNDRED);
-        let edges = states.graph.edges.len().min(most);
+        let edges = states.graph.edges.len().min(self.most_kept());
         if self.edges < edges {
             let graph = states.graph.earlier(edges);
             self.edges = edges;

@@ -84,6 +84,8 @@ pub struct Distribution {
     pub listed: Vec<(Value, Number)>,
     /// The probability of all other values together.
     pub unlisted: Number,
+    /// The part of that in which there is a value. A round that never ends may have none.
+    pub elsewhere: Number,
     /// The part of that which lies below the listed values.
     pub(super) lower: Number,
 }
@@ -91,7 +93,7 @@ pub struct Distribution {
 impl Distribution {
     /// What is not listed is taken to lie above the rest.
     pub fn new(listed: Vec<(Value, Number)>, unlisted: Number) -> Self {
-        Distribution { listed, unlisted, lower: Number::ZERO }
+        Distribution { listed, elsewhere: unlisted.clone(), unlisted, lower: Number::ZERO }
     }
 
     /// The least value that is reached or undercut in at least `percent` of the rounds. There is

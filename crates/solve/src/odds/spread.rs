@@ -194,14 +194,14 @@ impl Spread {
             _ => self.below.clone(),
         };
         // What is unexplored or lacking counts as unlisted, though it may belong to listed values.
-        let mut unlisted =
-            Quantity::sum([&self.rest_chance, &self.below, &self.above, &self.valueless]);
+        let mut elsewhere = Quantity::sum([&self.rest_chance, &self.below, &self.above]);
         if endings.open + self.lacking > 0.0 {
-            unlisted.add(&Ball::point(endings.open).widened(endings.open + self.lacking).into());
+            elsewhere.add(&Ball::point(endings.open).widened(endings.open + self.lacking).into());
         }
         Distribution {
             listed: listed.collect(),
-            unlisted: unlisted.over(&endings.kept).probability(),
+            unlisted: elsewhere.plus(&self.valueless).over(&endings.kept).probability(),
+            elsewhere: elsewhere.over(&endings.kept).probability(),
             lower: lower.over(&endings.kept).probability(),
         }
     }

@@ -39,6 +39,19 @@ fn states_are_counted_at_every_depth() {
 }
 
 #[test]
+fn unlikely_hands_count_as_states_but_may_be_left_out() {
+    let hand = |weights: &str| {
+        format!(
+            "var tally = [0; 10]\nfor die in 1..26 {{ tally[pick(0..9, {weights})] += 1 }}
+             report ends = tally[0] + tally[9] > 0"
+        )
+    };
+    refusal_within(&hand("[1; 10]"), 1_000_000, "exploring states", 5000);
+    let odds = odds_with(&hand("[10^6] + [1; 9]"), &limited(1_000_000)).unwrap();
+    assert_near(odds.reports[0].mean.as_ref().unwrap(), 1.0, 1e-9);
+}
+
+#[test]
 fn histories_are_counted_without_listing_them() {
     let secrets = "players p, q\nvar total = 0
         for turn in 1..12 {

@@ -214,7 +214,7 @@ impl Diagram {
                 path fill=(colour) d=(format!("M{side} {end}l{} -4v8z", out * 8.0)) {}
             }
         };
-        let whole = (left + width + 0.8 * room(true)).max(1.3 * text_width(&heading)) + MARGIN;
+        let whole = (left + width + 0.8 * room(true)).max(1.45 * text_width(&heading)) + MARGIN;
         chart::document(&heading, whole.round(), tops[tops.len() - 1], body)
     }
 }

@@ -55,7 +55,6 @@ fn report(program: &Program, of: &Type, odds: &ReportOdds) -> Json {
         "is_player": program.players.contains(&odds.name),
         "is_number": is_number,
         "mean": odds.mean.as_ref().map(figure),
-        "is_proven": odds.mean.as_ref().is_some_and(|mean| mean.error().is_some()),
         "deviation": odds.variance.as_ref().filter(|_| is_number).map(number::deviation),
         "median": median,
         "distribution": distribution.map(|distribution| bars::json(program, distribution)),
