@@ -14,8 +14,8 @@ from harness import ROOT, SCRATCH, fairground, run
 SKETCHES = ROOT / "crates" / "fairground" / "tests" / "audit"
 EXPECT = {"analog_seed": "d14", "jackpot": "pick([0, 1000], [99, 1])", "noise_seed": "pick([0, 1])"}
 SOUND_BUILT_INS = ["led-die"]
-# Its animation makes it a hundred times as dear as the others.
-SLOW = {"chatty"}
+# An animation makes the one a hundred times as dear as the rest, and the other prints nothing.
+LEFT_OUT = {"chatty", "slow_scan"}
 
 
 def wanted(sketch: Path) -> str:
@@ -35,7 +35,7 @@ def main(effort: str = "normal", seeds: str = "8", program: str = "") -> None:
         (name, "sound", [name]) for name in SOUND_BUILT_INS
     ]
     for sketch in sorted(SKETCHES.glob("*.ino"), key=wanted, reverse=True):
-        if sketch.stem not in SLOW:
+        if sketch.stem not in LEFT_OUT:
             run([ROOT / "scripts" / "build-sketch", sketch, SCRATCH])
             flags = ["--button", "D2", "--expect", EXPECT.get(sketch.stem, "d6")]
             machines.append((sketch.stem, wanted(sketch), [SCRATCH / f"{sketch.stem}.hex", *flags]))

@@ -45,7 +45,7 @@ pub fn audit(blueprint: &Blueprint, settings: &Settings, progress: Progress) -> 
     }
     let bench = Bench {
         blueprint,
-        clean: &blueprint.with_clean_contacts()?,
+        clean: &blueprint.with_setting(Blueprint::CLEAN_CONTACTS)?,
         settings,
         plan,
         game: &game,

@@ -99,7 +99,9 @@ impl Game {
         };
         for (index, reading) in readings.iter().enumerate() {
             match (&reading.expect, blueprint.rules()) {
-                (Some(rules), _) => game.add_reading(blueprint, index, Expected::of_rules(rules)?),
+                (Some(rules), _) => {
+                    game.add_reading(blueprint, index, Expected::solved(rules, &options)?)
+                }
                 (None, Some(_)) => {}
                 (None, None) => {
                     report.not_checked.push(format!("`{}`: it has no `expect`.", reading.name))

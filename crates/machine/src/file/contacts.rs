@@ -1,12 +1,11 @@
 //! The same machine with contacts that do not bounce.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use fairground_circuit::{Circuit, ControlKind};
 
 use super::File;
-use crate::{Blueprint, Result, Source};
+use crate::{Blueprint, Source};
 
 /// All that a machine was read from, so that it can be read again.
 pub struct Papers {
@@ -22,19 +21,6 @@ impl Blueprint {
 
     pub fn has_clean_contacts(&self) -> bool {
         self.0.papers.is_clean
-    }
-
-    /// The machine that [`Blueprint::CLEAN_CONTACTS`] would have given.
-    pub fn with_clean_contacts(&self) -> Result<Blueprint> {
-        let Papers { source, files, .. } = &self.0.papers;
-        let settings = [self.settings(), &[Blueprint::CLEAN_CONTACTS.to_owned()]].concat();
-        let mut loader = |from: &str, path: &str| {
-            let known = files.get(&(from.to_owned(), path.to_owned()));
-            known.cloned().ok_or_else(|| format!("{path} was not read with the machine"))
-        };
-        let mut clean = self.clone();
-        clean.0 = Arc::new(super::read(source.clone(), &settings, &mut loader)?);
-        Ok(clean)
     }
 }
 
