@@ -69,7 +69,9 @@ impl Plan {
         let draws =
             report.shares.iter().map(|shares| shares.total as usize).fold(rounds, usize::max);
         let is_proven = report.shares.iter().all(|shares| shares.is_proven(tolerance));
-        !report.findings.is_empty() || is_proven && draws >= self.least_draws
+        // Fewer would prove the bounds, but miss odds that differ from one power-up to the next.
+        let to_clear = Effort::Normal.plan().least_draws as f64 / looseness(tolerance).powi(2);
+        !report.findings.is_empty() || is_proven && draws >= self.least_draws.max(to_clear as usize)
     }
 
     /// A quick look can convict a machine, but to clear one takes the searches of normal effort.

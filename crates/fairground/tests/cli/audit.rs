@@ -133,12 +133,17 @@ fn a_quick_look_clears_none_of_the_other_faulty_sketches() {
         ("counted_seed", "d6"),
         ("even_clock", "d6"),
         ("long_hold", "d6"),
-        ("raw_noise", "d6"),
         ("short_period", "d6"),
     ] {
         let done = sketch(name).run(&format!("audit die.hex --button D2 --expect {odds} {QUICK}"));
         assert!([1, 4].contains(&done.status), "{name}: {done:?}");
     }
+}
+
+#[test]
+fn a_quick_look_finds_odds_that_are_right_only_on_average() {
+    let done = sketch("raw_noise").run("audit die.hex --button D2 --expect d6 --effort low --json");
+    assert_eq!(done.json()["findings"][0]["kind"], "bias");
 }
 
 #[test]
