@@ -94,3 +94,15 @@ test("each tab gives the share of rounds that never end", () =>
       await sees(page, share);
     }
   }));
+
+test("a remark on the rules stands beside each answer, and on a saved page", () =>
+  stage.visit("/#/workbench?game=dice.fair", async (page) => {
+    const rules = page.getByLabel("Rules");
+    await rules.fill("let x = pick([1, 2, 3], [0.9, 0.09, 0.001])\nreport x\n");
+    await sees(page, /^Line 1: .*0\.991/);
+    assert.match(await downloaded(page, "Save as page"), /Line 1: .*0\.991/);
+    await openTab(page, "Simulate");
+    await sees(page, /^Line 1: .*0\.991/);
+    await rules.fill("let x = d6\nreport x\n");
+    await page.getByText("Line 1:").waitFor({ state: "detached" });
+  }));

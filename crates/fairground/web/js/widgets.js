@@ -173,6 +173,11 @@ export function note(text) {
   return html("p", { class: "note lines" }, prose(text));
 }
 
+/** @param {import("./workbench/bench.js").Remark} remark */
+export function remark({ line, text }) {
+  return note(line === null ? text : `Line ${line}: ${text}`);
+}
+
 /** @param {string} text */
 export function empty(text) {
   return html("p", { class: "empty" }, prose(text));

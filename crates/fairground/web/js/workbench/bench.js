@@ -4,7 +4,7 @@ import { ApiError, ask, openSession } from "../api.js";
 import { assign, download, fill, html, write } from "../dom.js";
 import { stem } from "../format.js";
 import { address, revisit } from "../route.js";
-import { button, fault, titleRow, working } from "../widgets.js";
+import { button, fault, remark, titleRow, working } from "../widgets.js";
 import { bestPlayPane } from "./best-play.js";
 import { heading } from "./drafts.js";
 import { Editor } from "./editor.js";
@@ -18,8 +18,9 @@ import { sweepPane } from "./sweep.js";
 
 /** @import { Visit } from "../types.js" */
 /** @import { Query } from "../route.js" */
+/** @typedef {{ line: number | null, text: string }} Remark On rules that are right, but may surprise. */
 /** @typedef {{ name: string, rules: string, set: string[] }} Game */
-/** @typedef {{ parameters: import("./parameters.js").Parameter[], players: string[], has_choices: boolean }} Outline */
+/** @typedef {{ parameters: import("./parameters.js").Parameter[], players: string[], has_choices: boolean, remarks: Remark[] }} Outline */
 
 /**
  * @typedef {object} Work One state of the rules, until the next edit.
@@ -55,11 +56,13 @@ export class Workbench {
     role: "tablist",
     onkeydown: (event) => this.#stepTabs(event),
   });
+  #remarks = html("div", { class: "answer stack tight", hidden: true });
   #panel = html("div", { role: "tabpanel" });
   #results = html(
     "section",
     { class: "results stack", "aria-label": "Answers" },
     this.#tabs,
+    this.#remarks,
     this.#panel,
   );
 
@@ -151,6 +154,7 @@ export class Workbench {
       await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
       const outline = await ask("outline", this.#game, { signal });
       this.#parameters.show(outline.parameters);
+      fill(this.#remarks, outline.remarks.map(remark)).hidden = outline.remarks.length === 0;
       this.#editor.mark();
       fill(this.#faults);
       await this.#panes[this.#tab][2].run(this.#workOn(outline, { signal, onProgress }));

@@ -5,12 +5,12 @@ import { draw } from "../chart/plot.js";
 import { assign, download, html, write } from "../dom.js";
 import { stem } from "../format.js";
 import { address } from "../route.js";
-import { button, table } from "../widgets.js";
+import { button, remark, table } from "../widgets.js";
 import { MODES, distributionPlot, figures, titleOf, undrawn } from "./distribution.js";
 import { heading } from "./drafts.js";
 import { highlight } from "./highlight.js";
 
-/** @import { Game } from "./bench.js" */
+/** @import { Game, Remark } from "./bench.js" */
 /** @import { Distribution, Mode, Odds, Report } from "./distribution.js" */
 
 /** A call takes only so many arguments, so a longer table comes in parts. */
@@ -59,7 +59,8 @@ export function shareButtons(game, signal, onFault) {
   const save = async (shared = game()) => {
     const odds = await ask("odds", { ...shared, format: "page" }, { signal });
     const values = await ask("values", shared, { signal });
-    download(`${stem(shared.name)}.html`, "text/html", handout(shared, odds, values));
+    const { remarks } = await ask("outline", shared, { signal });
+    download(`${stem(shared.name)}.html`, "text/html", handout(shared, odds, values, remarks));
   };
   return [
     sharing("Copy link", "Copied", () => navigator.clipboard.writeText(link())),
@@ -71,8 +72,9 @@ export function shareButtons(game, signal, onFault) {
  * @param {Game} game
  * @param {Odds} odds
  * @param {(Distribution | null)[]} values For each report.
+ * @param {Remark[]} remarks
  */
-function handout({ name, rules }, odds, values) {
+function handout({ name, rules }, odds, values, remarks) {
   const { title, about } = heading(name, rules);
   const head = html(
     "head",
@@ -95,6 +97,7 @@ function handout({ name, rules }, odds, values) {
         .split("\n")
         .flatMap((line) => [...highlight(line), "\n"]),
     ),
+    remarks.map(remark),
     html("p", {}, odds.terms && `With ${odds.terms}.\n`, odds.conclusion),
     odds.reports.map((report, at) => section(report, values[at])),
     html("footer", {}, "Worked out by fairground."),
