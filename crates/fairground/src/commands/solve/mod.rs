@@ -4,8 +4,6 @@ pub mod gambit;
 mod game;
 pub mod stream;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use fairground_lang::nearest;
@@ -53,6 +51,11 @@ pub fn run(mut args: Args) -> Outcome {
     args.forms.check()?;
     args.save.as_deref().map(check_replaceable).transpose()?;
     args.rules.flags.strategy.extend(args.against.clone());
+    // A clash between the file to save and one to read is refused before the work, not after it.
+    args.save.as_deref().map(files::reserve).transpose()?;
+    for path in args.rules.flags.strategy_files().filter(|path| path.is_file()) {
+        files::open(path)?;
+    }
     match gambit::is_file(&args.rules.game) {
         true => gambit::solve(&args),
         false => game::solve(&args),
@@ -62,8 +65,7 @@ pub fn run(mut args: Args) -> Outcome {
 /// A strategy replaces only another strategy, or nothing.
 fn check_replaceable(path: &Path) -> Outcome<()> {
     const START: &str = "fairground strategy";
-    let mut start = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    let start = files::replaced_by(path, 64)?;
     let start = String::from_utf8_lossy(&start);
     let problem = if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("fair")) {
         "is named like a rules file"
