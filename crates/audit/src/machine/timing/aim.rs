@@ -91,8 +91,10 @@ impl<'a> Aim<'a> {
         while let Some(best) = (0..aims.len())
             .reduce(|kept, at| if is_better(&aims[at], &aims[kept]) { at } else { kept })
         {
-            ranked.push(aims.remove(best));
-            aims.retain(Aim::convinces);
+            // Its twins for other contacts would crowd out the aims that differ from it.
+            let best = aims.remove(best);
+            aims.retain(|aim| aim.convinces() && aim.way() != best.way());
+            ranked.push(best);
         }
         ranked
     }
@@ -189,6 +191,11 @@ impl<'a> Aim<'a> {
         // Weak tips would water down the proof that strong ones work. For winnings, all help.
         let enough = if wanted.is_some() { f64::MIN_POSITIVE } else { strongest / 2.0 };
         self.tips.retain(|_, tip| tip.sure_gain() >= enough);
+    }
+
+    /// All that makes it this aim, but for the contacts.
+    fn way(&self) -> (&'a str, usize, Lever, Anchor, Cue) {
+        (&self.subject.name, self.position, self.lever, self.anchor, self.cue)
     }
 
     fn best(&self) -> Option<(&String, &Tip)> {
