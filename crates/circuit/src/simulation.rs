@@ -5,7 +5,7 @@ use crate::circuit::{Circuit, Control, Indicator};
 use crate::engine::Engine;
 use crate::error::{Error, Result, Warning};
 use crate::limits;
-use crate::network::Network;
+use crate::network::{Network, Probe};
 use crate::overloads::WARMING;
 use crate::periodic::Periodic;
 use crate::solver::{ClosedForm, Solver, Stepper};
@@ -52,6 +52,8 @@ struct Run {
     /// The start of the current simulated second, and the strides taken before it.
     window: (Ticks, u64),
     failure: Option<Error>,
+    /// What is being watched, with the lowest and highest that it has read.
+    peaks: Option<(Probe, [f64; 2])>,
 }
 
 impl Simulation {
@@ -77,6 +79,7 @@ impl Simulation {
             strides: 0,
             window: (0, 0),
             failure: None,
+            peaks: None,
         };
         let positions = circuit.controls().iter().map(|control| control.initial).collect();
         let mut simulation = Simulation { circuit: circuit.clone(), method, run, positions };
@@ -142,6 +145,18 @@ impl Simulation {
         }
     }
 
+    /// Begins to note the lowest and highest that an indicator reads, at every step and event.
+    pub fn watch(&mut self, indicator: &Indicator) {
+        self.run.peaks = Some((indicator.probe.clone(), [self.read(indicator); 2]));
+        // A period must be seen before it is skipped.
+        self.run.periodic.iter_mut().for_each(Periodic::forget);
+    }
+
+    /// Ends a [`watch`](Simulation::watch).
+    pub fn take_peaks(&mut self) -> Option<[f64; 2]> {
+        self.run.peaks.take().map(|(_, peaks)| peaks)
+    }
+
     /// Gives bounce and later power-ups a new seed, so that clones can go different ways.
     pub fn reseed(&mut self, seed: u64) {
         self.run.engine.board.reseed(seed);
@@ -169,7 +184,9 @@ impl Run {
         let is_paced = network.supplies.iter().any(|supply| supply.waveform.marks_cycles());
         while self.engine.board.now < end {
             let start = self.engine.board.now;
+            self.note_peaks(network, solver);
             let is_event = self.engine.stride(network, solver, end)?;
+            self.note_peaks(network, solver);
             self.strides += 1;
             let now = self.engine.board.now;
             if self.strides.is_multiple_of(STRIDES_PER_RATING_CHECK)
@@ -193,6 +210,13 @@ impl Run {
             }
         }
         Ok(())
+    }
+
+    fn note_peaks(&mut self, network: &Network, solver: &impl Solver) {
+        if let Some((probe, [low, high])) = &mut self.peaks {
+            let value = self.engine.read(network, solver, probe);
+            (*low, *high) = (low.min(value), high.max(value));
+        }
     }
 
     fn check_work(&mut self, network: &Network) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Looking inside: relays, chips, nets and pins.
 
+use std::time::Duration;
+
 use fairground_avr::{Level, Pin};
 use fairground_circuit::Indicator;
 
@@ -75,12 +77,39 @@ impl Machine {
     pub fn measure(&self, probe: &Probe) -> f64 {
         match (&self.works, &probe.tap) {
             (Works::Circuit(circuit), Tap::Indicator(indicator)) => circuit.read(indicator),
-            (Works::Board(board), &Tap::Pin(pin)) => match board.pin(pin) {
-                Level::High => 1.0,
-                Level::Low => 0.0,
-                Level::Floating => -1.0,
-            },
+            (Works::Board(board), &Tap::Pin(pin)) => height(board.pin(pin)),
             _ => f64::NAN,
         }
+    }
+
+    /// Lets time pass, and gives the lowest and highest that a probe reads meanwhile. On a board,
+    /// this takes the place of any other recording of pins.
+    pub fn advance_watching(&mut self, span: Duration, probe: &Probe) -> Result<[f64; 2]> {
+        let mut seen = vec![self.measure(probe)];
+        match (&mut self.works, &probe.tap) {
+            (Works::Circuit(circuit), Tap::Indicator(indicator)) => circuit.watch(indicator),
+            (Works::Board(board), _) => board.record_pins(true),
+            _ => {}
+        }
+        self.advance(span)?;
+        match (&mut self.works, &probe.tap) {
+            (Works::Circuit(circuit), _) => seen.extend(circuit.take_peaks().into_iter().flatten()),
+            (Works::Board(board), &Tap::Pin(pin)) => {
+                let changes = board.take_pin_changes().into_iter();
+                seen.extend(changes.filter(|it| it.pin == pin).map(|it| height(it.level)));
+                board.record_pins(false);
+            }
+            _ => {}
+        }
+        let now = self.measure(probe);
+        Ok([f64::min, f64::max].map(|extreme| seen.iter().copied().fold(now, extreme)))
+    }
+}
+
+fn height(level: Level) -> f64 {
+    match level {
+        Level::High => 1.0,
+        Level::Low => 0.0,
+        Level::Floating => -1.0,
     }
 }

@@ -229,6 +229,50 @@ fn a_machine_keeps_its_secret_until_one_looks_inside() {
     assert!(lamps(&open).iter().all(Option::is_some) && open["probes"]["XK4"].is_number());
 }
 
+/// The lowest and highest value of each column, over one screen of a machine that is running.
+fn columns(server: &Server, name: &str, probe: &str, seconds: f64) -> Vec<[f64; 2]> {
+    let machine = server.open("machine", json!({"name": name, "seed": 1}));
+    for _ in 0..3 {
+        server.result(&machine, json!({"moves": [{"wait": 0.1}]}));
+    }
+    let scope = json!({"probe": probe, "seconds": seconds});
+    let frame = server.result(&machine, json!({"moves": [{"wait": seconds}], "scope": scope}));
+    let samples: Vec<[f64; 2]> = serde_json::from_value(frame["scope"].clone()).unwrap();
+    let peaks = |column: &[[f64; 2]]| {
+        [f64::min, f64::max].map(|peak| column.iter().map(|it| it[1]).reduce(peak).unwrap())
+    };
+    samples.chunk_by(|a, b| a[0] == b[0]).map(peaks).collect()
+}
+
+#[test]
+fn a_wave_too_fast_for_the_oscilloscope_fills_every_column() {
+    // A 555 on 9 V swings its capacitor between a third and two thirds of that.
+    for seconds in [0.01, 0.04, 0.1] {
+        let columns = columns(&server(), "hot-slot", "v(timing)", seconds);
+        assert_eq!(columns.len(), 250);
+        for [low, high] in columns {
+            assert!((low - 3.0).abs() < 0.1 && (high - 6.0).abs() < 0.1, "{low} to {high}");
+        }
+    }
+}
+
+#[test]
+fn the_oscilloscope_misses_no_narrow_pulse() {
+    let pulses = format!("Torch\n{WIRING}V2 p 0 PULSE(0 5 0.33m 1n 1n 100n 4m)\nR2 p 0 1k\n");
+    let folder = Folder::new().with("torch.toml", TORCH).with("torch.cir", &pulses);
+    let columns = columns(&Server::start(folder, ""), "torch.toml", "v(p)", 0.04);
+    assert_eq!(columns.iter().filter(|[_, high]| *high > 4.9).count(), 10);
+}
+
+#[test]
+fn the_oscilloscope_sees_a_pin_between_its_columns() {
+    // sbi DDRB, 5; then for ever: sbi PORTB, 5; cbi PORTB, 5.
+    let firmware = ":08000000259A2D9A2D98FDCFE1\n:00000001FF\n";
+    let machine = "firmware = 'fast.hex'\npanel.led.lamp = 'D13'\n";
+    let folder = Folder::new().with("fast.toml", machine).with("fast.hex", firmware);
+    assert_eq!(columns(&Server::start(folder, ""), "fast.toml", "D13", 0.01), [[0.0, 1.0]; 250]);
+}
+
 #[test]
 fn a_pot_counts_once_towards_the_average() {
     let server = server();

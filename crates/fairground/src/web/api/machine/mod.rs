@@ -2,6 +2,7 @@
 
 mod average;
 mod frame;
+mod scope;
 mod stall;
 
 use fairground_lang::Source;

@@ -8,15 +8,12 @@ use serde_json::{Value as Json, json};
 
 use super::average::Average;
 use super::frame;
+use super::scope::Trace;
 use crate::failure::{Failure, Outcome};
 use crate::web::limits;
 
 /// The most simulated time between two looks at the clock.
 const STRIDE: Duration = Duration::from_millis(100);
-/// The oscilloscope's samples across its screen.
-const SAMPLES: u32 = 250;
-/// It keeps two screens, so that the client can start the picture at a rising edge.
-const KEPT_SAMPLES: u32 = 2 * SAMPLES;
 /// The serial text of one reply. Of more than this, the end is kept.
 const SERIAL_BYTES: usize = 16 << 10;
 
@@ -46,13 +43,6 @@ struct Scope {
     probe: String,
     /// The width of the screen.
     seconds: f64,
-}
-
-struct Trace {
-    probe: Probe,
-    period: Duration,
-    /// Each a time and a value.
-    samples: Vec<[f64; 2]>,
 }
 
 pub struct Stall {
@@ -90,7 +80,7 @@ impl Stall {
         let mut frame = frame::json(machine, request.inside.then_some(&self.probes));
         frame["serial"] = String::from_utf8_lossy(&std::mem::take(&mut self.serial)).into();
         frame["rounds"] = json!(self.average.as_mut().map(Average::take_news));
-        frame["scope"] = json!(trace.map(|trace| trace.samples));
+        frame["scope"] = json!(trace.map(Trace::samples).transpose()?);
         frame["trouble"] = json!(trouble);
         frame["is_behind"] = self.is_behind.into();
         Ok(frame)
@@ -112,19 +102,10 @@ impl Stall {
     ) -> Outcome<()> {
         let mut left = span;
         while !left.is_zero() && Instant::now() < deadline {
-            // Until the end is near enough to show on the screen, no samples are needed.
-            let unwatched = trace.as_ref().map_or(left, |trace| {
-                left.saturating_sub(trace.period.saturating_mul(KEPT_SAMPLES))
-            });
-            let sampling = trace.as_deref_mut().filter(|_| unwatched.is_zero());
-            let stride = sampling.as_ref().map_or(unwatched, |trace| trace.period.min(left));
-            let stride = stride.min(STRIDE);
+            let stride = left.min(STRIDE);
+            trace.iter_mut().for_each(|trace| trace.note(self.session.machine(), stride));
             self.session.act(Action::Wait(stride))?;
             left -= stride;
-            if let Some(trace) = sampling {
-                let machine = self.session.machine();
-                trace.samples.push([machine.time().as_secs_f64(), machine.measure(&trace.probe)]);
-            }
             self.listen();
             if let Some(average) = &mut self.average {
                 average.watch(&mut self.session);
@@ -168,8 +149,7 @@ impl Stall {
 
 impl Scope {
     fn attach(self, blueprint: &Blueprint) -> Outcome<Trace> {
-        let period = (span(self.seconds)? / SAMPLES).max(Duration::from_nanos(10));
-        Ok(Trace { probe: blueprint.probe(&self.probe)?, period, samples: vec![] })
+        Ok(Trace::new(blueprint.probe(&self.probe)?, span(self.seconds)?))
     }
 }
 
