@@ -113,6 +113,14 @@ fn bars_carry_their_exact_sums() {
 }
 
 #[test]
+fn rounds_that_never_end_leave_the_sums_exact() {
+    let rules = "var x = d4\nwhile x == 4 { x -= d2 * 0 }\nreport x";
+    let odds = server().result("odds", json!({"rules": rules, "format": "page"}));
+    let two = &odds["reports"][0]["distribution"]["bars"][1];
+    assert_eq!([&two["at_least"]["text"], &two["at_most"]["text"]], ["1/2", "1/2"]);
+}
+
+#[test]
 fn an_error_has_its_place_as_a_browser_counts() {
     let error = server().refuses("odds", json!({"rules": "# 🎲\nreport x = nope"}), "nope");
     assert_eq!(error["place"], json!({"file": "game.fair", "line": 2, "start": 16, "end": 20}));

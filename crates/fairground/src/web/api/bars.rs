@@ -34,15 +34,14 @@ pub fn json(program: &Program, distribution: &Distribution) -> Json {
     bars.insert(0, (None, below));
     bars.push((None, above));
     bars.retain(|(_, entries)| !entries.is_empty());
-    with_chances(program, &bars, &distribution.unlisted)
+    with_chances(program, &bars, distribution)
 }
 
 /// For each report, a bar for every value, however rare and however many.
 pub fn every_value(job: &Job, request: Json) -> Outcome<Json> {
     let game = Game::read(job, &request)?;
     let odds = game.playing(job, |play, options| play.odds(&Questions::default(), options))?;
-    let bars =
-        |all: &Distribution| with_chances(&game.program, &singly(&all.listed), &all.unlisted);
+    let bars = |all: &Distribution| with_chances(&game.program, &singly(&all.listed), all);
     Ok(odds.reports.iter().map(|report| json!(report.distribution.as_ref().map(bars))).collect())
 }
 
@@ -54,7 +53,8 @@ fn position(value: &Value) -> f64 {
     if value.is_number() { value.to_f64() } else { f64::NAN }
 }
 
-fn with_chances(program: &Program, bars: &[(Option<f64>, &[Entry])], unlisted: &Number) -> Json {
+fn with_chances(program: &Program, bars: &[(Option<f64>, &[Entry])], all: &Distribution) -> Json {
+    let Distribution { unlisted, elsewhere, .. } = all;
     let exactly: Vec<Number> = bars.iter().map(|(_, entries)| total(entries)).collect();
     let (at_most, at_least) = (running(exactly.iter()), running(exactly.iter().rev()));
     let chances = exactly.iter().zip(at_most.iter().zip(at_least.iter().rev()));
@@ -67,13 +67,13 @@ fn with_chances(program: &Program, bars: &[(Option<f64>, &[Entry])], unlisted: &
             "span": ends.map(position),
             "is_tail": x.is_none(),
             "exactly": chance(exactly),
-            "at_least": chance(&widened(at_least, unlisted)),
-            "at_most": chance(&widened(at_most, unlisted)),
+            "at_least": chance(&widened(at_least, elsewhere)),
+            "at_most": chance(&widened(at_most, elsewhere)),
         })
     });
     json!({
         "bars": Json::from_iter(bars),
-        "beyond": chance(&widened(&Number::ZERO, unlisted)),
+        "beyond": chance(&widened(&Number::ZERO, elsewhere)),
         "rest": (!unlisted.is_zero()).then(|| number::percent(unlisted)),
     })
 }
