@@ -300,6 +300,28 @@ fn a_pot_counts_once_towards_the_average() {
 }
 
 #[test]
+fn a_round_without_a_score_counts_where_the_rules_have_such_rounds() {
+    let machine = r#"netlist = "dud.cir"
+        rules = "dud.fair"
+        panel.push = { button = "XS1" }
+        panel.points = { counter = "XPC" }
+        round.steps = ["press push"]
+        winnings.player = "points"
+    "#;
+    let netlist = format!("Dud\n{WIRING}XPC b 0 IMPULSE_COUNTER volts=48\n");
+    for (least, pending) in [(0, json!(0)), (1, Value::Null)] {
+        let rules = format!("players player\npay pick([{least}, 5]) to player\n");
+        let folder = Folder::new().with("dud.toml", machine).with("dud.cir", &netlist);
+        let server = Server::start(folder.with("dud.fair", &rules), "");
+        let session = server.open("machine", json!({"name": "dud.toml", "seed": 1}));
+        server.result(&session, json!({"moves": [{"set": ["push", 1]}, {"wait": 0.1}]}));
+        let frame =
+            server.result(&session, json!({"moves": [{"set": ["push", 0]}, {"wait": 0.1}]}));
+        assert_eq!(frame["rounds"]["pending"], pending);
+    }
+}
+
+#[test]
 fn an_outcome_in_words_is_averaged_as_the_share_of_the_first() {
     let machine = r#"netlist = "torch.cir"
         panel.push = { button = "XS1" }

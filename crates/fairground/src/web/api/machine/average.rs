@@ -25,6 +25,8 @@ pub struct Average {
     measure: Measure,
     /// Words have no average, so this one counts 1 and the others 0.
     counted: Option<String>,
+    /// Unless the rules always pay, a round in which nobody scores counts as 0.
+    may_pay_nothing: bool,
     /// The control with which a round begins.
     opener: Option<usize>,
     is_open: bool,
@@ -55,6 +57,7 @@ impl Average {
         Some(Average {
             measure,
             counted,
+            may_pay_nothing: true,
             opener,
             is_open: false,
             won: 0,
@@ -65,7 +68,7 @@ impl Average {
     }
 
     /// What is averaged, with its exact mean and variance where the rules give them.
-    pub fn theory(&self, job: &Job, blueprint: &Blueprint) -> Json {
+    pub fn theory(&mut self, job: &Job, blueprint: &Blueprint) -> Json {
         let (name, expect) = match self.measure {
             Measure::Winnings => (&blueprint.players()[0], None),
             Measure::Printed(index) | Measure::Shown(index) => {
@@ -82,6 +85,7 @@ impl Average {
             Err(failure) => json!({"failure": failure.json()}),
         };
         theory["name"] = counted.map_or(name.clone(), |word| format!("share of {word}")).into();
+        self.may_pay_nothing = theory["may_be_zero"] != false;
         theory["is_player"] = matches!(self.measure, Measure::Winnings).into();
         theory
     }
@@ -118,7 +122,8 @@ impl Average {
             _ if !self.is_open || self.opener.is_some_and(|opener| machine.is_on(opener)) => {}
             (Measure::Winnings, None) => {
                 let paid = machine.winnings()[0] - self.won;
-                self.pending = (paid != 0 || self.pending.is_some()).then_some(paid);
+                self.pending =
+                    (paid != 0 || self.may_pay_nothing || self.pending.is_some()).then_some(paid);
             }
             (Measure::Shown(index), _) => {
                 self.pending = session.read(index).as_ref().and_then(number).or(self.pending);
@@ -168,19 +173,21 @@ fn moments(job: &Job, source: &Source, report: &str, counted: Option<&str>) -> O
     let program = rules::compile(source)?;
     let rules = Rules { game: source.name().into(), flags: job.server.flags.clone() };
     let mut questions = Questions::default();
-    questions.detail = if counted.is_some() { Detail::Everything } else { Detail::Moments };
+    let is_player = program.players.iter().any(|player| player == report);
+    questions.detail =
+        if counted.is_some() || is_player { Detail::Everything } else { Detail::Moments };
     let progress = |stage: &str, done| job.progress(stage, done);
     let odds =
         rules.playing(&program, &progress, |play, options| play.odds(&questions, options))?;
     let report = odds.reports.iter().rfind(|odds| odds.name == report);
+    let mut listed = report.iter().flat_map(|odds| &odds.distribution).flat_map(|all| &all.listed);
     if let Some(word) = counted {
-        let mut listed =
-            report.iter().flat_map(|odds| &odds.distribution).flat_map(|all| &all.listed);
         let share = listed.find(|(value, _)| program.show(value) == word).map(|(_, share)| share);
         let variance = |share: &Number| json!({"approx": share.to_f64() * (1.0 - share.to_f64())});
         return Ok(json!({"mean": share.map(figure), "variance": share.map(variance)}));
     }
     Ok(json!({
+        "may_be_zero": listed.any(|(value, _)| *value == fairground_lang::Value::ZERO),
         "mean": report.and_then(|report| report.mean.as_ref()).map(figure),
         "variance": report.and_then(|report| report.variance.as_ref()).map(figure),
     }))

@@ -28,7 +28,7 @@ struct Request {
 pub fn open(job: &Job, request: Json) -> Outcome<Json> {
     let request: Request = parse(&request)?;
     let blueprint = job.server.folder.machine(&request.name, &request.set)?;
-    let average = Average::of(&blueprint);
+    let mut average = Average::of(&blueprint);
 
     let parts = blueprint.parts();
     let mut opening = description(&blueprint);
@@ -38,7 +38,7 @@ pub fn open(job: &Job, request: Json) -> Outcome<Json> {
     opening["players"] = json!(blueprint.players());
     opening["rules"] = json!(blueprint.rules().map(game));
     opening["warnings"] = json!(blueprint.warnings());
-    opening["average"] = json!(average.as_ref().map(|average| average.theory(job, &blueprint)));
+    opening["average"] = json!(average.as_mut().map(|average| average.theory(job, &blueprint)));
     let mut stall = Stall::new(&blueprint, request.seed.unwrap_or_else(fresh_seed), average)?;
     job.converse(opening, |question| stall.answer(parse(&question)?))
 }
