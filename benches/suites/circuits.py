@@ -11,7 +11,7 @@ from harness import BASELINES, ROOT, SCRATCH, Row, fairground, measure, run
 TITLE = "Circuits"
 
 NETLISTS = BASELINES / "spice"
-HOT_SLOT = ROOT / "crates" / "fairground" / "built-in" / "hot-slot.cir"
+HOT_SLOT = ROOT / "crates" / "api" / "built-in" / "hot-slot.cir"
 CYCLES = "t_100_cycles TRIG v(out) VAL=4 FALL=10 TARG v(out) VAL=4 FALL=110"
 
 

@@ -19,7 +19,7 @@ from harness import (
 TITLE = "Firmware"
 
 SKETCHES = ROOT / "crates" / "avr" / "tests" / "sketches"
-TIN_CAN_ALLEY = ROOT / "crates" / "fairground" / "built-in" / "tin-can-alley.hex"
+TIN_CAN_ALLEY = ROOT / "crates" / "api" / "built-in" / "tin-can-alley.hex"
 
 # Each run ends halfway between two lines of output.
 WORK = [

@@ -5,7 +5,7 @@ use fairground_machine::{Blueprint, Script};
 
 thread_local! {
     static HOT_SLOT: Blueprint =
-        machine(include_str!("../../crates/fairground/built-in/hot-slot.toml")).expect("it loads");
+        machine(include_str!("../../crates/api/built-in/hot-slot.toml")).expect("it loads");
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use fairground_base::{Diagnostic, Mention, Result};
 use fairground_lang::{Program, Source, compile};
 use fairground_machine::Reading;
 use fairground_solve::{Distribution, Options, Questions};
-
-use crate::error::{Error, Result};
 
 /// More values than this are shown, and bounded, in [`RANGES`] ranges.
 const FEW_VALUES: usize = 20;
@@ -91,14 +90,14 @@ impl Expected {
 
     /// The odds of `outcome`, the first report of these rules.
     pub(crate) fn solved(text: &str, options: &Options) -> Result<Expected> {
-        let source = Source::new("--expect", text);
+        let source = Source::new(Mention::Setting("expect"), text);
         let solve = || {
             let program = compile(&source)?;
             let odds = fairground_solve::odds(&program, &Questions::default(), options)?;
             let distribution = odds.reports[0].distribution.as_ref().expect("all was asked for");
             Ok(Expected::of_distribution(&program, distribution))
         };
-        let expected = solve().map_err(|diagnostic| Error::Rules(diagnostic, source.clone()))?;
+        let expected = solve().map_err(|diagnostic| source.placed(diagnostic))?;
         let expression = Reading::expression_in(text);
         match &expected.names[..] {
             // A machine file may well expect a reading to be `0` every time.
@@ -169,7 +168,7 @@ impl Expected {
 }
 
 /// The hint is the die that the numbers of the expression seem to describe.
-fn no_chance(expression: &str) -> Error {
+fn no_chance(expression: &str) -> Diagnostic {
     let numbers = expression.split(|letter: char| !letter.is_ascii_digit());
     let numbers: Vec<i64> =
         numbers.filter_map(|digits| digits.parse::<u32>().ok()).map(i64::from).collect();
@@ -186,7 +185,8 @@ fn no_chance(expression: &str) -> Error {
         }
         _ => "write d6 for a die, or pick([1, 2, 5]) for values that are equally likely".to_owned(),
     };
-    Error::input(format!("the expected odds `{}` leave nothing to chance", expression.trim()), hint)
+    Diagnostic::error(format!("the expected odds `{}` leave nothing to chance", expression.trim()))
+        .hint(hint)
 }
 
 /// Cuts a list of weights into at most `most` stretches of about equal weight.

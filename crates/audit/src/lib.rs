@@ -10,7 +10,7 @@
 //! let text = "face,count\n1,90\n2,95\n3,88\n4,92\n5,85\n6,150\n";
 //! let tally = Tally::read(text, &die, &Layout::default())?;
 //! assert_eq!(tally.audit(&Settings::default(), Look::Only).verdict, Verdict::Unfair);
-//! # Ok::<(), fairground_audit::Error>(())
+//! # Ok::<(), fairground_base::Diagnostic>(())
 //! ```
 //!
 //! # Method
@@ -42,7 +42,6 @@
 
 mod bias;
 mod dependence;
-mod error;
 mod expected;
 mod machine;
 mod proof;
@@ -53,7 +52,6 @@ mod stats;
 mod tally;
 mod words;
 
-pub use error::Error;
 pub use expected::Expected;
 pub use machine::audit;
 #[doc(hidden)]

@@ -1,5 +1,7 @@
 //! Numbers and lists, as they stand in a sentence.
 
+use fairground_base::words::listed_in_short;
+
 /// `16.7%`, with more digits for a rare event.
 pub fn percent(share: f64) -> String {
     let digits = match share {
@@ -11,17 +13,8 @@ pub fn percent(share: f64) -> String {
 }
 
 /// `1, 3 and 5`, cut short if there are many.
-pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    const SHOWN: usize = 10;
-    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
-    if items.len() > SHOWN + 1 {
-        let more = items.split_off(SHOWN).len();
-        items.push(format!("{more} more"));
-    }
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
-        last => last.unwrap_or_default(),
-    }
+pub fn list(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    listed_in_short(items, 10)
 }
 
 /// How rarely chance alone gives such a result, once all the places looked at are allowed for.

@@ -1,11 +1,14 @@
 //! A live board: firmware, wiring and a seed.
 
+use fairground_base::Diagnostic;
+
 use crate::chip::Chip;
 use crate::noise::Noise;
 use crate::parts::Parts;
 use crate::peripherals::Peripherals;
-use crate::{Fault, Firmware, Level, Pin, PinChange, Screen, Warning, Wiring, WiringError};
-use crate::{to_cycles, to_seconds};
+use crate::{
+    Fault, Firmware, Level, Pin, PinChange, Screen, Warning, Wiring, to_cycles, to_seconds,
+};
 
 /// A powered Uno. A clone copies about 5 KB, and shares the firmware.
 ///
@@ -31,7 +34,7 @@ pub struct Snapshot {
 }
 
 impl Board {
-    pub fn new(firmware: &Firmware, wiring: &Wiring, seed: u64) -> Result<Board, WiringError> {
+    pub fn new(firmware: &Firmware, wiring: &Wiring, seed: u64) -> Result<Board, Diagnostic> {
         wiring.check()?;
         let mut eeprom = *firmware.eeprom();
         for &(address, byte) in &wiring.eeprom {

@@ -8,7 +8,7 @@
 //! let mut board = Board::new(&firmware, &Wiring::default(), 1)?;
 //! board.advance(0.5)?;
 //! assert_eq!(board.pin(Pin::digital(13)), Level::High);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), fairground_base::Diagnostic>(())
 //! ```
 //!
 //! # Code map
@@ -46,10 +46,10 @@ mod wait;
 mod wiring;
 
 pub use board::{Board, Snapshot};
-pub use firmware::{Firmware, LoadError};
+pub use firmware::Firmware;
 pub use parts::{Screen, segments_to_char};
 pub use pin::{Level, Pin, PinChange};
-pub use problem::{Fault, FaultKind, Warning, WarningKind, WiringError};
+pub use problem::{Fault, FaultKind, Warning, WarningKind};
 pub use wiring::{Button, Digit, Display, DisplayBus, DisplaySize, Led, OpenPins, Wiring};
 
 /// Processor cycles in a second.

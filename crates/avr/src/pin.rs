@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::WiringError;
+use fairground_base::Diagnostic;
 
 /// One of D0 to D13 and A0 to A5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,9 +61,9 @@ impl fmt::Display for Pin {
 
 /// Reads `D2`, `A0`, a bare Arduino number, or the chip's name such as `PB5`, in either case.
 impl FromStr for Pin {
-    type Err = WiringError;
+    type Err = Diagnostic;
 
-    fn from_str(text: &str) -> Result<Pin, WiringError> {
+    fn from_str(text: &str) -> Result<Pin, Diagnostic> {
         let name = text.trim().to_ascii_uppercase();
         let families =
             [("PD", 0, 8), ("PB", 8, 6), ("PC", 14, 6), ("A", 14, 6), ("D", 0, 20), ("", 0, 20)];
@@ -72,7 +72,9 @@ impl FromStr for Pin {
             (number < count).then(|| Pin(first + number))
         });
         found.ok_or_else(|| {
-            WiringError(format!("the Uno has no pin `{text}`: its pins are D0 to D13 and A0 to A5"))
+            Diagnostic::error(format!(
+                "the Uno has no pin `{text}`: its pins are D0 to D13 and A0 to A5"
+            ))
         })
     }
 }

@@ -1,20 +1,10 @@
 //! What can go wrong: faults stop the firmware, and warnings don't.
 
-use std::error::Error;
 use std::fmt;
 
+use fairground_base::Diagnostic;
+
 use crate::{Pin, to_seconds};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct WiringError(pub(crate) String);
-
-impl fmt::Display for WiringError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl Error for WiringError {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fault {
@@ -36,7 +26,7 @@ pub enum FaultKind {
 }
 
 impl Fault {
-    pub fn hint(&self) -> &'static str {
+    fn hint(&self) -> &'static str {
         match self.kind {
             FaultKind::IllegalOpcode(_) => {
                 "check that the firmware was built for the Uno's ATmega328P"
@@ -65,7 +55,11 @@ impl fmt::Display for Fault {
     }
 }
 
-impl Error for Fault {}
+impl From<Fault> for Diagnostic {
+    fn from(fault: Fault) -> Self {
+        Diagnostic::error(format!("the firmware stopped: {fault}")).hint(fault.hint())
+    }
+}
 
 /// The first time that something doubtful happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,8 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use fairground_base::Diagnostic;
+
+use crate::Pin;
 use crate::peripherals::EEPROM_BYTES;
-use crate::{Pin, WiringError};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Wiring {
@@ -84,9 +86,8 @@ impl DisplayBus {
     pub const USUAL: DisplayBus = DisplayBus::I2c { address: 0x27 };
 
     /// Takes the pins in the order of Arduino's LiquidCrystal.
-    pub fn on_pins(pins: &[Pin]) -> Result<DisplayBus, WiringError> {
-        let form =
-            || WiringError("list RS, RW if it is wired, E, and then 4 or 8 data pins".into());
+    pub fn on_pins(pins: &[Pin]) -> Result<DisplayBus, Diagnostic> {
+        let form = || Diagnostic::error("list RS, RW if it is wired, E, and then 4 or 8 data pins");
         let (rest, &high) = pins.split_last_chunk().ok_or_else(form)?;
         let (control, low) = match rest.split_last_chunk() {
             Some((control, &low)) => (control, Some(low)),
@@ -124,9 +125,9 @@ impl fmt::Display for DisplaySize {
 }
 
 impl FromStr for DisplaySize {
-    type Err = WiringError;
+    type Err = Diagnostic;
 
-    fn from_str(text: &str) -> Result<Self, WiringError> {
+    fn from_str(text: &str) -> Result<Self, Diagnostic> {
         let size = text.split_once(['x', 'X', '×']).and_then(|(a, b)| {
             let (a, b): (u8, u8) = (a.trim().parse().ok()?, b.trim().parse().ok()?);
             let (columns, rows) = (a.max(b), a.min(b));
@@ -134,7 +135,7 @@ impl FromStr for DisplaySize {
                 .then_some(DisplaySize { columns, rows })
         });
         size.ok_or_else(|| {
-            WiringError(format!(
+            Diagnostic::error(format!(
                 "`{text}` is not a display size such as 16x2 or 20x4: \
                  an HD44780 drives 1, 2 or 4 rows, and at most 80 cells"
             ))
@@ -159,8 +160,8 @@ impl Default for OpenPins {
 }
 
 impl Wiring {
-    pub(crate) fn check(&self) -> Result<(), WiringError> {
-        let refuse = |message: String| Err(WiringError(message));
+    pub(crate) fn check(&self) -> Result<(), Diagnostic> {
+        let refuse = |message: String| Err(Diagnostic::error(message));
         if let Some((address, _)) = self.eeprom.iter().find(|e| usize::from(e.0) >= EEPROM_BYTES) {
             return refuse(format!("the EEPROM has addresses 0 to 1023, not {address}"));
         }

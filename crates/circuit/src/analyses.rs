@@ -1,10 +1,12 @@
 //! The analyses that a netlist asks for: `.op` and `.tran`.
 
-use crate::board::Board;
+use fairground_base::units::format_quantity;
+use fairground_base::{Diagnostic, Result};
+
 use crate::build::Built;
 use crate::circuit::{Circuit, Indicator};
+use crate::discrete::Discrete;
 use crate::engine::Engine;
-use crate::error::{Error, Result, Warning};
 use crate::limits;
 use crate::measure::{Measurement, Recorder};
 use crate::overloads::WARMING;
@@ -27,11 +29,11 @@ impl OperatingPoint {
             return Err(fault.clone());
         }
         let network = circuit.network();
-        let (mut board, mut newton) = (Board::new(network, seed), Newton::new(network));
-        let x = operating_point::find(network, &mut board, &mut newton, Purpose::Report)
+        let (mut discrete, mut newton) = (Discrete::new(network, seed), Newton::new(network));
+        let x = operating_point::find(network, &mut discrete, &mut newton, Purpose::Report)
             .map_err(|(Unfound::Restless(error) | Unfound::Stuck(error))| error)?;
         let (mut engine, solver) =
-            (Engine::new(network, board), Stepper::at(network, newton, x, None));
+            (Engine::new(network, discrete), Stepper::at(network, newton, x, None));
         engine.rest_meters(network, &solver);
         engine.check_ratings(network, &solver, f64::INFINITY);
         Ok(OperatingPoint { circuit: circuit.clone(), engine, solver })
@@ -42,7 +44,7 @@ impl OperatingPoint {
     }
 
     /// The parts that are past their ratings.
-    pub fn warnings(&self) -> Vec<Warning> {
+    pub fn warnings(&self) -> Vec<Diagnostic> {
         self.engine.warnings(self.circuit.network())
     }
 }
@@ -57,7 +59,7 @@ pub struct Transient {
     event_is_due: bool,
     steps: u64,
     step_limit: u64,
-    warnings: Vec<Warning>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Transient {
@@ -67,32 +69,32 @@ impl Transient {
     /// Finds the point at time 0. The seed decides bounce, and the state in which chips wake.
     pub fn start(circuit: &Circuit, seed: u64, step_limit: u64) -> Result<Transient> {
         let built = circuit.for_transient()?;
-        let span = built.span.ok_or_else(|| Error::new("the netlist has no .tran card"))?;
+        let span = built.span.ok_or_else(|| Diagnostic::error("the netlist has no .tran card"))?;
         if span.stop / span.longest_step > step_limit as f64 {
             let needed = span.stop / span.longest_step;
-            return Err(Error::limit(format!(
+            return Err(Diagnostic::limit(format!(
                 "this .tran needs {needed:.3e} steps, and the limit is {step_limit}"
             )));
         }
         let (network, longest) = (&built.network, Some(span.longest_step));
-        let (mut board, mut warnings) = (Board::new(network, seed), vec![]);
+        let (mut discrete, mut warnings) = (Discrete::new(network, seed), vec![]);
         let mut at_rest = None;
         if !span.from_power_on {
             let mut newton = Newton::new(network);
-            match operating_point::find(network, &mut board, &mut newton, Purpose::Start) {
+            match operating_point::find(network, &mut discrete, &mut newton, Purpose::Start) {
                 Ok(x) => at_rest = Some(Stepper::at(network, newton, x, longest)),
                 Err(Unfound::Stuck(error)) => return Err(error),
                 Err(Unfound::Restless(_)) => {
                     let message = "the circuit has no steady state, so .tran starts from power-on, as with `uic`";
-                    warnings.push(Warning { message: message.into(), place: None });
-                    board = Board::new(network, seed);
+                    warnings.push(Diagnostic::warning(message));
+                    discrete = Discrete::new(network, seed);
                 }
             }
         }
         let mut solver = at_rest.unwrap_or_else(|| Stepper::new(network, longest));
-        solver.settle(network, &mut board, true)?;
+        solver.settle(network, &mut discrete, true)?;
         let mut transient = Transient {
-            engine: Engine::new(network, board),
+            engine: Engine::new(network, discrete),
             solver,
             recorders: built.measures.iter().map(Recorder::new).collect(),
             window: network.tick.count(span.start)..network.tick.count(span.stop),
@@ -109,7 +111,7 @@ impl Transient {
     /// Moves to the next point, and returns false once there is none. A switch gives two points
     /// at the same time: before and after.
     pub fn step(&mut self) -> Result<bool> {
-        let (network, now) = (&self.built.network, self.engine.board.now);
+        let (network, now) = (&self.built.network, self.engine.discrete.now);
         if now >= self.window.end {
             return Ok(false);
         }
@@ -118,8 +120,8 @@ impl Transient {
         } else {
             self.steps += 1;
             if self.steps > self.step_limit {
-                let time = crate::format_quantity(self.time(), "s");
-                return Err(Error::limit(format!(
+                let time = format_quantity(self.time(), "s");
+                return Err(Diagnostic::limit(format!(
                     "this .tran reached the limit of {} steps at {time}",
                     self.step_limit
                 )));
@@ -128,7 +130,7 @@ impl Transient {
             self.event_is_due = self.engine.stride(network, &mut self.solver, end)?;
             // A short run stands for a circuit that goes on in the same way.
             let warming = network.tick.count(WARMING).clamp(1, self.window.end);
-            let time = (self.engine.board.now - now) as f64 / warming as f64;
+            let time = (self.engine.discrete.now - now) as f64 / warming as f64;
             self.engine.check_ratings(network, &self.solver, time);
         }
         self.record();
@@ -147,11 +149,11 @@ impl Transient {
 
     /// Whether the start time on the `.tran` card has come.
     pub fn is_recording(&self) -> bool {
-        self.engine.board.now >= self.window.start
+        self.engine.discrete.now >= self.window.start
     }
 
     pub fn time(&self) -> f64 {
-        self.built.network.tick.seconds(self.engine.board.now)
+        self.built.network.tick.seconds(self.engine.discrete.now)
     }
 
     pub fn read(&self, indicator: &Indicator) -> f64 {
@@ -168,10 +170,10 @@ impl Transient {
     }
 
     /// What the run has shown. [`Circuit::warnings`] has those of the wiring.
-    pub fn warnings(&self) -> Vec<Warning> {
+    pub fn warnings(&self) -> Vec<Diagnostic> {
         let failed = self.measurements().into_iter().filter_map(|measure| {
             let message = format!("{} has no value: {}", measure.name, measure.value.err()?);
-            Some(Warning::at(measure.place, message))
+            Some(Diagnostic::warning(message).at(measure.place))
         });
         let overloads = self.engine.warnings(&self.built.network);
         self.warnings.iter().cloned().chain(overloads).chain(failed).collect()

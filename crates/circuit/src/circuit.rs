@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
+use fairground_base::words::listed_in_short;
+use fairground_base::{Diagnostic, Result};
+
 use crate::build::{self, Built, Clock};
-use crate::error::{Error, Result, Warning};
 use crate::netlist::Netlist;
 use crate::network::{GROUND, Network, Probe, Sum, Unknown};
 use crate::solver::{Caches, ClosedForm};
@@ -91,15 +93,15 @@ pub(crate) struct Catalogue {
     pub nets: HashMap<String, Unknown>,
     pub net_order: Vec<String>,
     pub currents: HashMap<String, Probe>,
-    pub misread_settings: HashMap<String, Error>,
+    pub misread_settings: HashMap<String, Diagnostic>,
 }
 
 /// Finds a part's name in any letter case, with or without its leading X.
 fn find<'a, T>(all: &'a [T], name_of: fn(&T) -> &str, name: &str, what: &str) -> Result<&'a T> {
     let named = |name: &str| all.iter().find(|one| name_of(one).eq_ignore_ascii_case(name));
     named(name).or_else(|| named(&format!("x{name}"))).ok_or_else(|| {
-        let known = crate::error::listing(all.iter().map(name_of));
-        Error::new(format!("the circuit has no {what} named {name}"))
+        let known = listed_in_short(all.iter().map(name_of), 8);
+        Diagnostic::error(format!("the circuit has no {what} named {name}"))
             .hint(format!("it has {}", if all.is_empty() { "none" } else { &known }))
             .suggest(name, all.iter().map(name_of))
     })
@@ -111,7 +113,7 @@ impl Catalogue {
             return Ok(GROUND);
         }
         self.nets.get(name).copied().ok_or_else(|| {
-            Error::new(format!("the circuit has no net named {name}"))
+            Diagnostic::error(format!("the circuit has no net named {name}"))
                 .suggest(name, self.net_order.iter().map(String::as_str))
         })
     }
@@ -141,7 +143,7 @@ impl Catalogue {
                 [part, &format!("x{part}"), part.split_once('.').map_or("", |(_, rest)| rest)];
             let probe = spellings.into_iter().find_map(|name| self.currents.get(name)).ok_or_else(
                 || {
-                    Error::new(format!(
+                    Diagnostic::error(format!(
                         "the circuit has no part named {part} whose current can be read"
                     ))
                     .suggest(part, self.currents.keys().map(String::as_str))
@@ -241,12 +243,12 @@ impl Circuit {
     }
 
     /// Likely mistakes in the wiring, such as a floating CMOS input or a missing supply.
-    pub fn warnings(&self) -> &[Warning] {
+    pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.built.warnings
     }
 
     /// The cards that were skipped.
-    pub fn notes(&self) -> &[Warning] {
+    pub fn notes(&self) -> &[Diagnostic] {
         &self.0.built.notes
     }
 

@@ -1,7 +1,8 @@
 //! The event loop, which live simulations and `.tran` share.
 
-use crate::board::{Board, View};
-use crate::error::{Result, Warning};
+use fairground_base::{Diagnostic, Result};
+
+use crate::discrete::{Discrete, View};
 use crate::network::{Network, Probe};
 use crate::overloads::Overloads;
 use crate::solver::Solver;
@@ -13,7 +14,7 @@ pub const PERSISTENCE: f64 = 0.015;
 /// All of a running circuit but its solver.
 #[derive(Clone)]
 pub struct Engine {
-    pub board: Board,
+    pub discrete: Discrete,
     pub meters: Vec<f64>,
     /// What each meter was given at the start of the stride.
     inputs: Vec<f64>,
@@ -21,9 +22,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(network: &Network, board: Board) -> Engine {
+    pub fn new(network: &Network, discrete: Discrete) -> Engine {
         let meters = vec![0.0; network.meters.len()];
-        Engine { board, inputs: meters.clone(), meters, overloads: Overloads::default() }
+        Engine { discrete, inputs: meters.clone(), meters, overloads: Overloads::default() }
     }
 
     /// Moves on, to `end` at most. Returns whether an event is due, for [`Engine::handle_event`].
@@ -33,11 +34,12 @@ impl Engine {
         solver: &mut impl Solver,
         end: Ticks,
     ) -> Result<bool> {
-        let deadline = self.board.next_deadline();
+        let deadline = self.discrete.next_deadline();
         let first_meter = network.comparators.len();
         self.inputs.copy_from_slice(&solver.watched()[first_meter..]);
-        let stride = solver.stride(network, &self.board, end.min(deadline) - self.board.now)?;
-        self.board.now += stride.ticks;
+        let stride =
+            solver.stride(network, &self.discrete, end.min(deadline) - self.discrete.now)?;
+        self.discrete.now += stride.ticks;
 
         // The exact average of an input that moves in a straight line.
         let fading = network.tick.seconds(stride.ticks) / PERSISTENCE;
@@ -54,7 +56,7 @@ impl Engine {
                 self.meters[at] + lost * (before - self.meters[at]) + late * (after - before);
             self.meters[at] = if level < 1e-12 { 0.0 } else { level };
         }
-        Ok(stride.crossed || self.board.now >= deadline)
+        Ok(stride.crossed || self.discrete.now >= deadline)
     }
 
     /// Sets the meters to what they would show if nothing ever changed.
@@ -66,15 +68,15 @@ impl Engine {
 
     /// Returns whether a supply has turned a corner.
     pub fn handle_event(&mut self, network: &Network, solver: &mut impl Solver) -> Result<bool> {
-        let at_corner = self.board.ring_due(network)?;
-        solver.settle(network, &mut self.board, at_corner).map(|()| at_corner)
+        let at_corner = self.discrete.ring_due(network)?;
+        solver.settle(network, &mut self.discrete, at_corner).map(|()| at_corner)
     }
 
     pub fn read(&self, network: &Network, solver: &impl Solver, probe: &Probe) -> f64 {
         let across = |[from, to]: [usize; 2]| solver.unknown(from) - solver.unknown(to);
         let through = |&index: &usize| {
             let contact = &network.contacts[index];
-            let (volts, closed) = (across(contact.ends), f64::from(self.board.closed[index]));
+            let (volts, closed) = (across(contact.ends), f64::from(self.discrete.closed[index]));
             contact.open * volts + closed * (contact.closed - contact.open) * (volts - contact.drop)
         };
         match *probe {
@@ -82,15 +84,15 @@ impl Engine {
             Probe::Contacts(ref contacts) => contacts.iter().map(through).sum(),
             Probe::Track(index) => {
                 let track = &network.tracks[index];
-                across(track.ends) * self.board.track_conductance(track)
+                across(track.ends) * self.discrete.track_conductance(track)
             }
             Probe::Supply(index) => {
-                network.supplies[index].waveform.value(self.board.now, 0.0, network.tick)
+                network.supplies[index].waveform.value(self.discrete.now, 0.0, network.tick)
             }
             Probe::Device(index) => solver.device_current(network, index),
             Probe::Meter(index) => self.meters[index].min(1.0),
             Probe::Shown(owner, reading) => {
-                let view = View { board: &self.board, network, meters: &self.meters };
+                let view = View { discrete: &self.discrete, network, meters: &self.meters };
                 network.owners[owner]
                     .behaviour
                     .as_ref()
@@ -106,7 +108,7 @@ impl Engine {
         self.overloads = overloads;
     }
 
-    pub fn warnings(&self, network: &Network) -> Vec<Warning> {
+    pub fn warnings(&self, network: &Network) -> Vec<Diagnostic> {
         self.overloads.warnings(network)
     }
 }

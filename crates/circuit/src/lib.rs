@@ -1,17 +1,18 @@
 //! Reads SPICE netlists and simulates them, with a library of chips, relays and panel parts.
 //!
 //! ```
-//! use fairground_circuit::{Circuit, Netlist, Simulation, Source};
+//! use fairground_base::Text;
+//! use fairground_circuit::{Circuit, Netlist, Simulation};
 //!
 //! let text = "Torch\nV1 bat 0 9\nXS1 bat a BUTTON\nR1 a b 470\nXLED b 0 LED\n";
-//! let source = Source { name: "torch.cir".into(), text: text.into() };
+//! let source = Text::new("torch.cir", text);
 //! let netlist = Netlist::parse(source, &mut |_, path| Err(format!("cannot read {path}")))?;
 //! let circuit = Circuit::build(&netlist, &[])?;
 //! let mut torch = Simulation::new(&circuit, 1)?;
 //! torch.set(&circuit.control("S1")?, 1.0);
 //! torch.advance(0.1)?;
 //! assert!(torch.read(&circuit.indicator("LED")?) > 0.9);
-//! # Ok::<(), fairground_circuit::Error>(())
+//! # Ok::<(), fairground_base::Diagnostic>(())
 //! ```
 //!
 //! # Method
@@ -30,12 +31,11 @@
 //! | `build` | cards to a flat `network` of primitives; checks of the wiring |
 //! | `devices` | the equations of D, Q and M |
 //! | `parts` | the library, made of the same primitives and a `Behaviour` |
-//! | `board` | all discrete state: contacts, comparators, memory, timers |
+//! | `discrete` | all discrete state: contacts, comparators, memory, timers |
 //! | `solver` | plain stepping, the closed form and the operating point |
 //! | `engine`, `periodic` | the event loop, and the skipping of whole periods |
 //! | `overloads` | parts that are past their ratings |
 //! | `simulation`, `analyses`, `measure` | live runs; `.op` and `.tran`; `.meas` |
-//! | `duration` | lengths of time, for every flag, step and script |
 //! | `kicad` | a KiCad netlist to SPICE text |
 //!
 //! # Invariants
@@ -46,13 +46,11 @@
 //! - A shortcut gives what plain stepping gives.
 
 mod analyses;
-mod board;
 mod build;
 mod circuit;
 mod devices;
-mod duration;
+mod discrete;
 mod engine;
-mod error;
 pub mod kicad;
 mod limits;
 mod measure;
@@ -67,9 +65,6 @@ mod waveform;
 
 pub use analyses::{OperatingPoint, Transient};
 pub use circuit::{Circuit, Control, ControlKind, Indicator, IndicatorKind, Parameter, Part};
-pub use duration::{leading_duration, parse_duration};
-pub use error::{Error, Place, Result, Source, Warning};
 pub use measure::Measurement;
-pub use netlist::number::{format_digits, format_quantity, parse_number};
 pub use netlist::{Loader, Netlist};
 pub use simulation::{Shortcuts, Simulation};

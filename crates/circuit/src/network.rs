@@ -1,8 +1,9 @@
 //! The flat circuit that the solvers see. Library parts are made of the same few primitives.
 
-use crate::board::Behaviour;
+use fairground_base::Place;
+
 use crate::devices::Device;
-use crate::error::Place;
+use crate::discrete::Behaviour;
 use crate::waveform::{Sine, Tick, Waveform};
 
 /// The index of a net's voltage or a branch's current among the unknowns.

@@ -3,8 +3,9 @@
 //! Heat does the harm, so a spike at an edge does not count. Each rating has a temperature of
 //! sorts, which rises while the rating is passed and falls while it is not.
 
-use crate::error::Warning;
-use crate::format_quantity;
+use fairground_base::Diagnostic;
+use fairground_base::units::format_quantity;
+
 use crate::network::{Network, Probe};
 
 /// The time constant of that temperature, in seconds.
@@ -52,7 +53,7 @@ impl Overloads {
         }
     }
 
-    pub fn warnings(&self, network: &Network) -> Vec<Warning> {
+    pub fn warnings(&self, network: &Network) -> Vec<Diagnostic> {
         let warning = |overload: &Overload| {
             let rating = &network.ratings[overload.rating];
             let owner = &network.owners[rating.owner];
@@ -63,7 +64,7 @@ impl Overloads {
             let message = format!(
                 "{name} is past its rating: {what} reached {worst}, and the limit is {limit}"
             );
-            Warning::at(owner.place.clone(), message)
+            Diagnostic::warning(message).at(owner.place.clone())
         };
         self.all.iter().filter(|overload| overload.is_harmful).map(warning).collect()
     }

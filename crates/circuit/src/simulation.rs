@@ -1,9 +1,10 @@
 //! A live simulation: set a control, advance time, read an indicator, clone.
 
-use crate::board::Board;
+use fairground_base::{Diagnostic, Result};
+
 use crate::circuit::{Circuit, Control, Indicator};
+use crate::discrete::Discrete;
 use crate::engine::Engine;
-use crate::error::{Error, Result, Warning};
 use crate::limits;
 use crate::network::{Network, Probe};
 use crate::overloads::WARMING;
@@ -51,7 +52,7 @@ struct Run {
     strides: u64,
     /// The start of the current simulated second, and the strides taken before it.
     window: (Ticks, u64),
-    failure: Option<Error>,
+    failure: Option<Diagnostic>,
     /// What is being watched, with the lowest and highest that it has read.
     peaks: Option<(Probe, [f64; 2])>,
 }
@@ -73,7 +74,7 @@ impl Simulation {
             None => Method::Stepper(Box::new(Stepper::new(network, None))),
         };
         let run = Run {
-            engine: Engine::new(network, Board::new(network, seed)),
+            engine: Engine::new(network, Discrete::new(network, seed)),
             periodic: shortcuts.skip_periods.then(Periodic::default),
             is_unsettled: true,
             strides: 0,
@@ -93,7 +94,7 @@ impl Simulation {
 
     /// Seconds since the start.
     pub fn time(&self) -> f64 {
-        self.circuit.network().tick.seconds(self.run.engine.board.now)
+        self.circuit.network().tick.seconds(self.run.engine.discrete.now)
     }
 
     /// Moves a control of this circuit: 1 is pressed, on or inserted and 0 is not, and a
@@ -104,8 +105,8 @@ impl Simulation {
             return;
         }
         self.positions[control.index] = position;
-        let board = &mut self.run.engine.board;
-        board.tell(self.circuit.network(), control.owner, |part, io| part.operate(io, position));
+        let discrete = &mut self.run.engine.discrete;
+        discrete.tell(self.circuit.network(), control.owner, |part, io| part.operate(io, position));
         self.run.is_unsettled = true;
     }
 
@@ -120,13 +121,13 @@ impl Simulation {
             return Err(failure.clone());
         }
         if seconds.is_nan() || seconds < 0.0 {
-            return Err(Error::new(format!("time cannot advance by {seconds} seconds")));
+            return Err(Diagnostic::error(format!("time cannot advance by {seconds} seconds")));
         }
         if self.time() + seconds > limits::LIVE_SECONDS {
-            return Err(Error::limit("a circuit may run for 100 simulated days"));
+            return Err(Diagnostic::limit("a circuit may run for 100 simulated days"));
         }
         let (network, run) = (self.circuit.network(), &mut self.run);
-        let end = run.engine.board.now + network.tick.count(seconds);
+        let end = run.engine.discrete.now + network.tick.count(seconds);
         let outcome = match &mut self.method {
             Method::ClosedForm(solver) => {
                 solver.with(self.circuit.caches(), |solver| run.until(network, solver, end))
@@ -159,11 +160,11 @@ impl Simulation {
 
     /// Gives bounce and later power-ups a new seed, so that clones can go different ways.
     pub fn reseed(&mut self, seed: u64) {
-        self.run.engine.board.reseed(seed);
+        self.run.engine.discrete.reseed(seed);
     }
 
     /// The parts seen past their ratings so far. [`Circuit::warnings`] has those of the wiring.
-    pub fn warnings(&self) -> Vec<Warning> {
+    pub fn warnings(&self) -> Vec<Diagnostic> {
         self.run.engine.warnings(self.circuit.network())
     }
 
@@ -178,17 +179,17 @@ impl Run {
         // A prime, so that the samples fall on every phase of a period.
         const STRIDES_PER_RATING_CHECK: u64 = 61;
         if std::mem::take(&mut self.is_unsettled) {
-            solver.settle(network, &mut self.engine.board, true)?;
+            solver.settle(network, &mut self.engine.discrete, true)?;
             self.periodic.iter_mut().for_each(Periodic::forget);
         }
         let is_paced = network.supplies.iter().any(|supply| supply.waveform.marks_cycles());
-        while self.engine.board.now < end {
-            let start = self.engine.board.now;
+        while self.engine.discrete.now < end {
+            let start = self.engine.discrete.now;
             self.note_peaks(network, solver);
             let is_event = self.engine.stride(network, solver, end)?;
             self.note_peaks(network, solver);
             self.strides += 1;
-            let now = self.engine.board.now;
+            let now = self.engine.discrete.now;
             if self.strides.is_multiple_of(STRIDES_PER_RATING_CHECK)
                 || now == end
                 || self.engine.overloads.is_in_doubt
@@ -200,11 +201,13 @@ impl Run {
             }
             if is_event {
                 let at_corner = self.engine.handle_event(network, solver)?;
-                let Engine { board, meters, overloads, .. } = &mut self.engine;
+                let Engine { discrete, meters, overloads, .. } = &mut self.engine;
                 let may_skip = (at_corner || !is_paced) && !overloads.is_in_doubt;
                 match &mut self.periodic {
-                    Some(periodic) if !may_skip => periodic.watch(board, solver),
-                    Some(periodic) => periodic.after_event(network, board, solver, meters, end)?,
+                    Some(periodic) if !may_skip => periodic.watch(discrete, solver),
+                    Some(periodic) => {
+                        periodic.after_event(network, discrete, solver, meters, end)?
+                    }
                     None => {}
                 }
             }
@@ -220,7 +223,7 @@ impl Run {
     }
 
     fn check_work(&mut self, network: &Network) -> Result<()> {
-        let now = self.engine.board.now;
+        let now = self.engine.discrete.now;
         if network.tick.seconds(now - self.window.0) >= 1.0 {
             self.window = (now, self.strides);
         }
@@ -228,8 +231,8 @@ impl Run {
             return Ok(());
         }
         let limit = limits::STEPS_PER_SECOND;
-        let error = Error::limit(format!("one simulated second may take {limit} steps"));
-        Err(match self.engine.board.last_switched {
+        let error = Diagnostic::limit(format!("one simulated second may take {limit} steps"));
+        Err(match self.engine.discrete.last_switched {
             Some(owner) => error.hint(format!("{} switched last", network.owners[owner].name)),
             None => error,
         })

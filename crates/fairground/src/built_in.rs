@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use fairground_lang::nearest;
+use fairground_base::Diagnostic;
+use fairground_base::words::nearest;
 use include_dir::{Dir, include_dir};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::files;
 
-static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/built-in");
+static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../api/built-in");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -77,7 +78,7 @@ impl Location {
                 Ok(Location::Disk(path.parent().unwrap_or(Path::new("")).join(relative)))
             }
             Location::BuiltIn { .. } => Location::built_in(relative)
-                .ok_or_else(|| Failure::bad_input(format!("there is no built-in file {relative}"))),
+                .ok_or_else(|| Diagnostic::error(format!("there is no built-in file {relative}"))),
         }
     }
 
@@ -118,9 +119,9 @@ pub fn description(rules: &str) -> &str {
     rules.lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim()
 }
 
-fn not_found(name: &str, kinds: &[Kind]) -> Failure {
+fn not_found(name: &str, kinds: &[Kind]) -> Diagnostic {
     let nouns = kinds.iter().map(|kind| kind.noun()).collect::<Vec<_>>().join(" or ");
-    let failure = Failure::bad_input(if Path::new(name).is_dir() {
+    let failure = Diagnostic::error(if Path::new(name).is_dir() {
         format!("{name} is a folder, not a file or a built-in {nouns}")
     } else {
         format!("there is no file or built-in {nouns} named `{name}`")

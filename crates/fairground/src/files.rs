@@ -9,7 +9,10 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use crate::failure::{Failure, Outcome, Status};
+use fairground_api::{Files, Found};
+use fairground_base::Diagnostic;
+
+use crate::failure::Outcome;
 
 /// What all the names of one file have in common.
 #[cfg(unix)]
@@ -45,7 +48,26 @@ fn enter(path: &Path, role: fn(&mut Uses) -> &mut Option<PathBuf>) -> Outcome<()
     let victim = if input == output { "a file".into() } else { format!("{},", input.display()) };
     let message =
         format!("writing {} would replace {victim} which this command reads", output.display());
-    Err(Failure::bad_input(message).hint("give the output another name"))
+    Err(Diagnostic::error(message).hint("give the output another name"))
+}
+
+pub struct Disk;
+
+impl Files for Disk {
+    fn open(&self, path: &Path) -> Outcome<Box<dyn Read + '_>> {
+        Ok(Box::new(open(path)?))
+    }
+
+    fn find(&self, path: &Path) -> Option<Found> {
+        let found = path.metadata().ok()?;
+        // A pipe has no path of its own.
+        let identity = path.canonicalize().unwrap_or_else(|_| path.into());
+        Some(Found { is_folder: found.is_dir(), is_stored: found.is_file(), identity })
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+    }
 }
 
 /// Opens an input of the command.
@@ -59,21 +81,14 @@ pub fn reserve(path: &Path) -> Outcome<()> {
     enter(path, |uses| &mut uses.output)
 }
 
-/// Reads a file of at most `limit` bytes.
+/// TEMPORARY: jobs read through their host.
 pub fn read_bytes(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
-    let mut bytes = Vec::new();
-    open(path)?.take(limit + 1).read_to_end(&mut bytes).map_err(|e| unreadable(path, &e))?;
-    if bytes.len() as u64 > limit {
-        let message = format!("{} is past the size limit of {limit} bytes", path.display());
-        return Err(Failure::new(Status::Limit, message));
-    }
-    Ok(bytes)
+    crate::host::PLAIN.read_bytes(path, limit)
 }
 
-/// Reads UTF-8, or the encoding that a byte-order mark names. Bytes that are not valid become
-/// U+FFFD: harmless in a comment, and an error with a place anywhere else.
+/// TEMPORARY: jobs read through their host.
 pub fn read_text(path: &Path, limit: u64) -> Outcome<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path, limit)?).0.into_owned())
+    Ok(crate::host::PLAIN.read_text(path, limit)?.text)
 }
 
 /// Reserves an output, and checks its name. Insisting on the ending keeps a slip such as
@@ -82,7 +97,7 @@ pub fn check_ending(path: &Path, ending: &str) -> Outcome<()> {
     if path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending)) {
         return reserve(path);
     }
-    Err(Failure::bad_input(format!("{} does not end in .{ending}", path.display()))
+    Err(Diagnostic::error(format!("{} does not end in .{ending}", path.display()))
         .hint(format!("write {}", path.with_extension(ending).display())))
 }
 
@@ -140,10 +155,10 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Failure {
-    Failure::bad_input(format!("cannot read {}: {error}", path.display()))
+fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read {}: {error}", path.display()))
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::bad_input(format!("cannot write {}: {error}", path.display()))
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
 }

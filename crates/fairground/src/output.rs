@@ -1,22 +1,32 @@
 //! Standard output carries the answer, and standard error everything else.
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write, stdout};
 
-use crate::failure::{Failure, Outcome};
+use fairground_base::Diagnostic;
+use serde::Serialize;
 
-/// Prints the answer. A reader that has gone away, such as `head`, is not an error.
+use crate::failure::Outcome;
+
+/// Prints the answer.
 pub fn print(text: &str) -> Outcome<()> {
-    let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    let mut stdout = stdout().lock();
+    heard(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+pub fn print_json(result: &impl Serialize) -> Outcome<()> {
+    let mut stdout = BufWriter::with_capacity(1 << 16, stdout().lock());
+    let written = serde_json::to_writer(&mut stdout, result).map_err(io::Error::from);
+    heard(written.and_then(|()| stdout.write_all(b"\n")).and_then(|()| stdout.flush()))
+}
+
+/// A reader that has gone away, such as `head`, is not an error.
+fn heard(written: io::Result<()>) -> Outcome<()> {
+    match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::bad_input(format!("cannot write the output: {error}")))
+            Err(Diagnostic::error(format!("cannot write the output: {error}")))
         }
         _ => Ok(()),
     }
-}
-
-pub fn print_json(value: &serde_json::Value) -> Outcome<()> {
-    print(&format!("{value}\n"))
 }
 
 /// Prints a line on standard error.

@@ -2,23 +2,23 @@
 //!
 //! The stages run in order: `syntax` parses, `check` resolves names and infers types, `pools` finds
 //! how much of each roll is ever looked at, and `lower` makes the control-flow graph. A
-//! [`Machine`] runs a program from one event to the next, and leaves the outcomes to its caller.
+//! [`Execution`] runs a program from one event to the next, and leaves the outcomes to its caller.
 //!
 //! ```
-//! use fairground_lang::{Ledger, Machine, Pause, Source, compile};
+//! use fairground_lang::{Execution, Ledger, Pause, Source, compile};
 //!
 //! let program = compile(&Source::new("pool.fair", "let best = max(roll(3, 6))\nreport best"))?;
-//! let mut machine = Machine::new(&program);
-//! assert_eq!(machine.next_event(&mut Ledger::default())?, Pause::Chance);
-//! assert_eq!(machine.every_outcome(100)?.listed.len(), 56);
-//! assert_eq!(machine.outcomes(100)?.listed.len(), 6);
+//! let mut execution = Execution::new(&program);
+//! assert_eq!(execution.next_event(&mut Ledger::default())?, Pause::Chance);
+//! assert_eq!(execution.every_outcome(100)?.listed.len(), 56);
+//! assert_eq!(execution.outcomes(100)?.listed.len(), 6);
 //! # Ok::<(), fairground_lang::Diagnostic>(())
 //! ```
 //!
 //! # Invariants
 //!
-//! - Two machines that pack to the same bytes have the same future.
-//! - [`Machine::outcomes`] gives the odds that [`Machine::every_outcome`] gives, and comes to the same
+//! - Two executions that pack to the same bytes have the same future.
+//! - [`Execution::outcomes`] gives the odds that [`Execution::every_outcome`] gives, and comes to the same
 //!   states at every `choose`. Where events are hidden, it merges nothing.
 //! - A strategy is compiled into calls and chance, so no engine needs to know of it.
 //! - Nothing reads, writes, prints or makes a random number.
@@ -27,7 +27,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `source`, `diagnostic`, [`limits`] | texts, places in them, and errors |
+//! | `source`, [`limits`] | the texts of one compilation, and how large they may be |
 //! | `value`, `number` | values and exact arithmetic |
 //! | `syntax` | tokens, the grammar, and hints for common slips |
 //! | `check` | names, types, effects, claims, strategies and remarks |
@@ -37,7 +37,6 @@
 //! | `outcomes` | the outcomes of a chance event, with their weights |
 
 mod check;
-mod diagnostic;
 pub mod limits;
 mod lower;
 mod number;
@@ -49,37 +48,47 @@ mod source;
 mod syntax;
 mod value;
 
-pub use diagnostic::{Diagnostic, Remark, Span, nearest};
+use fairground_base::Result;
+
+pub use fairground_base::Diagnostic;
 pub use outcomes::Outcomes;
 pub use program::Program;
-pub use run::{Event, Halt, Ledger, Machine, Pause, Peek, Snapshot, Variable, apply};
-pub use source::{Place, Source};
+pub use run::{Event, Execution, Halt, Ledger, Pause, Peek, Snapshot, Variable, apply};
+pub use source::Source;
 pub use value::{Type, Value};
 
 /// The stages recurse on the syntax tree; this holds the deepest one that the limits allow.
 const STACK_BYTES: usize = 256 << 20;
 
 /// Parses, checks and lowers rules, and works out their parameters.
-pub fn compile(source: &Source) -> Result<Program, Diagnostic> {
+pub fn compile(source: &Source) -> Result<Program> {
     build(source, false)
 }
 
 /// Looks for strategies that depend on what their players have not seen. Each search gives up
 /// after about `most_moves` outcomes and options.
-pub fn peeks(program: &Program, most_moves: usize) -> Result<Vec<Peek>, Diagnostic> {
+pub fn peeks(program: &Program, most_moves: usize) -> Result<Vec<Peek>> {
     if program.may_peek == 0 {
         return Ok(Vec::new());
     }
     Ok(run::peeks(&build(&program.source, true)?, most_moves))
 }
 
-fn build(source: &Source, is_watched: bool) -> Result<Program, Diagnostic> {
+fn build(source: &Source, is_watched: bool) -> Result<Program> {
     let stages = || {
         let file = syntax::parse(source)?;
         let checked = check::check(&file)?;
         let needs = pools::analyse(&checked);
         lower::lower(&checked, &needs, source, is_watched)
     };
+    on_deep_stack(stages)
+}
+
+/// Without threads, the host must give its own stack that much room.
+fn on_deep_stack<T: Send>(stages: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if !cfg!(feature = "threads") {
+        return stages();
+    }
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new()
             .stack_size(STACK_BYTES)

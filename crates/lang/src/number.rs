@@ -1,12 +1,11 @@
 //! Exact arithmetic on values: machine integers where they suffice, fractions otherwise.
 
-use dashu::base::{BitTest, UnsignedAbs};
-use dashu::integer::IBig;
+use dashu::base::BitTest;
 use dashu::rational::RBig;
+use fairground_base::{Diagnostic, Result, number};
 
-use crate::diagnostic::Result;
 use crate::program::Op;
-use crate::{Diagnostic, Value, limits};
+use crate::{Value, limits};
 
 impl Value {
     pub fn plus(&self, other: &Value) -> Value {
@@ -106,16 +105,9 @@ fn power(base: &Value, exponent: &Value) -> Result<Value> {
 
 /// Reads digits with an optional point and exponent, such as `1_000`, `0.25` or `1e-9`.
 pub(crate) fn parse(text: &str) -> Result<Value> {
-    let text = text.replace('_', "").to_ascii_lowercase();
-    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-    let (whole, decimals) = digits.split_once('.').unwrap_or((digits, ""));
-    let exponent = exponent.parse::<i32>().map_err(|_| too_long())?;
-    if digits.len() > limits::NUMBER_BITS / 3 {
-        return Err(too_long());
-    }
-    let mantissa: IBig = format!("{whole}{decimals}").parse().map_err(|_| too_long())?;
-    let scale = power(&Value::Int(10), &Value::Int(i64::from(exponent) - decimals.len() as i64))?;
-    within_size(Value::from(RBig::from(mantissa.unsigned_abs())).times(&scale))
+    // Each digit takes more than three bits.
+    let largest_exponent = limits::NUMBER_BITS as u32 / 3;
+    within_size(number::read(text, largest_exponent).map_err(|_| too_long())?.value.into())
 }
 
 fn division_by_zero() -> Diagnostic {

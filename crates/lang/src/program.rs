@@ -3,7 +3,9 @@
 //! All functions share one vector of instructions, and each has its own slots. A slot keeps one
 //! type. `stop` inside a function is an ordinary return with a flag, so calls always nest.
 
-use crate::{Remark, Source, Span, Type, Value};
+use fairground_base::Span;
+
+use crate::{Source, Type, Value};
 
 /// An index into [`Program::code`].
 pub type Pc = u32;
@@ -38,7 +40,7 @@ pub struct Program {
     /// The author's reports, then the players' winnings.
     pub reports: Vec<Report>,
     pub claims: Vec<Claim>,
-    /// For each [`Source::query`], a function of its variables for [`Machine::evaluate`](crate::Machine::evaluate).
+    /// For each [`Source::query`], a function of its variables for [`Execution::evaluate`](crate::Execution::evaluate).
     pub queries: Vec<FunctionId>,
     /// The first `choose` that no strategy makes, if there is one.
     pub choice: Option<Span>,
@@ -419,4 +421,11 @@ impl Instr {
         };
         next.into_iter().chain(target)
     }
+}
+
+/// One sentence on rules that are sound, but may not mean what their author thinks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub span: Span,
+    pub text: String,
 }

@@ -1,8 +1,10 @@
 //! A rules file, together with the snippets that the command line adds to it.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use crate::{Span, Type};
+use fairground_base::{Diagnostic, Mention, Place, Span, Text, Wording};
+
+use crate::Type;
 
 /// The texts of one compilation. Spans count through them as if they were joined.
 #[derive(Clone, Debug)]
@@ -14,8 +16,7 @@ pub struct Source {
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub role: Role,
-    pub name: String,
-    pub text: String,
+    pub text: Arc<Text>,
     pub offset: usize,
 }
 
@@ -30,31 +31,24 @@ pub(crate) enum Role {
     Claim,
 }
 
-/// Where a span lies.
-pub struct Place<'a> {
-    pub name: &'a str,
-    pub text: &'a str,
-    pub range: Range<usize>,
-}
-
 impl Source {
     /// `name` stands for the file in messages.
-    pub fn new(name: &str, text: &str) -> Self {
+    pub fn new(name: impl Into<Wording>, text: &str) -> Self {
         Source { parts: vec![], max_steps: crate::limits::STEPS }.with(Role::Rules, name, text)
     }
 
     /// Replaces a parameter. The setting reads `name=expression`.
     pub fn set(self, setting: &str) -> Self {
-        self.with(Role::Setting, "--set", setting)
+        self.with(Role::Setting, Mention::Setting("set"), setting)
     }
 
     /// Adds a claim after those of the file, written as it would be after `expect`.
-    pub fn claim(self, name: &str, claim: &str) -> Self {
+    pub fn claim(self, name: impl Into<Wording>, claim: &str) -> Self {
         self.with(Role::Claim, name, claim)
     }
 
     /// Adds a file that holds only functions. They see what the functions of the rules see.
-    pub fn library(self, name: &str, text: &str) -> Self {
+    pub fn library(self, name: impl Into<Wording>, text: &str) -> Self {
         self.with(Role::Library, name, text)
     }
 
@@ -64,7 +58,7 @@ impl Source {
     /// The function is called at each `choose` where its parameters name variables, or `options` or
     /// `me`, and its result has the options' type. It is an error if there is no such `choose`.
     pub fn strategy(self, spec: &str) -> Self {
-        self.with(Role::Strategy, "--strategy", spec)
+        self.with(Role::Strategy, Mention::Setting("strategy"), spec)
     }
 
     /// Leaves a player's choices open, whatever strategies are given.
@@ -74,7 +68,12 @@ impl Source {
 
     /// Adds an expression without chance to [`Program::queries`](crate::Program::queries). It sees
     /// these variables, and what a function of the rules sees.
-    pub fn query(self, name: &str, text: &str, variables: Vec<(String, Type)>) -> Self {
+    pub fn query(
+        self,
+        name: impl Into<Wording>,
+        text: &str,
+        variables: Vec<(String, Type)>,
+    ) -> Self {
         self.with(Role::Query(variables), name, text)
     }
 
@@ -83,38 +82,57 @@ impl Source {
         Source { max_steps, ..self }
     }
 
-    fn with(mut self, role: Role, name: &str, text: &str) -> Self {
+    fn with(mut self, role: Role, name: impl Into<Wording>, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let offset = self.parts.last().map_or(0, |last| last.offset + last.text.len() + 1);
-        self.parts.push(Part { role, name: name.to_owned(), text, offset });
+        let offset = self.parts.last().map_or(0, |last| last.offset + last.text.text.len() + 1);
+        self.parts.push(Part { role, text: Arc::new(Text::new(name, text)), offset });
         self
     }
 
     pub fn name(&self) -> &str {
-        &self.parts[0].name
+        &self.parts[0].text.name
     }
 
     pub fn text(&self) -> &str {
-        &self.parts[0].text
+        &self.parts[0].text.text
     }
 
-    pub fn locate(&self, span: Span) -> Place<'_> {
+    pub fn locate(&self, span: Span) -> Place {
         let index = self.parts.partition_point(|part| part.offset <= span.start as usize);
         let part = &self.parts[index - 1];
-        let within = |position: u32| (position as usize - part.offset).min(part.text.len());
-        Place { name: &part.name, text: &part.text, range: within(span.start)..within(span.end) }
+        let within = |position: u32| (position as usize - part.offset).min(part.text.text.len());
+        Place { source: part.text.clone(), span: within(span.start)..within(span.end) }
+    }
+
+    /// Gives a fault in these texts the one that it lies in.
+    pub fn placed(&self, mut error: Diagnostic) -> Diagnostic {
+        if error.source.is_some() {
+            return error;
+        }
+        let place = error.span.take().map(|span| self.locate(span));
+        if let Some((span, label)) = error.related.take() {
+            let other = self.locate(span);
+            error = match &place {
+                Some(place) if Arc::ptr_eq(&place.source, &other.source) => {
+                    error.related(other.span.into(), label)
+                }
+                _ => error.note(
+                    other.source.name.clone().then(format!(", line {}: {label}", other.line())),
+                ),
+            };
+        }
+        place.into_iter().fold(error, Diagnostic::at)
     }
 
     /// Counted from 1.
     pub fn line(&self, span: Span) -> usize {
-        let place = self.locate(span);
-        1 + place.text.as_bytes()[..place.range.start].iter().filter(|&&byte| byte == b'\n').count()
+        self.locate(span).line()
     }
 
     /// The text of a span, on one line.
     pub fn quote(&self, span: Span) -> String {
         let place = self.locate(span);
-        let code = place.text[place.range].lines().filter_map(|line| line.split('#').next());
+        let code = place.text().lines().filter_map(|line| line.split('#').next());
         code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
     }
 }

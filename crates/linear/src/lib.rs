@@ -4,9 +4,7 @@
 mod fractions;
 mod lifting;
 mod lu;
-mod work;
 
 pub use fractions::{Fractions, quotient};
 pub use lifting::{System, Unknown};
 pub use lu::{Column, Field, Lines, Lu};
-pub use work::{Cancelled, Progress, Stop, Work};

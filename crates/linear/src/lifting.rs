@@ -5,10 +5,10 @@ use std::borrow::Borrow;
 
 use dashu::base::{BitTest, UnsignedAbs};
 use dashu::integer::{IBig, UBig};
+use fairground_base::{Stop, Work};
 
 use crate::fractions::Fractions;
 use crate::lu::{Column, Field, Lu};
-use crate::work::{Stop, Work};
 
 const STAGE: &str = "finding exact fractions";
 

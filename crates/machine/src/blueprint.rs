@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use fairground_base::{Diagnostic, Result, Text};
+
 use crate::file::Papers;
 use crate::winnings::Winnings;
 use crate::works::{Design, Link};
-use crate::{Error, Loader, Panel, Person, Reading, Result, Source, Step};
+use crate::{Loader, Panel, Person, Reading, Step};
 
 type IsWanted = Arc<dyn Fn() -> bool + Send + Sync>;
 
@@ -59,7 +61,7 @@ pub struct Part {
 impl Blueprint {
     /// Reads a machine file. Each setting reads `name=value`, and replaces a parameter, or one of
     /// the person's habits, as in `person.gap=1s`.
-    pub fn load(source: Source, settings: &[String], loader: &mut Loader) -> Result<Blueprint> {
+    pub fn load(source: Text, settings: &[String], loader: &mut Loader) -> Result<Blueprint> {
         Ok(Blueprint(Arc::new(crate::file::read(source, settings, loader)?), Arc::new(|| true)))
     }
 
@@ -81,7 +83,7 @@ impl Blueprint {
 
     /// The error of [`Blueprint::run_while`].
     pub fn go_on(&self) -> Result<()> {
-        if self.1() { Ok(()) } else { Err(Error::new("the machine was stopped")) }
+        if self.1() { Ok(()) } else { Err(Diagnostic::error("the machine was stopped")) }
     }
 
     pub fn title(&self) -> &str {

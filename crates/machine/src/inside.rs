@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use fairground_avr::{Level, Pin};
+use fairground_base::Result;
 use fairground_circuit::Indicator;
 
-use crate::error::miswired;
 use crate::works::{Design, Works};
-use crate::{Blueprint, Machine, ProbeKind, Result};
+use crate::{Blueprint, Machine, ProbeKind};
 
 /// A point inside a machine that can be measured.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ enum Tap {
 impl Design {
     pub fn probe(&self, name: &str) -> Result<Probe> {
         let Design::Circuit(circuit) = self else {
-            let pin: Pin = name.parse().map_err(miswired)?;
+            let pin: Pin = name.parse()?;
             let (name, part) = (pin.to_string(), "pin".to_owned());
             return Ok(Probe { name, part, kind: ProbeKind::State, tap: Tap::Pin(pin) });
         };

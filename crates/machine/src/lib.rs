@@ -5,7 +5,8 @@
 //! front of a machine, plays rounds, and records each move in a [`Script`].
 //!
 //! ```
-//! use fairground_machine::{Blueprint, File, Session, Source, Value};
+//! use fairground_base::Text;
+//! use fairground_machine::{Blueprint, File, Session, Readout};
 //!
 //! let text = r#"
 //!     netlist = "torch.cir"
@@ -15,12 +16,12 @@
 //!     outcome.glow = { lit = { on = "bulb", off = "" } }
 //! "#;
 //! let netlist = "Torch\nV1 bat 0 9\nXS1 bat a BUTTON\nR1 a b 470\nXLED b 0 LED\n";
-//! let source = Source { name: "torch.toml".into(), text: text.into() };
+//! let source = Text::new("torch.toml", text);
 //! let mut loader = |_: &str, path: &str| Ok(File { name: path.into(), bytes: netlist.into() });
 //! let blueprint = Blueprint::load(source, &[], &mut loader)?;
 //! let round = Session::new(&blueprint, 1)?.play_round()?;
-//! assert_eq!(round.values[0], [Value::Name("on".into())]);
-//! # Ok::<(), fairground_machine::Error>(())
+//! assert_eq!(round.values[0], [Readout::Name("on".into())]);
+//! # Ok::<(), fairground_base::Diagnostic>(())
 //! ```
 //!
 //! # Code map
@@ -63,9 +64,8 @@ mod winnings;
 mod works;
 
 pub use blueprint::{Blueprint, Parameter, Part};
-pub use error::{Error, Result, crashed};
 pub use fairground_avr::Screen;
-pub use fairground_circuit::{IndicatorKind as ProbeKind, Place, Source};
+pub use fairground_circuit::IndicatorKind as ProbeKind;
 pub use file::{File, Loader};
 pub use inside::Probe;
 pub use machine::Machine;
@@ -73,7 +73,7 @@ pub use panel::{Colour, Item, Kind, Panel, Sight};
 pub use pattern::Pattern;
 pub use person::Person;
 pub use pot::{Cue, Pot};
-pub use reading::{Reading, Value};
+pub use reading::{Reading, Readout};
 pub use script::{Action, Script};
 pub use session::{Round, Session};
 pub use step::{Choice, Condition, Step, Time};

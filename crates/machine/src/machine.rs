@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use fairground_avr::Board;
+use fairground_base::Result;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use crate::pot::ANSWER_TIME;
 use crate::winnings::Winnings;
 use crate::works::{NOTICED, Works};
-use crate::{Action, Blueprint, Cue, Kind, Pot, Result, Screen, Sight};
+use crate::{Action, Blueprint, Cue, Kind, Pot, Screen, Sight};
 
 /// How long a power switch is left off, so that the capacitors empty.
 const OFF_TIME: Duration = Duration::from_secs(10);

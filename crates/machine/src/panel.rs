@@ -1,6 +1,8 @@
 //! What is on the front of a machine.
 
-use crate::error::{Error, Result, unknown};
+use fairground_base::{Diagnostic, Result};
+
+use crate::error::unknown;
 
 /// The controls and indicators. Everywhere else, an item is named by its index in `items`.
 #[derive(Clone, Debug, Default)]
@@ -138,7 +140,7 @@ impl Panel {
     ) -> Result<usize> {
         match *self.members(what, name, fits)? {
             [item] => Ok(item),
-            ref group => Err(Error::new(format!("`{name}` is a group"))
+            ref group => Err(Diagnostic::error(format!("`{name}` is a group"))
                 .hint(format!("name one of it, such as `{}`", self.items[group[0]].name))),
         }
     }
@@ -157,7 +159,9 @@ impl Panel {
         let members: Vec<usize> = (0..self.items.len()).filter(is_named).collect();
         match members.first().map(|&first| self.items[first].kind) {
             Some(kind) if fits(kind) => Ok(members),
-            Some(kind) => Err(Error::new(format!("`{name}` is a {}, not a {what}", kind.name()))),
+            Some(kind) => {
+                Err(Diagnostic::error(format!("`{name}` is a {}, not a {what}", kind.name())))
+            }
             None => {
                 let known = self.items.iter().filter(|item| fits(item.kind));
                 Err(unknown(what, name, known.map(|item| item.name.as_str())))

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::Value;
-use crate::error::{Error, Result};
+use fairground_base::{Diagnostic, Result};
+
+use crate::Readout;
 
 /// Text to look for anywhere in a line. In it `*` stands for anything, and `{}` for the value.
 /// Letter case does not matter, nor does the amount of space between words.
@@ -42,7 +43,7 @@ impl Pattern {
             [all] => (pieces(all), None),
             [before, after] => (pieces(before), Some(pieces(after))),
             _ => {
-                return Err(Error::new("a pattern has one `{}`, where the value stands")
+                return Err(Diagnostic::error("a pattern has one `{}`, where the value stands")
                     .hint("write `*` for the parts that do not matter"));
             }
         };
@@ -61,14 +62,14 @@ impl Pattern {
     }
 
     /// The value in the line: one of `words` or, with none, a whole number.
-    pub(crate) fn find(&self, line: &str, words: &[String]) -> Option<Value> {
+    pub(crate) fn find(&self, line: &str, words: &[String]) -> Option<Readout> {
         let (mut all, skipped) =
             (self.find_all(line, words).into_iter(), usize::from(self.place.unsigned_abs()) - 1);
         if self.place > 0 { all.nth(skipped) } else { all.nth_back(skipped) }
     }
 
     /// Every value that fits, in order.
-    pub(crate) fn find_all(&self, line: &str, words: &[String]) -> Vec<Value> {
+    pub(crate) fn find_all(&self, line: &str, words: &[String]) -> Vec<Readout> {
         let line = plain(line);
         let (Some([before @ .., touching_before]), Some([touching_after, after @ ..])) =
             (Some(&self.before[..]), self.after.as_deref())
@@ -91,7 +92,7 @@ impl Pattern {
 }
 
 /// The whole numbers of a line. Neither half of `1.5` is one, and the dash of `1-6` is no sign.
-fn numbers(line: &str) -> Vec<(Range<usize>, Value)> {
+fn numbers(line: &str) -> Vec<(Range<usize>, Readout)> {
     let (mut found, mut end) = (vec![], 0);
     for run in line.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
         let mut start = end;
@@ -110,12 +111,12 @@ fn numbers(line: &str) -> Vec<(Range<usize>, Value)> {
         if head.strip_suffix('-').is_some_and(|head| !head.ends_with(is_joined)) {
             start -= 1;
         }
-        found.extend(line[start..end].parse().map(|number| (start..end, Value::Number(number))));
+        found.extend(line[start..end].parse().map(|number| (start..end, Readout::Number(number))));
     }
     found
 }
 
-fn mentions(line: &str, words: &[String]) -> Vec<(Range<usize>, Value)> {
+fn mentions(line: &str, words: &[String]) -> Vec<(Range<usize>, Readout)> {
     let mut found = vec![];
     for word in words {
         let spelt = plain(&word.replace('_', " "));
@@ -124,7 +125,7 @@ fn mentions(line: &str, words: &[String]) -> Vec<(Range<usize>, Value)> {
             if !line[..start].ends_with(char::is_alphanumeric)
                 && !line[span.end..].starts_with(char::is_alphanumeric)
             {
-                found.push((span, Value::parse(word)));
+                found.push((span, Readout::parse(word)));
             }
         }
     }

@@ -1,9 +1,10 @@
 //! The words for steps, which rounds and scripts share: "hold select for 2 to 3 s".
 
-use fairground_circuit::leading_duration;
+use fairground_base::units::leading_duration;
+use fairground_base::{Diagnostic, Place, Result};
 
-use crate::error::{Error, Result, narrow, unknown};
-use crate::{Choice, Condition, Kind, Panel, Pattern, Person, Place, Reading, Step, Time, limits};
+use crate::error::{narrow, unknown};
+use crate::{Choice, Condition, Kind, Panel, Pattern, Person, Reading, Step, Time, limits};
 
 /// In a script, a press lasts this long, and is followed by this pause.
 const SCRIPT_PRESS: f64 = 0.1;
@@ -61,7 +62,7 @@ fn unquoted(text: &str) -> &str {
 /// Reads a time that starts `text`, such as `1.5 s` or `2 to 3 s`, and returns the rest with it.
 pub fn leading_time(text: &str) -> Result<(Time, &str)> {
     let wrong = || {
-        Error::new(format!("`{}` is not a time", text.trim()))
+        Diagnostic::error(format!("`{}` is not a time", text.trim()))
             .hint("write a number and a unit, such as `1.5 s`, `200 ms` or `2 min`")
     };
     let (least, least_unit, mut rest) = leading_duration(text).ok_or_else(wrong)?;
@@ -74,10 +75,10 @@ pub fn leading_time(text: &str) -> Result<(Time, &str)> {
     let unit = unit.or((most == 0.0 && rest.is_empty()).then_some(1.0)).ok_or_else(wrong)?;
     let time = Time { least: least * least_unit.unwrap_or(unit), most: most * unit };
     if time.least > time.most {
-        return Err(Error::new(format!("`{}` ends before it begins", text.trim())));
+        return Err(Diagnostic::error(format!("`{}` ends before it begins", text.trim())));
     }
     if time.most > limits::SECONDS {
-        return Err(Error::limit(format!("a time may be at most {} s", limits::SECONDS)));
+        return Err(Diagnostic::limit(format!("a time may be at most {} s", limits::SECONDS)));
     }
     Ok((time, rest))
 }
@@ -85,7 +86,7 @@ pub fn leading_time(text: &str) -> Result<(Time, &str)> {
 pub fn time(text: &str) -> Result<Time> {
     match leading_time(text)? {
         (time, "") => Ok(time),
-        (_, rest) => Err(Error::new(format!("`{rest}` is left over after the time"))
+        (_, rest) => Err(Diagnostic::error(format!("`{rest}` is left over after the time"))
             .hint("put `;` between two steps")),
     }
 }
@@ -98,7 +99,7 @@ impl Vocabulary<'_> {
 
     fn nested_steps(&self, mut text: &str, place: &Place, depth: usize) -> Result<Vec<Step>> {
         if depth > limits::NESTING {
-            return Err(Error::limit(format!("`if` may be nested {} deep", limits::NESTING)));
+            return Err(Diagnostic::limit(format!("`if` may be nested {} deep", limits::NESTING)));
         }
         let mut steps = vec![];
         while !text.trim().is_empty() {
@@ -147,7 +148,7 @@ impl Vocabulary<'_> {
             "look" if rest.is_empty() => Step::Look,
             "look" => return Err(form("look")),
             "at" => {
-                return Err(Error::new("`at` can only start a step of a script")
+                return Err(Diagnostic::error("`at` can only start a step of a script")
                     .hint("use `wait` to let time pass"));
             }
             known if VERBS.contains(&known) => return self.moves(known, rest, place),
@@ -164,12 +165,16 @@ impl Vocabulary<'_> {
             let item = self.panel.find_where("control", name, Kind::is_control);
             item.map_err(|error| error.at(narrow(place, name)))
         };
-        let set = |position| Ok::<_, Error>(Step::Set { item: control()?, position });
+        let set = |position| Ok::<_, Diagnostic>(Step::Set { item: control()?, position });
         let press = self.person.map_or(Time::exactly(SCRIPT_PRESS), |person| person.press);
         let step = match (verb, word.to_lowercase().as_str(), argument) {
             ("type", ..) if self.has_serial => Step::Type(unquoted(rest).to_owned()),
-            ("type", ..) => return Err(Error::new("a circuit has no serial port to type on")),
-            _ if name.is_empty() => return Err(Error::new(format!("`{verb}` needs a control"))),
+            ("type", ..) => {
+                return Err(Diagnostic::error("a circuit has no serial port to type on"));
+            }
+            _ if name.is_empty() => {
+                return Err(Diagnostic::error(format!("`{verb}` needs a control")));
+            }
             ("press", "", _) => Step::Hold { item: control()?, time: press },
             ("hold" | "press", "for", _) => Step::Hold { item: control()?, time: time(argument)? },
             ("hold" | "insert", "", _) | ("switch" | "turn", "on", "") => set(1.0)?,
@@ -179,8 +184,10 @@ impl Vocabulary<'_> {
                 match argument.parse() {
                     Ok(position @ (0.0 | 1.0)) => set(position)?,
                     Ok(position @ 0.0..=1.0) if is_knob => set(position)?,
-                    _ if is_knob => return Err(Error::new("a knob's position is from 0 to 1")),
-                    _ => return Err(Error::new(format!("`{name}` can be set to 0 or 1"))),
+                    _ if is_knob => {
+                        return Err(Diagnostic::error("a knob's position is from 0 to 1"));
+                    }
+                    _ => return Err(Diagnostic::error(format!("`{name}` can be set to 0 or 1"))),
                 }
             }
             ("hold", ..) => return Err(form("hold CONTROL for 1 s")),
@@ -205,7 +212,7 @@ impl Vocabulary<'_> {
         let named = look_up("choice", list, &known, place)?;
         let choices: Vec<Choice> = named.into_iter().map(|at| self.choices[at].clone()).collect();
         if choices.iter().all(|choice| choice.weight == 0.0) {
-            return Err(Error::new("every one of these choices has a weight of 0"));
+            return Err(Diagnostic::error("every one of these choices has a weight of 0"));
         }
         Ok(choices)
     }
@@ -236,7 +243,7 @@ impl Vocabulary<'_> {
                 Condition::Printed(Pattern::new(unquoted(pattern))?)
             }
             ("display" | "serial", "shows") => {
-                return Err(Error::new(format!("this machine has no {name}")));
+                return Err(Diagnostic::error(format!("this machine has no {name}")));
             }
             (_, "") => match self.readings(name, place).as_deref() {
                 Ok(&[reading]) => Condition::Has(reading),
@@ -247,18 +254,19 @@ impl Vocabulary<'_> {
                 ),
             },
             _ => {
-                return Err(Error::new(format!("`{}` is not a condition", text.trim())).hint(
-                    "write a lamp, a beeper or an outcome, `display shows 'TEXT'` or \
+                return Err(Diagnostic::error(format!("`{}` is not a condition", text.trim()))
+                    .hint(
+                        "write a lamp, a beeper or an outcome, `display shows 'TEXT'` or \
                      `serial shows 'TEXT'`",
-                ));
+                    ));
             }
         };
         Ok(if is_denied { Condition::Not(Box::new(test)) } else { test })
     }
 }
 
-fn form(right: &str) -> Error {
-    Error::new("this step is not complete, or has words left over")
+fn form(right: &str) -> Diagnostic {
+    Diagnostic::error("this step is not complete, or has words left over")
         .hint(format!("write `{right}`, and put `;` between two steps"))
 }
 
@@ -267,7 +275,7 @@ fn look_up(what: &str, list: &str, known: &[&str], place: &Place) -> Result<Vec<
     let words = list.split(|letter: char| letter == ',' || letter.is_whitespace());
     let names: Vec<&str> = words.filter(|word| !["", "and", "or"].contains(word)).collect();
     if names.is_empty() {
-        return Err(Error::new(format!("this step needs the name of a {what}")));
+        return Err(Diagnostic::error(format!("this step needs the name of a {what}")));
     }
     let find = |name: &str| {
         let found = known.iter().position(|known| known.eq_ignore_ascii_case(name));

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::error::listing;
 use crate::{Machine, Pattern, Person, Probe, Sight};
 
 /// A result of a round, or a draw that the machine makes on the way to one.
@@ -18,7 +17,7 @@ pub struct Reading {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Value {
+pub enum Readout {
     Number(i64),
     Name(String),
 }
@@ -31,7 +30,7 @@ pub(crate) enum Origin {
     /// Of `lamps`, exactly those of one pattern are lit.
     Lit {
         lamps: Vec<usize>,
-        patterns: Vec<(Value, Vec<usize>)>,
+        patterns: Vec<(Readout, Vec<usize>)>,
     },
     /// How many of these are lit, or filled.
     Count(Vec<usize>),
@@ -43,17 +42,17 @@ pub(crate) enum Origin {
     Inside(Probe, Vec<String>),
 }
 
-impl Value {
-    pub(crate) fn parse(text: &str) -> Value {
-        text.parse().map_or_else(|_| Value::Name(text.to_owned()), Value::Number)
+impl Readout {
+    pub(crate) fn parse(text: &str) -> Readout {
+        text.parse().map_or_else(|_| Readout::Name(text.to_owned()), Readout::Number)
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for Readout {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Value::Number(number) => number.fmt(f),
-            Value::Name(name) => name.fmt(f),
+            Readout::Number(number) => number.fmt(f),
+            Readout::Name(name) => name.fmt(f),
         }
     }
 }
@@ -71,7 +70,7 @@ impl Reading {
     }
 
     /// All the values on a printed line, of which the person reads one.
-    pub fn values_on(&self, line: &str) -> Vec<Value> {
+    pub fn values_on(&self, line: &str) -> Vec<Readout> {
         match &self.from {
             Origin::Serial(pattern, words) => pattern.find_all(line, words),
             _ => vec![],
@@ -91,7 +90,7 @@ impl Reading {
                 words.first().map(String::as_str)
             }
             Origin::Lit { patterns, .. } => match patterns.first() {
-                Some((Value::Name(word), _)) => Some(word),
+                Some((Readout::Name(word), _)) => Some(word),
                 _ => None,
             },
             _ => None,
@@ -113,13 +112,13 @@ impl Reading {
 
     /// What the machine shows now, or else what was seen in its place. For a gain it is the whole
     /// number shown.
-    pub(crate) fn take(&self, machine: &Machine) -> Result<Value, String> {
+    pub(crate) fn take(&self, machine: &Machine) -> Result<Readout, String> {
         let lit = |all: &[usize]| -> Vec<usize> {
             all.iter().copied().filter(|&item| machine.is_on(item)).collect()
         };
         let names = |all: &[usize]| {
             let items = &machine.blueprint().panel().items;
-            listing(&all.iter().map(|&item| items[item].name.as_str()).collect::<Vec<_>>())
+            all.iter().map(|&item| items[item].name.as_str()).collect::<Vec<_>>().join(", ")
         };
         match &self.from {
             Origin::Serial(pattern, _) => Err(format!("no line fits `{}`", pattern.written)),
@@ -136,16 +135,16 @@ impl Reading {
                     None => Err(format!("no value has just these on: {}", names(&lit))),
                 }
             }
-            Origin::Count(items) => Ok(Value::Number(lit(items).len() as i64)),
+            Origin::Count(items) => Ok(Readout::Number(lit(items).len() as i64)),
             Origin::Shown(items) | Origin::Gain(items) => {
-                let number = machine.number(items).map(Value::Number);
+                let number = machine.number(items).map(Readout::Number);
                 number.ok_or_else(|| format!("no number can be read on {}", names(items)))
             }
             Origin::Inside(probe, words) => {
                 let number = machine.measure(probe).round() as i64;
                 match usize::try_from(number).ok().and_then(|index| words.get(index)) {
-                    Some(word) => Ok(Value::parse(word)),
-                    None if words.is_empty() => Ok(Value::Number(number)),
+                    Some(word) => Ok(Readout::parse(word)),
+                    None if words.is_empty() => Ok(Readout::Number(number)),
                     None => Err(format!("{} reads {number}, which has no name", probe.name)),
                 }
             }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::error::{Error, Result, whole};
+use fairground_base::{Diagnostic, Place, Result, Text};
+
 use crate::phrase::{Vocabulary, first_word, leading_time, split_outside_quotes};
-use crate::{Blueprint, Kind, Panel, Place, Source, Step, Time, limits};
+use crate::{Blueprint, Kind, Panel, Step, Time, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -37,7 +38,7 @@ pub(crate) fn duration(seconds: f64) -> Duration {
 impl Script {
     /// Reads steps such as `at 1 s hold select for 2.5 s`, one to a line or with `;` between them.
     /// A step without `at` begins when the one before it ends.
-    pub fn parse(source: Source, blueprint: &Blueprint) -> Result<Script> {
+    pub fn parse(source: Text, blueprint: &Blueprint) -> Result<Script> {
         let vocabulary = Vocabulary {
             panel: blueprint.panel(),
             readings: blueprint.readings(),
@@ -45,7 +46,7 @@ impl Script {
             has_serial: !blueprint.is_circuit(),
             person: None,
         };
-        let source = whole(source).source;
+        let source = source.whole().source;
         let mut timeline = Timeline::default();
         for line in source.text.trim_start_matches('\u{feff}').split(['\n', '\r']) {
             let mut rest = split_outside_quotes(line, "#").map_or(line, |(code, _)| code);
@@ -177,7 +178,7 @@ struct Timeline {
 fn exact(time: Time) -> Result<Duration> {
     if time.least != time.most {
         return Err(
-            Error::new("the times of a script are exact").hint("give one time, not a range")
+            Diagnostic::error("the times of a script are exact").hint("give one time, not a range")
         );
     }
     Ok(duration(time.least))
@@ -220,7 +221,7 @@ impl Timeline {
             Step::CyclePower => self.push(Some(Action::CyclePower)),
             Step::Reseed(seed) => self.push(Some(Action::Reseed(seed))),
             Step::Look => self.push(Some(Action::Look)),
-            _ => Err(Error::new("a script cannot depend on what the machine does")
+            _ => Err(Diagnostic::error("a script cannot depend on what the machine does")
                 .hint("write `look` to see the panel, or put this step in the machine's [round]")),
         }
     }
@@ -228,14 +229,14 @@ impl Timeline {
     fn pass(&mut self, span: Duration) -> Result<()> {
         self.now += span;
         if self.now.as_secs_f64() > limits::SECONDS {
-            return Err(Error::limit(format!("a script may last {} s", limits::SECONDS)));
+            return Err(Diagnostic::limit(format!("a script may last {} s", limits::SECONDS)));
         }
         self.push(None)
     }
 
     fn push(&mut self, action: Option<Action>) -> Result<()> {
         if self.entries.len() >= limits::SCRIPT_ACTIONS {
-            return Err(Error::limit(format!(
+            return Err(Diagnostic::limit(format!(
                 "a script may have {} actions",
                 limits::SCRIPT_ACTIONS
             )));

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use fairground_base::Result;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::reading::Origin;
 use crate::script::{Record, duration};
-use crate::{Action, Blueprint, Choice, Condition, Machine, Person, Result, Script, Step, Time};
-use crate::{Cue, Value, limits};
+use crate::{
+    Action, Blueprint, Choice, Condition, Cue, Machine, Person, Readout, Script, Step, Time, limits,
+};
 
 /// Seconds between two looks at the panel while waiting for something.
 const GLANCE: f64 = 0.02;
@@ -20,7 +22,7 @@ const SETTLE: f64 = 0.1;
 #[non_exhaustive]
 pub struct Round {
     /// For each reading, the values that it gave. Serial text can give many.
-    pub values: Vec<Vec<Value>>,
+    pub values: Vec<Vec<Readout>>,
     /// The names of the choices made, in order.
     pub choices: Vec<String>,
     /// What each player won, once the round has ended.
@@ -152,17 +154,17 @@ impl Session {
     }
 
     /// A reading as it stands now; for serial text, its last value in this round.
-    pub fn read(&self, reading: usize) -> Option<Value> {
+    pub fn read(&self, reading: usize) -> Option<Readout> {
         self.try_read(reading).ok()
     }
 
-    fn try_read(&self, index: usize) -> std::result::Result<Value, String> {
+    fn try_read(&self, index: usize) -> std::result::Result<Readout, String> {
         let reading = &self.machine.blueprint().readings()[index];
         if let Some(value) = self.round.values[index].last().filter(|_| reading.is_printed()) {
             return Ok(value.clone());
         }
         Ok(match reading.take(&self.machine)? {
-            Value::Number(number) => Value::Number(number - self.before.numbers[index]),
+            Readout::Number(number) => Readout::Number(number - self.before.numbers[index]),
             name => name,
         })
     }

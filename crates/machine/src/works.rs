@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use fairground_avr::{Board, CLOCK_HZ, DisplayBus, Firmware, Pin, Wiring, segments_to_char};
+use fairground_base::Result;
 use fairground_circuit::{Circuit, Control, Indicator, Simulation};
 
-use crate::error::{crashed, miswired};
-use crate::{Kind, Panel, Part, Result};
+use crate::{Kind, Panel, Part};
 
 /// A light or a sound is noticed above this share of its full strength.
 pub const NOTICED: f64 = 0.1;
@@ -53,7 +53,7 @@ impl Design {
         Ok(match self {
             Design::Circuit(circuit) => Works::Circuit(Box::new(Simulation::new(circuit, seed)?)),
             Design::Board(firmware, wiring) => {
-                Works::Board(Box::new(Board::new(firmware, wiring, seed).map_err(miswired)?))
+                Works::Board(Box::new(Board::new(firmware, wiring, seed)?))
             }
         })
     }
@@ -122,9 +122,7 @@ impl Works {
         let cycle = |time: Duration| time.as_nanos() * u128::from(CLOCK_HZ) / 1_000_000_000;
         match self {
             Works::Circuit(circuit) => circuit.advance(span.as_secs_f64())?,
-            Works::Board(board) => {
-                board.advance_cycles((cycle(now + span) - cycle(now)) as u64).map_err(crashed)?
-            }
+            Works::Board(board) => board.advance_cycles((cycle(now + span) - cycle(now)) as u64)?,
         }
         Ok(())
     }

@@ -38,7 +38,9 @@ mod walk;
 mod work;
 
 use dashu::rational::RBig;
-use fairground_solve::{Distribution, Number};
+use fairground_base::Number;
+use fairground_solve::Distribution;
+
 pub use plan::play;
 
 /// The percentiles of a [`Fan`].

@@ -1,15 +1,12 @@
 //! Asks the solver for one round, and chooses how to play the rest.
 
 use dashu::rational::RBig;
-use fairground_lang::Diagnostic;
-use fairground_solve::{
-    Detail, Distribution, Number, Options, Play, Precision, Questions, too_rough,
-};
+use fairground_base::{Diagnostic, Mention, Number, Stop, afforded, wording};
+use fairground_solve::{Detail, Distribution, Options, Play, Precision, Questions, too_rough};
 
-use crate::reading::product;
 use crate::round::Round;
 use crate::walk::{self, Floors};
-use crate::work::{self, SPARE, Stop, Work, if_affordable};
+use crate::work::{self, Allowance, SPARE, stopped};
 use crate::{Match, Probability, Ruin, Standing, Terms, power, squaring};
 
 /// A walk drops weights below the first of these, and then below the second if digits were lost.
@@ -46,13 +43,15 @@ pub fn play(play: &Play, terms: &Terms, options: &Options) -> Result<Match, Diag
     let floors = together.as_ref().map(|round| floors(round, terms)).unwrap_or_default();
     let mut result = match &together {
         Some(round) if floors.iter().any(Option::is_some) => {
-            with_ruin(round, &floors, terms.fan, options)?
+            with_ruin(round, &floors, terms.fan, options).map_err(stopped)?
         }
         _ => {
-            let players =
-                reports.iter().map(|&report| Ok(alone(&round_of(&[report])?, terms.fan, options)?));
+            let players = reports
+                .iter()
+                .map(|&report| alone(&round_of(&[report])?, terms.fan, options).map_err(stopped));
             let players = players.collect::<Result<_, Diagnostic>>()?;
-            without_ruin(players, together.as_ref(), has_bankroll.then_some(terms.rounds), options)?
+            without_ruin(players, together.as_ref(), has_bankroll.then_some(terms.rounds), options)
+                .map_err(stopped)?
         }
     };
 
@@ -60,8 +59,8 @@ pub fn play(play: &Play, terms: &Terms, options: &Options) -> Result<Match, Diag
     let all_rounds = Number::Exact(terms.rounds.into());
     let length = result.ruin.as_ref().map_or(&all_rounds, |ruin| &ruin.mean_length);
     for (player, &report) in result.players.iter_mut().zip(&reports) {
-        player.mean =
-            product(odds.reports[report].mean.as_ref().unwrap_or(&Number::Undefined), length);
+        let mean = odds.reports[report].mean.as_ref().unwrap_or(&Number::Undefined);
+        player.mean = if mean.is_zero() { Number::ZERO } else { mean * length };
     }
     result.warnings = odds.warnings;
     result.warnings.extend(play.caveat().filter(|caveat| !result.warnings.contains(caveat)));
@@ -75,14 +74,17 @@ pub fn play(play: &Play, terms: &Terms, options: &Options) -> Result<Match, Diag
 
 fn round(odds: &Distribution, terms: &Terms, options: &Options) -> Result<Round, Diagnostic> {
     if odds.listed.is_empty() {
-        return Err(Stop::TooLarge.into());
+        return Err(stopped(Stop::OverBudget));
     }
-    let round = Round::new(odds, terms.rounds)?;
+    let round = Round::new(odds, terms.rounds).map_err(stopped)?;
     if options.precision == Precision::Exact && round.exact.is_none() {
         return Err(Diagnostic::error(
             "a round's payments have no bound, so a match has no exact odds",
         )
-        .hint("drop `--exact`: the answer then states its error"));
+        .hint(wording(
+            "drop `{}`: the answer then states its error",
+            [Mention::Setting("exact")],
+        )));
     }
     Ok(round)
 }
@@ -109,26 +111,26 @@ fn exact_budget(options: &Options, rough: &[Standing]) -> f64 {
 
 /// One player's standing, where nobody is ruined.
 fn alone(round: &Round, fan: bool, options: &Options) -> work::Result<Standing> {
-    let rough = squaring::standing(round, &mut Work::full(options))?;
+    let rough = squaring::standing(round, &mut Allowance::full(options))?;
     let (values, budget) =
         (rough.totals.listed.len(), exact_budget(options, std::slice::from_ref(&rough)));
     let mut exact = None;
     if let Some(weights) = &round.exact {
-        let (insist, work) = (budget.is_infinite(), &mut Work::new(options, budget));
+        let (insist, work) = (budget.is_infinite(), &mut Allowance::new(options, budget));
         // The recurrence visits every place, and a walk only those that are reached.
         let is_sparse = power::size(round, weights).0 > values as f64 * round.rounds as f64;
-        exact = if_affordable(match is_sparse {
+        exact = afforded(match is_sparse {
             true => walk::exactly(round, weights, &[], insist, work)
                 .map(|mut all| all.players.remove(0)),
             false => power::standing(round, weights, insist, work),
         })?;
         if insist && exact.is_none() {
-            return Err(Stop::TooLarge);
+            return Err(Stop::OverBudget);
         }
     }
     let mut standing = exact.map_or_else(|| sharpened(rough, round, options), Ok)?;
     if fan {
-        standing.fan = squaring::fan(round, &mut Work::full(options))?;
+        standing.fan = squaring::fan(round, &mut Allowance::full(options))?;
     }
     Ok(standing)
 }
@@ -147,7 +149,7 @@ fn sharpened(mut standing: Standing, round: &Round, options: &Options) -> work::
         if is_favoured { (-1, &mut standing.behind) } else { (1, &mut standing.ahead) };
     let chances = [&mut standing.level, rare];
     if chances.iter().any(|chance| is_blurred(&chance.to_number()))
-        && let Some(tail) = if_affordable(squaring::tail(round, sign, &mut Work::full(options)))?
+        && let Some(tail) = afforded(squaring::tail(round, sign, &mut Allowance::full(options)))?
     {
         for (chance, sharp) in chances.into_iter().zip(tail) {
             if let Some(sharp) = sharp.filter(|_| is_blurred(&chance.to_number())) {
@@ -166,8 +168,8 @@ fn without_ruin(
     options: &Options,
 ) -> work::Result<Match> {
     let race = together.filter(|round| round.has_race());
-    let race = race.map(|round| walked(round, &[], false, options, Work::new(options, SPARE)));
-    let race = race.map(if_affordable).transpose()?.flatten();
+    let race = race.map(|round| walked(round, &[], false, options, Allowance::new(options, SPARE)));
+    let race = race.map(afforded).transpose()?.flatten();
     for (index, player) in players.iter_mut().enumerate() {
         player.leads = race.as_ref().and_then(|race| race.players[index].leads.clone());
         player.ruined = safe_rounds.map(|_| Number::ZERO);
@@ -191,13 +193,13 @@ fn with_ruin(round: &Round, floors: &Floors, fan: bool, options: &Options) -> wo
         }
         result
     };
-    let result = settled(walked(round, floors, fan, options, Work::full(options))?);
+    let result = settled(walked(round, floors, fan, options, Allowance::full(options))?);
     if round.slack.lost > 0.0 || !result.players.iter().flat_map(chances).any(|p| is_blurred(&p)) {
         return Ok(result);
     }
     let deeper =
-        walk::in_floats(round, floors, LEAST[1], fan, &mut Work::new(options, 2.0 * SPARE));
-    Ok(if_affordable(deeper)?.map_or(result, |deeper| settled(deeper.result)))
+        walk::in_floats(round, floors, LEAST[1], fan, &mut Allowance::new(options, 2.0 * SPARE));
+    Ok(afforded(deeper)?.map_or(result, |deeper| settled(deeper.result)))
 }
 
 /// Walks in floats, and then exactly if that is affordable.
@@ -206,7 +208,7 @@ fn walked(
     floors: &Floors,
     fan: bool,
     options: &Options,
-    mut work: Work,
+    mut work: Allowance,
 ) -> work::Result<Match> {
     let rough = walk::in_floats(round, floors, LEAST[0], fan, &mut work)?;
     let budget = exact_budget(options, &rough.result.players);
@@ -217,8 +219,8 @@ fn walked(
     };
     let insist = budget.is_infinite();
     let mut exact =
-        match walk::exactly(round, weights, floors, insist, &mut Work::new(options, budget)) {
-            Err(Stop::TooLarge) if !insist => return Ok(rough.result),
+        match walk::exactly(round, weights, floors, insist, &mut Allowance::new(options, budget)) {
+            Err(Stop::OverBudget) if !insist => return Ok(rough.result),
             other => other?,
         };
     exact

@@ -3,8 +3,9 @@
 use dashu::base::BitTest;
 use dashu::integer::UBig;
 use dashu::rational::RBig;
+use fairground_base::Number;
 use fairground_lang::Value;
-use fairground_solve::{Distribution, Number};
+use fairground_solve::Distribution;
 
 use crate::spread::{Spread, Weight};
 use crate::{FAN, Probability, Standing};
@@ -151,33 +152,6 @@ pub fn percentiles(totals: &Spread<f64>, unit: &RBig) -> [f64; FAN.len()] {
         });
         reached.map_or(f64::NAN, |(total, _)| total as f64 * unit.to_f64().value())
     })
-}
-
-/// `factor` must be finite and positive.
-pub fn product(number: &Number, factor: &Number) -> Number {
-    let value = number.to_f64() * factor.to_f64();
-    match (number, factor, number.error().zip(factor.error())) {
-        (Number::Exact(a), Number::Exact(b), _) => Number::Exact(a * b),
-        (Number::Infinite(_) | Number::Undefined, ..) => number.clone(),
-        _ if number.is_zero() => Number::ZERO,
-        (.., Some((a, b))) => {
-            let error = a * (factor.to_f64() + b) + b * number.to_f64().abs();
-            Number::Bounded { value, error: error + 4.0 * f64::EPSILON * (value.abs() + error) }
-        }
-        (.., None) => Number::Estimate(value),
-    }
-}
-
-/// There is none unless the probability is known to be above 0.
-pub fn reciprocal(probability: &Number) -> Option<Number> {
-    match *probability {
-        Number::Exact(ref exact) if !exact.is_zero() => Some(Number::Exact(RBig::ONE / exact)),
-        Number::Bounded { value, error } if value > 2.0 * error => {
-            let relative = error / (value - error) + 2.0 * f64::EPSILON;
-            Some(Number::Bounded { value: 1.0 / value, error: relative / value })
-        }
-        _ => None,
-    }
 }
 
 /// The chance of one or the other of two endings.

@@ -8,11 +8,12 @@
 use dashu::base::{Gcd, UnsignedAbs};
 use dashu::integer::UBig;
 use dashu::rational::RBig;
-use fairground_solve::{Distribution, Number};
+use fairground_base::{Number, Stop};
+use fairground_solve::Distribution;
 
 use crate::reading::{Slack, TINY};
 use crate::spread::{Spread, Weight};
-use crate::work::{Result, Stop};
+use crate::work::Result;
 
 /// An error in one round's odds counts as relative while the whole match makes it at most this.
 const MOST_RELATIVE: f64 = 1e-3;
@@ -44,8 +45,8 @@ impl Round {
         let in_units = |amount: &RBig| i128::try_from((amount / &unit).numerator()).ok();
         let payments: Option<Vec<Vec<i128>>> =
             amounts.iter().map(|outcome| outcome.iter().map(in_units).collect()).collect();
-        let payments = payments.ok_or(Stop::TooLarge)?;
-        let radix = radix(&payments, rounds).ok_or(Stop::TooLarge)?;
+        let payments = payments.ok_or(Stop::OverBudget)?;
+        let radix = radix(&payments, rounds).ok_or(Stop::OverBudget)?;
 
         let key = |outcome: &Vec<i128>| outcome.iter().rfold(0, |key, paid| key * radix + paid);
         let keys: Vec<i128> = payments.iter().map(key).collect();

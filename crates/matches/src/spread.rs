@@ -4,7 +4,7 @@ use dashu::base::BitTest;
 use dashu::integer::UBig;
 use foldhash::HashMap;
 
-use crate::work::{Result, Work};
+use crate::work::{Allowance, Result};
 
 /// A probability: a float, or a whole number over a denominator that is kept elsewhere.
 pub trait Weight: Clone + Default + PartialEq {
@@ -112,7 +112,7 @@ impl<W: Weight> Spread<W> {
     }
 
     /// The spread of the sum of two independent places. It is quickest if `self` is the longer.
-    pub fn convolve(&self, other: &Self, work: &mut Work) -> Result<Self> {
+    pub fn convolve(&self, other: &Self, work: &mut Allowance) -> Result<Self> {
         if self.len() == 0 || other.len() == 0 {
             return Ok(Spread::default());
         }
@@ -138,7 +138,7 @@ impl<W: Weight> Spread<W> {
         Ok(Spread::ascending((low..).zip(sums)))
     }
 
-    fn convolve_sparse(&self, other: &Self, work: &Work) -> Result<Self> {
+    fn convolve_sparse(&self, other: &Self, work: &Allowance) -> Result<Self> {
         let mut sums = HashMap::<i128, W>::default();
         for (place, weight) in self.iter() {
             for (shift, factor) in other.iter() {

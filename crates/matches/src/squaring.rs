@@ -1,11 +1,11 @@
 //! A lone player's total after many rounds, in floats with a proven error.
 
-use fairground_solve::Number;
+use fairground_base::Number;
 
 use crate::reading::{Slack, TINY, Tally, percentiles};
 use crate::round::Round;
 use crate::spread::Spread;
-use crate::work::{Result, Work};
+use crate::work::{Allowance, Result};
 use crate::{FAN, Fan, Probability, Standing};
 
 /// Weights below this are dropped.
@@ -16,7 +16,7 @@ const FAN_STEPS: u64 = 50;
 
 type Floats = (Spread<f64>, Slack);
 
-pub fn standing(round: &Round, work: &mut Work) -> Result<Standing> {
+pub fn standing(round: &Round, work: &mut Allowance) -> Result<Standing> {
     let (spread, slack) = power(&(round.floats.clone(), round.slack), round.rounds, LEAST, work)?;
     let slack = slack.rounded(spread.len());
     let mut tally = Tally::new(&slack, &round.unit);
@@ -24,7 +24,7 @@ pub fn standing(round: &Round, work: &mut Work) -> Result<Standing> {
     Ok(tally.finish())
 }
 
-pub fn fan(round: &Round, work: &mut Work) -> Result<Fan> {
+pub fn fan(round: &Round, work: &mut Allowance) -> Result<Fan> {
     let (one, stride) = ((round.floats.clone(), round.slack), round.rounds.div_ceil(FAN_STEPS));
     let step = power(&one, stride, LEAST_DRAWN, work)?;
     let mut so_far = (Spread::start(), Slack::default());
@@ -46,7 +46,7 @@ pub fn fan(round: &Round, work: &mut Work) -> Result<Fan> {
 /// Tilting each outcome's chance by `exp(θ × payment)` tilts a total's by `exp(θ × total)`. With `θ`
 /// chosen to make the game fair, totals near 0 are likely, and floats hold them well. Undoing the
 /// tilt only shrinks what was dropped.
-pub fn tail(round: &Round, sign: i128, work: &mut Work) -> Result<[Option<Probability>; 2]> {
+pub fn tail(round: &Round, sign: i128, work: &mut Allowance) -> Result<[Option<Probability>; 2]> {
     let toward = |rounds, place| (sign * round.key(rounds, place)) as f64;
     let outcomes: Vec<_> = round.floats.iter().map(|(at, p)| (toward(1, at), p.ln())).collect();
     let theta = fair_tilt(&outcomes);
@@ -108,7 +108,7 @@ fn log_sum(outcomes: &[(f64, f64)], theta: f64) -> f64 {
     top + logs().map(|log| (log - top).exp()).sum::<f64>().ln()
 }
 
-fn power(base: &Floats, exponent: u64, least: f64, work: &mut Work) -> Result<Floats> {
+fn power(base: &Floats, exponent: u64, least: f64, work: &mut Allowance) -> Result<Floats> {
     let mut result = base.clone();
     for bit in (0..exponent.ilog2()).rev() {
         let played = exponent >> (bit + 1);
@@ -128,7 +128,7 @@ fn power(base: &Floats, exponent: u64, least: f64, work: &mut Work) -> Result<Fl
     Ok(result)
 }
 
-fn times(a: &Floats, b: &Floats, least: f64, work: &mut Work) -> Result<Floats> {
+fn times(a: &Floats, b: &Floats, least: f64, work: &mut Allowance) -> Result<Floats> {
     let mut spread = a.0.convolve(&b.0, work)?;
     let dropped = spread.trim(least);
     Ok((spread, a.1.convolved(b.1, a.0.len().min(b.0.len()), dropped)))

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use dashu::base::BitTest;
 use dashu::integer::UBig;
 
-use crate::reading::{Reader, Shares, Slack, Tally, percentiles, product, reciprocal};
+use crate::reading::{Reader, Shares, Slack, Tally, percentiles};
 use crate::round::Round;
 use crate::spread::{Spread, Weight, big_cost};
-use crate::work::{Result, Work};
+use crate::work::{Allowance, Result};
 use crate::{FAN, Fan, Match, Ruin};
 
 const FAN_STEPS: u64 = 200;
@@ -38,7 +38,7 @@ pub fn in_floats(
     floors: &Floors,
     least: f64,
     fan: bool,
-    work: &mut Work,
+    work: &mut Allowance,
 ) -> Result<Rough> {
     let (mut walk, mut slack) = (Walk::new(round, floors), Slack::default());
     let mut fans: Vec<Fan> =
@@ -71,7 +71,7 @@ pub fn exactly(
     (step, denominator): &(Spread<UBig>, UBig),
     floors: &Floors,
     in_full: bool,
-    work: &mut Work,
+    work: &mut Allowance,
 ) -> Result<Match> {
     let mut walk = Walk::<UBig>::new(round, floors);
     while walk.goes_on() {
@@ -120,7 +120,7 @@ impl<'a, W: Weight> Walk<'a, W> {
         self.played < self.round.rounds && self.playing.len() > 0
     }
 
-    fn play(&mut self, step: &Spread<W>, work: &mut Work) -> Result<()> {
+    fn play(&mut self, step: &Spread<W>, work: &mut Allowance) -> Result<()> {
         let mut playing = self.playing.convolve(step, work)?;
         self.played += 1;
         work.done = self.played;
@@ -194,7 +194,10 @@ impl<'a, W: Weight> Walk<'a, W> {
         let (chance, ruin_rounds) =
             (reader.read(&self.any_ruined), rounds_reader.read(&self.ruin_rounds));
         let ruin = Ruin {
-            mean_round: reciprocal(&chance).map(|share| product(&ruin_rounds, &share)),
+            mean_round: chance
+                .error()
+                .is_some_and(|error| chance.to_f64() > 2.0 * error)
+                .then(|| &ruin_rounds / &chance),
             mean_length: rounds_reader.read(&length),
             chance,
             by_round: vec![],

@@ -1,10 +1,11 @@
 //! The outcome of a chance event, for the interpreter. Native code draws the very same ones.
 
 use dashu::rational::RBig;
+use fairground_base::Diagnostic;
+use fairground_lang::Execution;
 use fairground_lang::Value::{self, Int};
 use fairground_lang::limits::LIST_ELEMENTS;
 use fairground_lang::program::{Chance, Instr};
-use fairground_lang::{Diagnostic, Machine};
 
 use crate::generator::{Generator, Lottery};
 
@@ -17,9 +18,9 @@ impl Luck {
         Luck(Generator::new(seed, 0))
     }
 
-    /// An outcome of the chance event that the machine waits at.
-    pub fn outcome(&mut self, machine: &Machine) -> Result<Value, Diagnostic> {
-        draw(machine, &mut self.0)
+    /// An outcome of the chance event that the execution waits at.
+    pub fn outcome(&mut self, execution: &Execution) -> Result<Value, Diagnostic> {
+        draw(execution, &mut self.0)
     }
 
     /// The position of one of the weights. None may be negative, and one must be positive.
@@ -28,13 +29,13 @@ impl Luck {
     }
 }
 
-pub fn draw(machine: &Machine, generator: &mut Generator) -> Result<Value, Diagnostic> {
-    let Instr::Chance { kind, args, .. } = machine.instruction() else {
+pub fn draw(execution: &Execution, generator: &mut Generator) -> Result<Value, Diagnostic> {
+    let Instr::Chance { kind, args, .. } = execution.instruction() else {
         panic!("the machine is not waiting for chance")
     };
-    let args: Vec<_> = args.iter().map(|&arg| machine.read(arg)).collect();
+    let args: Vec<_> = args.iter().map(|&arg| execution.read(arg)).collect();
     outcome(*kind, &args, generator)
-        .ok_or_else(|| machine.event().expect_err("only a faulty event has no outcome"))
+        .ok_or_else(|| execution.event().expect_err("only a faulty event has no outcome"))
 }
 
 /// There is no outcome if the arguments are faulty.

@@ -1,11 +1,13 @@
 //! Shares the blocks out among threads, and adds them up in order, whichever is done first.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
-use fairground_lang::{Diagnostic, Program};
+use fairground_base::{Diagnostic, Mention, wording};
+use fairground_lang::Program;
 
 use crate::blocks::{self, Block};
 use crate::native::Code;
@@ -24,7 +26,7 @@ struct Crew<'a> {
     options: &'a Options<'a>,
     code: Option<&'a Code>,
     threads: usize,
-    board: Mutex<Board>,
+    shared: Mutex<Shared>,
     /// Tells the threads that they may go further.
     advanced: Condvar,
     /// Tells the caller that it is over.
@@ -32,7 +34,7 @@ struct Crew<'a> {
     stopped: AtomicBool,
 }
 
-struct Board {
+struct Shared {
     blocks: Box<dyn Iterator<Item = Block> + Send>,
     handed_out: u64,
     added: u64,
@@ -49,7 +51,7 @@ pub fn run<'a>(
     watch: &mut dyn FnMut(&Simulation) -> bool,
 ) -> Result<Simulation, Diagnostic> {
     let rounds = options.length.most_rounds();
-    let board = Board {
+    let shared = Shared {
         blocks: Box::new(blocks::all(rounds)),
         handed_out: 0,
         added: 0,
@@ -62,7 +64,7 @@ pub fn run<'a>(
         options,
         code,
         threads: blocks::all(rounds).take(options.threads.clamp(1, limits::THREADS)).count(),
-        board: Mutex::new(board),
+        shared: Mutex::new(shared),
         advanced: Condvar::new(),
         ended: Condvar::new(),
         stopped: AtomicBool::new(false),
@@ -73,7 +75,7 @@ pub fn run<'a>(
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
             thread.spawn_scoped(scope, || crew.work()).map_err(|error| {
                 Diagnostic::limit(format!("cannot start a thread: {error}"))
-                    .hint("ask for fewer with `--threads`")
+                    .hint(wording("ask for fewer with `{}`", [Mention::Setting("threads")]))
             })?;
         }
         crew.supervise(watch)
@@ -81,8 +83,8 @@ pub fn run<'a>(
 }
 
 impl Crew<'_> {
-    fn board(&self) -> MutexGuard<'_, Board> {
-        self.board.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    fn shared(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
     fn supervise(
@@ -90,12 +92,12 @@ impl Crew<'_> {
         watch: &mut dyn FnMut(&Simulation) -> bool,
     ) -> Result<Simulation, Diagnostic> {
         loop {
-            let goes_on = |board: &mut Board| board.ending.is_none();
-            let waited = self.ended.wait_timeout_while(self.board(), REPORT_EVERY, goes_on);
-            let board = waited.unwrap_or_else(|poisoned| poisoned.into_inner()).0;
-            let ending = board.ending.clone().transpose()?;
-            let so_far = board.record.summary(self.program, ending.unwrap_or(Ending::Interrupted));
-            drop(board);
+            let goes_on = |shared: &mut Shared| shared.ending.is_none();
+            let waited = self.ended.wait_timeout_while(self.shared(), REPORT_EVERY, goes_on);
+            let shared = waited.unwrap_or_else(|poisoned| poisoned.into_inner()).0;
+            let ending = shared.ending.clone().transpose()?;
+            let so_far = shared.record.summary(self.program, ending.unwrap_or(Ending::Interrupted));
+            drop(shared);
             if ending.is_some() || !watch(&so_far) {
                 return Ok(so_far);
             }
@@ -118,34 +120,35 @@ impl Crew<'_> {
 
     fn next_block(&self) -> Option<Block> {
         let lead = LEAD_PER_THREAD * self.threads as u64;
-        let is_ahead =
-            |board: &mut Board| board.ending.is_none() && board.handed_out - board.added >= lead;
-        let mut board = self.advanced.wait_while(self.board(), is_ahead).ok()?;
-        let block = board.blocks.next().filter(|_| board.ending.is_none())?;
-        board.handed_out += 1;
+        let is_ahead = |shared: &mut Shared| {
+            shared.ending.is_none() && shared.handed_out - shared.added >= lead
+        };
+        let mut shared = self.advanced.wait_while(self.shared(), is_ahead).ok()?;
+        let block = shared.blocks.next().filter(|_| shared.ending.is_none())?;
+        shared.handed_out += 1;
         Some(block)
     }
 
     fn hand_in(&self, index: u64, played: Result<Sample, Diagnostic>) {
-        let board = &mut *self.board();
-        board.early.insert(index, played);
-        while board.ending.is_none()
-            && let Some(played) = board.early.remove(&board.added)
+        let shared = &mut *self.shared();
+        shared.early.insert(index, played);
+        while shared.ending.is_none()
+            && let Some(played) = shared.early.remove(&shared.added)
         {
-            board.added += 1;
+            shared.added += 1;
             let ending = played.map(|sample| {
-                board.record.add(self.program, sample);
-                board.record.ending(self.program, self.options.length)
+                shared.record.add(self.program, sample);
+                shared.record.ending(self.program, self.options.length)
             });
             if let Some(ending) = ending.transpose() {
-                self.end(board, ending);
+                self.end(shared, ending);
             }
         }
         self.advanced.notify_all();
     }
 
-    fn end(&self, board: &mut Board, ending: Result<Ending, Diagnostic>) {
-        board.ending.get_or_insert(ending);
+    fn end(&self, shared: &mut Shared, ending: Result<Ending, Diagnostic>) {
+        shared.ending.get_or_insert(ending);
         self.stopped.store(true, Relaxed);
         self.advanced.notify_all();
         self.ended.notify_all();
@@ -157,6 +160,6 @@ struct StopOnDrop<'c, 'a>(&'c Crew<'a>);
 
 impl Drop for StopOnDrop<'_, '_> {
     fn drop(&mut self) {
-        self.0.end(&mut self.0.board(), Ok(Ending::Interrupted));
+        self.0.end(&mut self.0.shared(), Ok(Ending::Interrupted));
     }
 }

@@ -4,6 +4,8 @@
 
 use dashu::integer::UBig;
 use dashu::rational::RBig;
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 /// Several dice come from one word, while their outcomes together number no more than this.
 pub const BATCH_OUTCOMES: u64 = 1 << 32;
@@ -20,9 +22,13 @@ impl Generator {
     /// The stream of one block: a pair of outputs of SplitMix64, far from any other seed's.
     pub fn new(seed: u64, block: u64) -> Self {
         const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-        let output = |position: u64| mix(mix(seed).wrapping_add(position.wrapping_mul(GOLDEN)));
+        let output = |start: u64, skipped: u64| {
+            SplitMix64::seed_from_u64(start.wrapping_add(skipped.wrapping_mul(GOLDEN))).next_u64()
+        };
+        // `u64::MAX` steps back one, which mixes the seed itself.
+        let start = output(seed, u64::MAX);
         // The carry must lie between 0 and the multiplier.
-        Generator([output(2 * block + 1), output(2 * block + 2) >> 1 | 1])
+        Generator([output(start, 2 * block), output(start, 2 * block + 1) >> 1 | 1])
     }
 
     #[inline]
@@ -86,12 +92,6 @@ impl Generator {
 /// How many of the 2^64 words must be thrown away to leave a multiple of `outcomes`.
 pub fn rejected(outcomes: u64) -> u64 {
     outcomes.wrapping_neg() % outcomes
-}
-
-fn mix(word: u64) -> u64 {
-    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    word ^ word >> 31
 }
 
 /// A draw with any exact weights. It cuts 0..1 into parts, and reads the words as the binary digits

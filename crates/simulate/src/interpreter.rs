@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
+use fairground_base::{Diagnostic, Mention, Span, wording};
 use fairground_lang::program::Reading;
-use fairground_lang::{Diagnostic, Ledger, Machine, Pause, Program, Span, Value};
+use fairground_lang::{Execution, Ledger, Pause, Program, Value};
 
 use crate::generator::Generator;
 use crate::players::{Chooser, Knowledge, Sight};
@@ -17,8 +18,8 @@ pub trait Witness {
     /// What was paid and shown since the last event.
     fn ledger(&mut self, _: &Ledger) {}
 
-    /// The outcome of the event that the machine waits at. Gives `false` to leave the round.
-    fn event(&mut self, machine: &Machine, outcome: &Value) -> bool;
+    /// The outcome of the event that the execution waits at. Gives `false` to leave the round.
+    fn event(&mut self, execution: &Execution, outcome: &Value) -> bool;
 }
 
 pub enum Round {
@@ -72,11 +73,11 @@ impl<'a> Interpreter<'a> {
         witness: &mut impl Witness,
     ) -> Result<Round, Diagnostic> {
         let needs_history = self.chooser.as_ref().is_some_and(Chooser::needs_history);
-        let mut machine = Machine::new(self.program);
+        let mut execution = Execution::new(self.program);
         let mut tallies = vec![Value::ZERO; self.program.tallies];
         loop {
             self.ledger.clear();
-            let pause = machine.next_event(&mut self.ledger)?;
+            let pause = execution.next_event(&mut self.ledger)?;
             witness.ledger(&self.ledger);
             for (tally, amount) in &self.ledger.gains {
                 tallies[*tally] = tallies[*tally].plus(amount);
@@ -86,40 +87,40 @@ impl<'a> Interpreter<'a> {
                 self.history.extend(shown.map(|(value, audience)| Sight::Value(value, audience)));
             }
             let outcome = match pause {
-                Pause::Finished => return Ok(Round::Finished(reports(&machine, &tallies))),
+                Pause::Finished => return Ok(Round::Finished(reports(&execution, &tallies))),
                 Pause::Discarded => return Ok(Round::Discarded),
-                Pause::Circling => return Err(circling().at(machine.span())),
-                _ if self.events == self.max_events => return Err(self.too_long(&machine)),
-                Pause::Chance => chance::draw(&machine, generator)?,
-                Pause::Choice => self.choose(&machine, generator)?,
+                Pause::Circling => return Err(circling().at(execution.span())),
+                _ if self.events == self.max_events => return Err(self.too_long(&execution)),
+                Pause::Chance => chance::draw(&execution, generator)?,
+                Pause::Choice => self.choose(&execution, generator)?,
             };
-            if !witness.event(&machine, &outcome) {
+            if !witness.event(&execution, &outcome) {
                 return Ok(Round::Left);
             }
             if needs_history {
-                self.history.push(Sight::Value(outcome.clone(), machine.audience()));
+                self.history.push(Sight::Value(outcome.clone(), execution.audience()));
             }
             if self.last_events.len() == EVENTS_RECALLED {
                 self.last_events.pop_front();
             }
-            self.last_events.push_back((machine.span(), outcome.clone()));
+            self.last_events.push_back((execution.span(), outcome.clone()));
             self.events += 1;
-            machine.resume(outcome);
+            execution.resume(outcome);
         }
     }
 
     fn choose(
         &mut self,
-        machine: &Machine,
+        execution: &Execution,
         generator: &mut Generator,
     ) -> Result<Value, Diagnostic> {
-        let (player, options) = machine.choice()?;
+        let (player, options) = execution.choice()?;
         let mut state = Vec::new();
         let decision = self.chooser.as_mut().and_then(|chooser| {
             let knowledge = if chooser.needs_history() {
                 Knowledge::History(&self.history)
             } else {
-                machine.pack(&mut state);
+                execution.pack(&mut state);
                 Knowledge::State(&state)
             };
             chooser.decide(knowledge, player, options.items())
@@ -127,9 +128,15 @@ impl<'a> Interpreter<'a> {
         let decision = decision.ok_or_else(|| {
             let name = &self.program.players[player];
             Diagnostic::limit(format!("no move for `{name}` is known in this situation"))
-                .at(machine.span())
-                .hint("best play covers only the states that were explored; `--max-states` raises that limit")
-                .hint("`--strategy` lets a function or `random` choose")
+                .at(execution.span())
+                .hint(wording(
+                    "best play covers only the states that were explored; `{}` raises that limit",
+                    [Mention::Setting("max_states")],
+                ))
+                .hint(wording(
+                    "`{}` lets a function or `random` choose",
+                    [Mention::Setting("strategy")],
+                ))
         })?;
         if self.chooser.as_ref().is_some_and(Chooser::needs_history) {
             self.history.push(Sight::Offer(player, options.clone()));
@@ -137,18 +144,19 @@ impl<'a> Interpreter<'a> {
         Ok(options.items()[decision.take(generator)].clone())
     }
 
-    fn too_long(&self, machine: &Machine) -> Diagnostic {
+    fn too_long(&self, execution: &Execution) -> Diagnostic {
         let limit = self.max_events;
         let error = Diagnostic::limit(format!(
             "a round has not ended within the limit of {limit} rolls and choices"
         ));
-        let error = match crate::story::variables(machine).join(", ") {
+        let error = match crate::story::variables(execution).join(", ") {
             state if state.is_empty() => error,
             state => error.note(format!("by then, {state}")),
         };
-        error.at(machine.span()).hint(
-            "`odds` gives the probability that a round never ends; `--max-events` raises the limit",
-        )
+        error.at(execution.span()).hint(wording(
+            "`{}` gives the probability that a round never ends; `{}` raises the limit",
+            [Mention::Job("odds"), Mention::Setting("max_events")],
+        ))
     }
 
     /// The rolls and choices that led to an error.
@@ -171,16 +179,16 @@ impl<'a> Interpreter<'a> {
     }
 }
 
-fn reports(machine: &Machine, tallies: &[Value]) -> Vec<Value> {
-    let finals: Vec<_> = machine.results().collect();
+fn reports(execution: &Execution, tallies: &[Value]) -> Vec<Value> {
+    let finals: Vec<_> = execution.results().collect();
     let read = |reading| match reading {
         Reading::Final(index) => finals[index].clone(),
         Reading::Tally(index) => tallies[index].clone(),
     };
-    machine.program().reports.iter().map(|report| read(report.reading)).collect()
+    execution.program().reports.iter().map(|report| read(report.reading)).collect()
 }
 
 fn circling() -> Diagnostic {
     Diagnostic::limit("a round never ends: this loop comes back to the same state for ever")
-        .hint("`odds` gives the probability that a round never ends")
+        .hint(wording("`{}` gives the probability that a round never ends", [Mention::Job("odds")]))
 }

@@ -39,7 +39,9 @@ mod story;
 mod worker;
 
 pub use chance::Luck;
-use fairground_lang::{Diagnostic, Program};
+use fairground_base::Diagnostic;
+use fairground_lang::Program;
+
 pub use players::Players;
 pub use results::{ClaimSummary, Ending, Evidence, ReportSummary, Simulation};
 pub use statistics::{Checkpoint, Doubt, Estimate};

@@ -14,7 +14,7 @@ pub struct Players<'a> {
 
 /// What a round has come to, at a `choose`.
 pub(crate) enum Knowledge<'k> {
-    /// With nothing hidden: the bytes of `Machine::pack`.
+    /// With nothing hidden: the bytes of `Execution::pack`.
     State(&'k [u8]),
     /// Otherwise: all that has happened before.
     History(&'k [Sight]),

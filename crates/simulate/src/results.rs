@@ -1,8 +1,8 @@
 //! What a simulation has found.
 
+use fairground_base::{Diagnostic, Number};
 use fairground_lang::program::Shape;
-use fairground_lang::{Diagnostic, Program, Value};
-use fairground_solve::Number;
+use fairground_lang::{Program, Value};
 
 use crate::{Checkpoint, Estimate};
 

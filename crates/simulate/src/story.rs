@@ -1,6 +1,7 @@
 //! Single rounds, step by step.
 
-use fairground_lang::{Diagnostic, Ledger, Machine, Program, Span, Value};
+use fairground_base::{Diagnostic, Span};
+use fairground_lang::{Execution, Ledger, Program, Value};
 
 use crate::generator::Generator;
 use crate::interpreter::{Interpreter, Round, Witness};
@@ -84,28 +85,28 @@ impl Witness for Story {
         }
     }
 
-    fn event(&mut self, machine: &Machine, outcome: &Value) -> bool {
+    fn event(&mut self, execution: &Execution, outcome: &Value) -> bool {
         let is_choice =
-            matches!(machine.instruction(), fairground_lang::program::Instr::Choose { .. });
+            matches!(execution.instruction(), fairground_lang::program::Instr::Choose { .. });
         self.add(|| Step::Event {
-            place: machine.span(),
-            chooser: is_choice.then(|| machine.choice().ok()).flatten().map(|(player, _)| player),
+            place: execution.span(),
+            chooser: is_choice.then(|| execution.choice().ok()).flatten().map(|(player, _)| player),
             value: outcome.clone(),
-            audience: machine.audience(),
-            variables: variables(machine),
+            audience: execution.audience(),
+            variables: variables(execution),
         });
         true
     }
 }
 
 /// The live variables of the rules and of the running function, but not of the calls between them.
-pub(crate) fn variables(machine: &Machine) -> Vec<String> {
-    let program = machine.program();
+pub(crate) fn variables(execution: &Execution) -> Vec<String> {
+    let program = execution.program();
     let main = &program.functions[program.main as usize];
-    machine
+    execution
         .variables()
         .filter(|variable| {
-            variable.pc == machine.pc() || (main.entry..main.end).contains(&variable.pc)
+            variable.pc == execution.pc() || (main.entry..main.end).contains(&variable.pc)
         })
         .filter_map(|variable| {
             Some(format!("{} = {}", variable.name?, brief(program, &variable.value)))

@@ -1,8 +1,10 @@
 //! Plays a block: in native code, and in the interpreter for each round that native code gives up.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use fairground_lang::{Diagnostic, Machine, Program, Value};
+use fairground_base::Diagnostic;
+use fairground_lang::{Execution, Program, Value};
 
 use crate::Options;
 use crate::blocks::Block;
@@ -78,7 +80,7 @@ impl<'a> Worker<'a> {
 }
 
 impl Witness for &AtomicBool {
-    fn event(&mut self, _: &Machine, _: &Value) -> bool {
+    fn event(&mut self, _: &Execution, _: &Value) -> bool {
         !self.load(Relaxed)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use fairground_lang::{Diagnostic, Program, Value};
+use fairground_base::{Diagnostic, Mention, wording};
+use fairground_lang::{Program, Value};
 use fairground_tree::Tree;
 
 use crate::best::{Remaining, constant_sum};
@@ -153,9 +154,9 @@ impl<'p> Game<'p> {
                     names.len(),
                     names.join(", ")
                 ));
-                let error = error.hint(format!(
-                    "give the others a strategy, as in `--strategy {}=random`",
-                    names[2]
+                let error = error.hint(wording(
+                    "give the others a strategy, as in `{} {}=random`",
+                    [Mention::Setting("strategy"), Mention::plain(names[2])],
                 ));
                 return Err(self.program().choice.into_iter().fold(error, Diagnostic::at));
             }
@@ -192,7 +193,7 @@ impl Tracker<'_> {
     }
 
     /// The situation at a `choose`, before its result is observed. `state` is what
-    /// `Machine::pack` gives there, which a hidden game does not need. There is no situation in a
+    /// `Execution::pack` gives there, which a hidden game does not need. There is no situation in a
     /// state that was left unexplored. The situation's options may stand in another order.
     pub fn situation(&mut self, state: &[u8], player: usize, options: &[Value]) -> Option<usize> {
         let Game { states, unfolded, choices, choosers } = self.game;

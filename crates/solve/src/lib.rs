@@ -48,18 +48,18 @@ mod game;
 mod graph;
 mod hidden;
 mod markov;
-mod number;
 mod odds;
 mod options;
 mod play;
 mod situation;
 mod strategy;
 
-use fairground_lang::{Diagnostic, Program};
-pub use fairground_linear::Progress;
+use fairground_base::Diagnostic;
+use fairground_lang::Program;
+
 pub use game::{Game, Tracker};
-pub use number::Number;
-pub use odds::{Detail, Distribution, Odds, Questions, ReportOdds, Row, Verdict, holds};
+
+pub use odds::{Detail, Distribution, Odds, Questions, ReportOdds, Row, Verdict, holds, value_of};
 pub use options::{Options, Precision, STATES, too_rough};
 pub use play::Play;
 pub use situation::{Fact, Situation};

@@ -1,7 +1,6 @@
 //! How hard to try, and the allowances of work that follow from it.
 
-use fairground_lang::Diagnostic;
-use fairground_linear::{Progress, Stop, Work};
+use fairground_base::{Diagnostic, Mention, Progress, Stop, Work, wording};
 
 /// The default for [`Options::max_states`].
 pub const STATES: usize = 10_000_000;
@@ -29,7 +28,7 @@ pub enum Precision {
 pub struct Options<'a> {
     pub precision: Precision,
     pub max_states: usize,
-    /// Cancelled work gives a [`Diagnostic`] that counts as a limit.
+
     pub progress: Progress<'a>,
     /// Floats have proved too rough, so fractions may take any work.
     needs_fractions: bool,
@@ -108,23 +107,11 @@ impl Pace {
 }
 
 pub(crate) fn stopped(stop: Stop) -> Diagnostic {
-    match stop {
-        Stop::Cancelled => Diagnostic::limit("the work was cancelled"),
-        Stop::OverBudget => Diagnostic::limit("the equations of this game would not settle"),
-    }
+    stop.explained(|| Diagnostic::limit("the equations of this game would not settle"))
 }
 
 /// The refusal where [`Precision::Within`] cannot be met.
 pub fn too_rough(error: f64) -> Diagnostic {
     Diagnostic::limit(format!("the least error that can be proven here is {:.1e}", error * 1.05))
-        .hint("ask for less with `--approx`")
-}
-
-/// `None` where the allowance ran out.
-pub(crate) fn afforded<T>(result: Result<T, Stop>) -> Result<Option<T>, Stop> {
-    match result {
-        Ok(answer) => Ok(Some(answer)),
-        Err(Stop::OverBudget) => Ok(None),
-        Err(cancelled) => Err(cancelled),
-    }
+        .hint(wording("ask for less with `{}`", [Mention::Setting("approx")]))
 }

@@ -1,7 +1,8 @@
 //! What a player knows when they choose, in the author's words.
 
+use fairground_base::Span;
 use fairground_lang::program::{Instr, Operand, Pc};
-use fairground_lang::{Program, Span, Value};
+use fairground_lang::{Program, Value};
 
 use crate::explore::States;
 use crate::graph::Node;
@@ -34,16 +35,17 @@ pub struct Fact {
 
 impl Situation {
     pub(crate) fn of_state(states: &States, node: Node) -> Self {
-        let machine = states.machine(node);
-        let (player, options) = machine.choice().expect("this choice was explored");
-        let Instr::Choose { player: chooser, options: offer, audience, .. } = machine.instruction()
+        let execution = states.execution(node);
+        let (player, options) = execution.choice().expect("this choice was explored");
+        let Instr::Choose { player: chooser, options: offer, audience, .. } =
+            execution.instruction()
         else {
             unreachable!("the machine waits for a choice")
         };
         // What was worked out only to be handed to `choose` is no news.
-        let facts = machine.variables().filter(|variable| {
+        let facts = execution.variables().filter(|variable| {
             let is_argument = [chooser, offer, audience].contains(&&Operand::Slot(variable.slot));
-            variable.name.is_some() || variable.pc != machine.pc() || !is_argument
+            variable.name.is_some() || variable.pc != execution.pc() || !is_argument
         });
         let fact = |variable: fairground_lang::Variable| Fact {
             name: variable.name.map(str::to_owned),
@@ -52,13 +54,13 @@ impl Situation {
             value: variable.value,
         };
         let facts = facts.map(fact).collect();
-        Situation { player, place: machine.span(), facts, options: options.items().to_vec() }
+        Situation { player, place: execution.span(), facts, options: options.items().to_vec() }
     }
 
     pub(crate) fn of_history(states: &States, unfolded: &Unfolded, number: usize) -> Self {
         let (program, histories) = (states.program, &unfolded.histories);
         let offer = &unfolded.offers[number];
-        let place = states.machine(offer.state).span();
+        let place = states.execution(offer.state).span();
         let (mut facts, mut is_own) = (Vec::new(), false);
         for entry in histories.entries(offer.history) {
             match entry.step {

@@ -16,7 +16,7 @@
 //! let root = builder.decision(hide, &guesses);
 //! let tree = builder.finish(root, ["Ann", "Bob"], RBig::ZERO)?;
 //!
-//! let solution = tree.solve(Precision::Exact, &|_, _| true)?;
+//! let solution = tree.solve(Precision::Exact, &|_, _| true).expect("nobody cancels it");
 //! assert_eq!(solution.value().to_string(), "1/5");
 //! assert_eq!(solution.profile.get(hide)[0].to_string(), "2/5");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -76,7 +76,6 @@ mod tree;
 
 pub use analysis::{BestResponse, Situation};
 pub use builder::{Builder, MAX_NODES, TreeError};
-pub use fairground_linear::{Cancelled, Progress};
 pub use profile::{Profile, ProfileError};
 pub use solve::{Precision, Solution};
 pub use table::{PureStrategy, PureTable};

@@ -2,8 +2,11 @@
 
 use dashu::base::BitTest;
 use dashu::rational::RBig;
-pub(crate) use fairground_linear::{Fractions, quotient};
 use foldhash::HashMap;
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+pub(crate) use fairground_linear::{Fractions, quotient};
 
 /// Fractions, each kept once. A tree has millions of numbers but few different ones.
 #[derive(Debug, Default)]
@@ -23,17 +26,19 @@ impl Pool {
     }
 }
 
-/// A fixed stream of numbers (SplitMix64), for breaking ties the same way on every run.
-#[derive(Default)]
-pub(crate) struct Jitter(u64);
+/// A fixed stream of numbers, for breaking ties the same way on every run.
+pub(crate) struct Jitter(SplitMix64);
+
+impl Default for Jitter {
+    fn default() -> Self {
+        Jitter(SplitMix64::seed_from_u64(0))
+    }
+}
 
 impl Jitter {
     /// A number from 2³² up to 2³³.
     pub fn whole(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed >> 32) | 1 << 32
+        (self.0.next_u64() >> 32) | 1 << 32
     }
 
     /// A number from 1 up to 2.

@@ -1,6 +1,7 @@
 //! Chooses a method, and proves what it finds.
 
 use dashu::rational::RBig;
+use fairground_base::{Cancelled, Progress, Stop, Work};
 
 use crate::cfr::Cfr;
 use crate::form::{Form, Side};
@@ -8,7 +9,6 @@ use crate::plan::{Plan, best_action};
 use crate::profile::Profile;
 use crate::tree::{Player, Tree};
 use crate::{lp, off_path};
-use fairground_linear::{Cancelled, Progress, Stop, Work};
 
 /// The work that [`Precision::Default`] gives to an exact answer, and then to a bound.
 const EXACT_BUDGET: u64 = 40_000_000_000;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use fairground_base::Result;
 use fairground_machine::Step;
 
 use super::contacts::Contacts;
@@ -10,7 +11,6 @@ use super::ordinary::Ordinary;
 use super::routine::{Casual, Hands, Played, Seat, Tidy};
 use super::subject::Subject;
 use super::{Bench, Purpose};
-use crate::error::Result;
 use crate::sample::Sample;
 use crate::settings::{LANES, alarms};
 use crate::stats::ChiSquare;

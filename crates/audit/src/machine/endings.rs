@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use fairground_lang::program::Reading;
-use fairground_lang::{Event, Ledger, Machine, Pause, Program, Value};
+use fairground_lang::{Event, Execution, Ledger, Pause, Program, Value};
 
 /// The search gives up after this many states.
 const STATES: usize = 300_000;
@@ -18,16 +18,16 @@ pub type Made<'a> = (&'a str, Option<&'a str>);
 /// every ending was visited.
 pub fn search(program: &Program, made: &[Made], mut visit: impl FnMut(&[String]) -> bool) -> bool {
     let mut queue =
-        VecDeque::from([(Machine::new(program), vec![Value::ZERO; program.tallies], 0)]);
+        VecDeque::from([(Execution::new(program), vec![Value::ZERO; program.tallies], 0)]);
     let (mut seen, mut ledger, mut is_whole) = (HashSet::new(), Ledger::default(), true);
-    while let Some((mut machine, mut tallies, used)) = queue.pop_front() {
+    while let Some((mut execution, mut tallies, used)) = queue.pop_front() {
         ledger.clear();
-        let Ok(pause) = machine.next_event(&mut ledger) else { return false };
+        let Ok(pause) = execution.next_event(&mut ledger) else { return false };
         for (tally, amount) in &ledger.gains {
             tallies[*tally] = tallies[*tally].plus(amount);
         }
         if pause == Pause::Finished {
-            let results: Vec<&Value> = machine.results().collect();
+            let results: Vec<&Value> = execution.results().collect();
             let value = |reading| match reading {
                 Reading::Final(at) => program.show(results[at]),
                 Reading::Tally(at) => program.show(&tallies[at]),
@@ -42,31 +42,31 @@ pub fn search(program: &Program, made: &[Made], mut visit: impl FnMut(&[String])
             continue;
         }
         let mut state = vec![];
-        machine.pack(&mut state);
+        execution.pack(&mut state);
         if !seen.insert((state, tallies.clone(), used)) {
             continue;
         }
         let (next, used) = match pause {
-            Pause::Chance => (machine.event().ok().and_then(outcomes), used),
-            _ => options(&machine, made, used),
+            Pause::Chance => (execution.event().ok().and_then(outcomes), used),
+            _ => options(&execution, made, used),
         };
         is_whole &= next.is_some();
         if seen.len() + queue.len() > STATES {
             return false;
         }
         for value in next.unwrap_or_default() {
-            let mut machine = machine.clone();
-            machine.resume(value);
-            queue.push_back((machine, tallies.clone(), used));
+            let mut execution = execution.clone();
+            execution.resume(value);
+            queue.push_back((execution, tallies.clone(), used));
         }
     }
     is_whole
 }
 
 /// The options to follow, and how many of the person's choices are used up after them.
-fn options(machine: &Machine, made: &[Made], used: usize) -> (Option<Vec<Value>>, usize) {
-    let Ok((player, options)) = machine.choice() else { return (None, used) };
-    let program = machine.program();
+fn options(execution: &Execution, made: &[Made], used: usize) -> (Option<Vec<Value>>, usize) {
+    let Ok((player, options)) = execution.choice() else { return (None, used) };
+    let program = execution.program();
     let own = made.get(used).filter(|(_, by)| by.is_none_or(|by| by == program.players[player]));
     match own
         .and_then(|(name, _)| options.items().iter().find(|option| program.show(option) == *name))

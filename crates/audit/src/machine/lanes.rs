@@ -1,11 +1,11 @@
 //! Copies of a machine that are played side by side, each from its own power-up.
 
+use fairground_base::Result;
 use rayon::prelude::*;
 
 use super::contacts::Contacts;
 use super::routine::{Casual, Seat};
 use super::{Bench, Purpose};
-use crate::error::Result;
 use crate::settings::LANES;
 
 pub struct Lanes(Vec<Seat>);

@@ -1,6 +1,6 @@
 //! Ordinary play on outcomes that are made up, to measure the audit's own error rates.
 
-use fairground_machine::{Round, Value};
+use fairground_machine::{Readout, Round};
 
 use super::ordinary::Ordinary;
 use super::routine::Played;
@@ -25,7 +25,7 @@ pub fn audit_stream(
     };
     let mut play = |lane: usize| {
         let mut round = Round::default();
-        round.values.push(vec![Value::Name(expected.names()[draw(lane) as usize].clone())]);
+        round.values.push(vec![Readout::Name(expected.names()[draw(lane) as usize].clone())]);
         Played { round, pulls: vec![], is_clean: lane % 2 == 1 }
     };
     let more = |rounds: usize| {

@@ -18,8 +18,8 @@ mod warm_up;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use fairground_base::{Cancelled, Progress, Result};
 use fairground_machine::{Blueprint, Session};
-use fairground_solve::Progress;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
@@ -27,7 +27,6 @@ use self::contacts::Contacts;
 pub use self::made_up::audit_stream;
 use self::routine::Routine;
 use self::subject::Game;
-use crate::error::{Error, Result};
 use crate::settings::Plan;
 use crate::{Effort, Replay, Report, Settings};
 
@@ -130,7 +129,7 @@ impl Bench<'_> {
     /// Counts a round.
     fn tick(&self, stage: &str) -> Result<()> {
         let rounds = self.rounds.fetch_add(1, Ordering::Relaxed) + 1;
-        if (self.progress)(stage, rounds) { Ok(()) } else { Err(Error::Cancelled) }
+        if (self.progress)(stage, rounds) { Ok(()) } else { Err(Cancelled.into()) }
     }
 
     /// All that was done in a session, which began with this seed.

@@ -1,11 +1,12 @@
 //! Ordinary play, and the checks of bias and dependence on it.
 
+use fairground_base::{Diagnostic, Result};
+
 use super::contacts::Contacts;
 use super::lanes::{Lanes, append};
 use super::routine::{Casual, Played, Seat};
 use super::subject::{Origin, Subject};
 use super::{Bench, Purpose};
-use crate::error::{Error, Result};
 use crate::sample::Sample;
 use crate::settings::{LANES, Plan, alarms};
 use crate::words::list;
@@ -132,7 +133,7 @@ fn play(bench: &Bench, seat: &mut Seat) -> Result<Played> {
         let message = format!("the machine gave no more outcomes after {rounds} rounds: {trouble}");
         let hint =
             "look for a counter that overflows, memory that runs out, or a loop that never ends";
-        return Err(Error::input(message, hint));
+        return Err(Diagnostic::error(message).hint(hint));
     }
     Ok(played)
 }

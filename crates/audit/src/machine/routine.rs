@@ -1,8 +1,7 @@
 //! How the person plays a round, and what they can time in it.
 
+use fairground_base::Result;
 use fairground_machine::{Action, Blueprint, Condition, Kind, Machine, Round, Session, Step, Time};
-
-use crate::error::Result;
 
 /// Only the first few pauses and holds of a round can be timed.
 const MOST_LEVERS: usize = 4;
@@ -209,11 +208,7 @@ impl Seat {
 
     fn wait(&mut self, usual: Time, chosen: Option<f64>, hands: &dyn Hands) -> Result<()> {
         let seconds = chosen.unwrap_or_else(|| self.session.draw_time(usual));
-        Ok(self.session.wait(if hands.is_tidy() {
-            (seconds * 1e3).round() / 1e3
-        } else {
-            seconds
-        })?)
+        self.session.wait(if hands.is_tidy() { (seconds * 1e3).round() / 1e3 } else { seconds })
     }
 
     fn now(&self) -> f64 {

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use fairground_base::Result;
 use fairground_lang::Program;
 use fairground_machine::{Round, Step};
 
 use super::Bench;
 use super::endings::{self, Made};
 use super::ordinary::Ordinary;
-use crate::error::Result;
 use crate::words::{list, percent, times};
 use crate::{Finding, Kind, Replay, Report, Winnings, stats};
 

@@ -1,11 +1,11 @@
 //! What is tested in a machine, and what its rules say of it.
 
-use fairground_lang::{Diagnostic, Program, Source, compile};
+use fairground_base::{Diagnostic, Progress, Result};
+use fairground_lang::{Program, Source, compile};
 use fairground_machine::{Blueprint, Machine, Reading, Round, Step};
-use fairground_solve::{Options, Progress, Questions, Strategy};
+use fairground_solve::{Options, Questions, Strategy};
 
 use super::routine::primary_readings;
-use crate::error::{Error, Result};
 use crate::sample::Sample;
 use crate::{Expected, Report};
 
@@ -86,7 +86,9 @@ impl Game {
         let readings = blueprint.readings();
         if readings.is_empty() || blueprint.round().is_empty() {
             let message = format!("{} has no outcome to audit", blueprint.title());
-            return Err(Error::input(message, "give its file an [outcome] or a [draw] section"));
+            return Err(
+                Diagnostic::error(message).hint("give its file an [outcome] or a [draw] section")
+            );
         }
         let mut options = Options::default();
         options.progress = progress;
@@ -112,7 +114,7 @@ impl Game {
         if let Some(source) = blueprint.rules() {
             let program = with_reports(source, readings)?;
             let tied = game.tie(blueprint, &program, &options, report);
-            tied.map_err(|fault| Error::Rules(fault, program.source.clone()))?;
+            tied.map_err(|fault| program.source.placed(fault))?;
             game.program = Some(program);
         }
         let machine = Machine::new(blueprint, 0)?;
@@ -122,10 +124,8 @@ impl Game {
         game.subjects.sort_by_key(|subject| subject.reading().unwrap_or(usize::MAX));
         if game.subjects.is_empty() {
             let message = format!("nothing says what odds {} should have", blueprint.title());
-            return Err(Error::input(
-                message,
-                "add, for example, expect = \"d6\" to a draw or an outcome",
-            ));
+            return Err(Diagnostic::error(message)
+                .hint("add, for example, expect = \"d6\" to a draw or an outcome"));
         }
         Ok(game)
     }
@@ -243,8 +243,7 @@ impl Game {
 
 /// Compiles the rules without their claims, and with a report for each reading that has none.
 fn with_reports(source: &Source, readings: &[Reading]) -> Result<Program> {
-    let compiled =
-        |source: &Source| compile(source).map_err(|fault| Error::Rules(fault, source.clone()));
+    let compiled = |source: &Source| compile(source).map_err(|fault| source.placed(fault));
     let program = compiled(source)?;
     let text = source.text();
     let claims =

@@ -1,12 +1,11 @@
 //! Gets to know a machine, as a person does: when it is ready, how long it takes to show a result,
 //! and whether it gives outcomes at all.
 
+use fairground_base::{Diagnostic, Result};
 use fairground_machine::{Blueprint, Round, Session, Step, Time};
 use fairground_solve::Options;
 
 use super::routine::{Casual, Routine, Seat};
-
-use crate::error::{Error, Result};
 use crate::tally::place::{Place, Series, likeliest};
 use crate::words::time;
 use crate::{Expected, Report};
@@ -181,7 +180,7 @@ impl Trial {
         Ok(trial)
     }
 
-    fn no_outcome(&self, blueprint: &Blueprint) -> Error {
+    fn no_outcome(&self, blueprint: &Blueprint) -> Diagnostic {
         let hint = match blueprint.is_circuit() {
             true => "check the wiring, and the steps and readings in the machine's file",
             false => {
@@ -191,7 +190,7 @@ impl Trial {
         };
         let what = if self.rounds.is_empty() { "no outcome" } else { "only one outcome" };
         let seen = [&self.trouble].into_iter().chain(&self.warnings).cloned().collect::<Vec<_>>();
-        Error::input(format!("the machine gave {what}: {}", seen.join("; ")), hint)
+        Diagnostic::error(format!("the machine gave {what}: {}", seen.join("; "))).hint(hint)
     }
 }
 
@@ -218,7 +217,7 @@ fn listen(mut session: Session) -> Result<(f64, f64)> {
         let hint = "check that the button is on the pin named, between it and ground, with \
                     INPUT_PULLUP, and that the sketch takes LOW as pressed; if it needs no button, \
                     pipe `fairground run FILE.hex --seconds 3600` into `fairground audit -`";
-        return Err(Error::input(message, hint));
+        return Err(Diagnostic::error(message).hint(hint));
     }
     Ok((text_at, value_at))
 }

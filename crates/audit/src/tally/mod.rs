@@ -6,7 +6,8 @@ mod read;
 
 pub use read::Layout;
 
-use crate::error::Result;
+use fairground_base::Result;
+
 use crate::sample::Sample;
 use crate::settings::FALSE_ALARMS;
 use crate::{Expected, Kind, Report, Settings, bias, dependence};

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use fairground_base::Diagnostic;
 use ihex::{ReaderError, Record};
 
-use super::{Image, LoadError};
+use super::Image;
 
 const EXPORT: &str = "export it again; in the Arduino IDE, use Sketch > Export Compiled Binary";
 
@@ -13,20 +14,22 @@ const BOOTLOADER: u64 = 0x7E00;
 /// flash. That does not harm the sketch, which starts without it.
 const BOOTLOADER_SPILL: Range<u64> = 0x7FFE..0x8040;
 
-pub fn read(text: &str) -> Result<Image, LoadError> {
+pub fn read(text: &str) -> Result<Image, Diagnostic> {
     let mut image = Image::new();
     let (mut base, mut ended, mut last_line) = (0, false, None);
     let (mut has_bootloader, mut data_end) = (false, 0);
-    let text = text.replace("\r\n", "\n");
-    for (index, line) in text.split(['\n', '\r']).enumerate() {
+    let mut start = 0;
+    for line in text.split(['\n', '\r']) {
+        let span = start..start + line.len();
+        start = span.end + 1;
         // Ctrl-Z ends the files of some old programmers.
         let line =
             line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\x1a'));
         if line.is_empty() {
             continue;
         }
-        last_line = Some(index + 1);
-        let here = |error| LoadError { line: last_line, ..error };
+        last_line = Some(span.clone());
+        let here = |error: Diagnostic| error.at(span.clone());
         let record = line.parse().map_err(|error| here(damaged(error)))?;
         // A bootloader may be appended as a whole file, after the program's own end record.
         ended = record == Record::EndOfFile;
@@ -47,15 +50,15 @@ pub fn read(text: &str) -> Result<Image, LoadError> {
     }
     match (ended, last_line) {
         (true, _) => Ok(image),
-        (_, None) => Err(LoadError::new("the file is empty", EXPORT)),
-        (_, line) => {
+        (_, None) => Err(Diagnostic::error("the file is empty").hint(EXPORT)),
+        (_, Some(line)) => {
             let message = "the file is cut short: its end record, `:00000001FF`, is missing";
-            Err(LoadError { line, ..LoadError::new(message, EXPORT) })
+            Err(Diagnostic::error(message).hint(EXPORT).at(line))
         }
     }
 }
 
-fn damaged(error: ReaderError) -> LoadError {
+fn damaged(error: ReaderError) -> Diagnostic {
     let message = match error {
         ReaderError::MissingStartCode => "not an Intel HEX record, which starts with `:`".into(),
         ReaderError::ChecksumMismatch(computed, stated) => format!(
@@ -63,5 +66,5 @@ fn damaged(error: ReaderError) -> LoadError {
         ),
         other => format!("damaged HEX record: {other}"),
     };
-    LoadError::new(message, EXPORT)
+    Diagnostic::error(message).hint(EXPORT)
 }

@@ -3,9 +3,10 @@
 mod elf;
 mod hex;
 
-use std::error::Error;
 use std::fmt;
 use std::sync::Arc;
+
+use fairground_base::{Diagnostic, Result};
 
 use crate::cpu::{FLASH_BYTES, Program};
 use crate::peripherals::EEPROM_BYTES;
@@ -20,45 +21,21 @@ struct Contents {
     size: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LoadError {
-    pub message: String,
-    /// The line of a HEX file, from 1.
-    pub line: Option<usize>,
-    pub hint: &'static str,
-}
-
 const WRONG_CHIP: &str = "build it for the Arduino Uno (ATmega328P)";
 
-impl LoadError {
-    fn new(message: impl Into<String>, hint: &'static str) -> LoadError {
-        LoadError { message: message.into(), line: None, hint }
-    }
-}
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(line) = self.line {
-            write!(f, "line {line}: ")?;
-        }
-        f.write_str(&self.message)
-    }
-}
-
-impl Error for LoadError {}
-
 impl Firmware {
-    /// Reads Intel HEX. A bootloader in the file is loaded, but the program starts at address 0.
-    pub fn from_hex(text: &str) -> Result<Firmware, LoadError> {
+    /// Reads Intel HEX, and gives a fault's span in `text`.
+    /// A bootloader in the file is loaded, but the program starts at address 0.
+    pub fn from_hex(text: &str) -> Result<Firmware> {
         hex::read(text)?.finish()
     }
 
-    pub fn from_elf(bytes: &[u8]) -> Result<Firmware, LoadError> {
+    pub fn from_elf(bytes: &[u8]) -> Result<Firmware> {
         elf::read(bytes)?.finish()
     }
 
     /// Takes the bytes of flash, from address 0.
-    pub fn from_flash(bytes: &[u8]) -> Result<Firmware, LoadError> {
+    pub fn from_flash(bytes: &[u8]) -> Result<Firmware> {
         let mut image = Image::new();
         image.place(0, bytes)?;
         image.finish()
@@ -100,14 +77,14 @@ impl Image {
         Image { flash: vec![None; FLASH_BYTES], eeprom: [0xFF; EEPROM_BYTES] }
     }
 
-    fn place(&mut self, start: u64, bytes: &[u8]) -> Result<(), LoadError> {
+    fn place(&mut self, start: u64, bytes: &[u8]) -> Result<()> {
         for (address, &byte) in (start..).zip(bytes) {
             let too_large = |memory: &str, at: u64, size: usize| {
                 let message = format!(
                     "the firmware is too large for the chip: it has data at address {at:#06x}, \
                      past the ATmega328P's {size} bytes of {memory}"
                 );
-                LoadError::new(message, WRONG_CHIP)
+                Diagnostic::error(message).hint(WRONG_CHIP)
             };
             match address {
                 Image::FUSES..Image::END => {}
@@ -123,7 +100,7 @@ impl Image {
                     if self.flash[address as usize].replace(byte).is_some_and(|old| old != byte) {
                         let message =
                             format!("address {address:#06x} is given two different bytes");
-                        return Err(LoadError::new(message, "export the firmware again"));
+                        return Err(Diagnostic::error(message).hint("export the firmware again"));
                     }
                 }
             }
@@ -131,12 +108,10 @@ impl Image {
         Ok(())
     }
 
-    fn finish(self) -> Result<Firmware, LoadError> {
+    fn finish(self) -> Result<Firmware> {
         if self.flash[..2].iter().all(|byte| byte.unwrap_or(0xFF) == 0xFF) {
-            return Err(LoadError::new(
-                "the file has no program at address 0x0000",
-                "export the compiled sketch, not a bootloader or an EEPROM image",
-            ));
+            return Err(Diagnostic::error("the file has no program at address 0x0000")
+                .hint("export the compiled sketch, not a bootloader or an EEPROM image"));
         }
         let size = self.flash.iter().flatten().count();
         let program = Program::new(&self.flash);

@@ -11,20 +11,20 @@ type Lanes = [u8; LANES];
 /// A byte whose bits in `varying` come from a slot. The others are the same in every turn.
 #[derive(Clone, Copy, Default)]
 #[repr(align(4))]
-pub struct Value {
+pub struct Byte {
     pub slot: u8,
     pub varying: u8,
     /// The whole byte, in the turn that was watched.
     pub seen: u8,
 }
 
-impl Value {
-    pub fn fixed(seen: u8) -> Value {
-        Value { slot: 0, varying: 0, seen }
+impl Byte {
+    pub fn fixed(seen: u8) -> Byte {
+        Byte { slot: 0, varying: 0, seen }
     }
 
-    pub fn varying(slot: u8) -> Value {
-        Value { slot, varying: 0xFF, seen: 0 }
+    pub fn varying(slot: u8) -> Byte {
+        Byte { slot, varying: 0xFF, seen: 0 }
     }
 
     /// The whole byte, given its slot's.
@@ -39,13 +39,13 @@ pub enum Step {
     /// Reads the count of a timer. In the turn that was watched, it did so at `cycle`.
     Count { slot: u8, address: u8, cycle: u64 },
     /// Leaves its result in `slot`, and SREG in the next.
-    Alu { slot: u8, alu: Alu, a: Value, b: Value, sreg: Value },
+    Alu { slot: u8, alu: Alu, a: Byte, b: Byte, sreg: Byte },
     /// ADIW or SBIW. Leaves the word in `slot` and the next, and SREG after them.
-    AddWord { slot: u8, word: [Value; 2], amount: i16, sreg: Value },
+    AddWord { slot: u8, word: [Byte; 2], amount: i16, sreg: Byte },
     /// A counter, which was `first` at the start of the turn that was watched.
     Counter { slot: u8, first: u8, stride: u8 },
     /// The byte must move on from what was seen by `stride` a turn, or the turn goes another way.
-    Expect { value: Value, stride: u8 },
+    Expect { value: Byte, stride: u8 },
 }
 
 pub struct Batch(Vec<Lanes>);
@@ -99,12 +99,12 @@ impl Batch {
         differences.iter().take_while(|&&difference| difference == 0).count()
     }
 
-    pub fn lane(&self, value: Value, lane: usize) -> u8 {
+    pub fn lane(&self, value: Byte, lane: usize) -> u8 {
         value.with(self.0[usize::from(value.slot)][lane])
     }
 
     #[inline(always)]
-    fn lanes(&self, value: Value) -> Lanes {
+    fn lanes(&self, value: Byte) -> Lanes {
         let mut lanes = self.0[usize::from(value.slot)];
         for byte in &mut lanes {
             *byte = value.with(*byte);
@@ -136,13 +136,13 @@ fn add_word([low, high, sreg]: &[Lanes; 3], amount: i16) -> [Lanes; 3] {
 }
 
 /// Each arm is its own loop with a constant operation, which the compiler turns into vector code.
-fn apply(alu: Alu, operands: [Value; 3], earlier: &[Lanes], results: &mut [Lanes]) {
+fn apply(alu: Alu, operands: [Byte; 3], earlier: &[Lanes], results: &mut [Lanes]) {
     #[inline(always)]
-    fn each(alu: Alu, operands: [Value; 3], earlier: &[Lanes], results: &mut [Lanes]) {
+    fn each(alu: Alu, operands: [Byte; 3], earlier: &[Lanes], results: &mut [Lanes]) {
         let [a, b, sreg] = operands.map(|value| (value, &earlier[usize::from(value.slot)]));
         let [result, flags, ..] = results else { unreachable!("the step has two slots") };
         for lane in 0..LANES {
-            let byte = |(value, lanes): (Value, &Lanes)| value.with(lanes[lane]);
+            let byte = |(value, lanes): (Byte, &Lanes)| value.with(lanes[lane]);
             (result[lane], flags[lane]) = alu.apply_in_lane(byte(a), byte(b), byte(sreg));
         }
     }

@@ -1,7 +1,7 @@
 //! Watches one turn of a loop: what it reads before writing, and what it derives from timers and
 //! from its own counters.
 
-use super::lanes::{Batch, LANES, Step, Value};
+use super::lanes::{Batch, Byte, LANES, Step};
 use super::{Look, is_disturbed, leap, run_to};
 use crate::chip::Chip;
 use crate::cpu::alu::I;
@@ -50,7 +50,7 @@ pub struct Trace {
     /// The flags that were read before being written, and those that were written.
     pub input_flags: u8,
     pub written_flags: u8,
-    pub flags: Value,
+    pub flags: Byte,
     pub steps: Vec<Step>,
     pub slots: u8,
 }
@@ -86,7 +86,7 @@ impl Trace {
             places: vec![0; RAM_END],
             input_flags: I,
             written_flags: 0,
-            flags: Value::default(),
+            flags: Byte::default(),
             steps: Vec::with_capacity(32),
             slots: MOST_COUNTERS as u8,
         }
@@ -179,7 +179,7 @@ impl Trace {
                 None => self.require(value, 0xFF),
             }
         }
-        self.require(Value { seen: chip.cpu.sreg, ..self.flags }, self.input_flags);
+        self.require(Byte { seen: chip.cpu.sreg, ..self.flags }, self.input_flags);
     }
 
     /// Counts the like turns, up to `room`, and leaves what the last of them derives.
@@ -193,7 +193,7 @@ impl Trace {
                 for cell in self.cells.iter().filter(|cell| cell.varying != 0) {
                     chip.cpu.data[usize::from(cell.address)] = batch.lane(cell.value(chip), last);
                 }
-                chip.cpu.sreg = batch.lane(Value { seen: chip.cpu.sreg, ..self.flags }, last);
+                chip.cpu.sreg = batch.lane(Byte { seen: chip.cpu.sreg, ..self.flags }, last);
             }
             turns += alike;
             if alike < LANES as u64 {
@@ -205,9 +205,9 @@ impl Trace {
 }
 
 impl Cell {
-    pub fn value(&self, chip: &Chip) -> Value {
+    pub fn value(&self, chip: &Chip) -> Byte {
         let seen = chip.cpu.data[usize::from(self.address)];
-        Value { slot: self.slot, varying: self.varying, seen }
+        Byte { slot: self.slot, varying: self.varying, seen }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What each instruction reads, writes and derives, for a trace.
 
-use super::lanes::{Step, Value};
+use super::lanes::{Byte, Step};
 use super::trace::{Cell, Trace};
 use crate::chip::Chip;
 use crate::cpu::alu::{self, Alu, I, T};
@@ -61,7 +61,7 @@ impl Trace {
             Op::Pop(d) => self.copy(chip, d.into(), sp.wrapping_add(1)),
             Op::Lpm(d, step) => {
                 self.follow(chip, Pointer { pair: Z, offset: 0, step: step as i8 });
-                self.write(d.into(), Value::default());
+                self.write(d.into(), Byte::default());
             }
 
             Op::Bset(mask) | Op::Bclr(mask) => self.opaque(chip, &[], &[], mask),
@@ -78,8 +78,8 @@ impl Trace {
                 if op == Op::Icall {
                     self.opaque(chip, &[Z, Z + 1], &[], 0);
                 }
-                self.write(sp, Value::default());
-                self.write(sp.wrapping_sub(1), Value::default());
+                self.write(sp, Byte::default());
+                self.write(sp.wrapping_sub(1), Byte::default());
             }
             Op::Ret => {
                 for address in [1, 2].map(|depth| sp.wrapping_add(depth)) {
@@ -97,7 +97,7 @@ impl Trace {
     fn binary(&mut self, chip: &Chip, alu: Alu, d: u8, r: u8, assigns: bool) {
         // These are how a register is cleared: its old value does not matter.
         let (a, b) = if d == r && matches!(alu, Alu::Eor | Alu::Sub | Alu::Sbc) {
-            (Value::fixed(0), Value::fixed(0))
+            (Byte::fixed(0), Byte::fixed(0))
         } else {
             (self.read(chip, d.into()), self.read(chip, r.into()))
         };
@@ -106,17 +106,17 @@ impl Trace {
 
     fn immediate(&mut self, chip: &Chip, alu: Alu, d: u8, constant: u8, assigns: bool) {
         let a = self.read(chip, d.into());
-        self.compute(chip, alu, a, Value::fixed(constant), assigns.then_some(d));
+        self.compute(chip, alu, a, Byte::fixed(constant), assigns.then_some(d));
     }
 
-    fn compute(&mut self, chip: &Chip, alu: Alu, a: Value, b: Value, destination: Option<u8>) {
+    fn compute(&mut self, chip: &Chip, alu: Alu, a: Byte, b: Byte, destination: Option<u8>) {
         let sreg = self.read_flags(chip, alu.flags_read());
-        let mut result = Value::default();
+        let mut result = Byte::default();
         self.write_flags(alu.flags_written());
         if a.varying | b.varying | sreg.varying & alu.flags_read() != 0 {
             let slot = self.take_slots(2);
             self.steps.push(Step::Alu { slot, alu, a, b, sreg });
-            result = Value::varying(slot);
+            result = Byte::varying(slot);
             self.flags.slot = slot + 1;
             self.flags.varying |= alu.flags_written();
         }
@@ -133,8 +133,8 @@ impl Trace {
         }
         let (slot, sreg) = (self.take_slots(3), self.read_flags(chip, 0));
         self.steps.push(Step::AddWord { slot, word, amount, sreg });
-        self.write(d.into(), Value::varying(slot));
-        self.write((d + 1).into(), Value::varying(slot + 1));
+        self.write(d.into(), Byte::varying(slot));
+        self.write((d + 1).into(), Byte::varying(slot + 1));
         self.write_flags(flags_written);
         self.flags.slot = slot + 2;
         self.flags.varying |= flags_written;
@@ -151,7 +151,7 @@ impl Trace {
             self.test(chip, r.into(), 0xFF);
         }
         for &d in results {
-            self.write(d.into(), Value::default());
+            self.write(d.into(), Byte::default());
         }
         self.write_flags(flags);
     }
@@ -177,18 +177,18 @@ impl Trace {
         self.require(sreg, mask);
     }
 
-    pub(super) fn require(&mut self, value: Value, mask: u8) {
+    pub(super) fn require(&mut self, value: Byte, mask: u8) {
         if value.varying & mask != 0 {
             self.steps.push(Step::Expect {
-                value: Value { varying: value.varying & mask, ..value },
+                value: Byte { varying: value.varying & mask, ..value },
                 stride: 0,
             });
         }
     }
 
-    fn read_flags(&mut self, chip: &Chip, mask: u8) -> Value {
+    fn read_flags(&mut self, chip: &Chip, mask: u8) -> Byte {
         self.input_flags |= mask & !self.written_flags;
-        Value { seen: chip.cpu.sreg, ..self.flags }
+        Byte { seen: chip.cpu.sreg, ..self.flags }
     }
 
     fn write_flags(&mut self, mask: u8) {
@@ -197,7 +197,7 @@ impl Trace {
     }
 
     #[inline(always)]
-    fn read(&mut self, chip: &Chip, address: u16) -> Value {
+    fn read(&mut self, chip: &Chip, address: u16) -> Byte {
         if is_memory(address) {
             let input = Some(chip.cpu.data[usize::from(address)]);
             self.cell(address, input).value(chip)
@@ -206,14 +206,14 @@ impl Trace {
         } else if chip.io.is_moving_count(address) {
             let slot = self.take_slots(1);
             self.steps.push(Step::Count { slot, address: address as u8, cycle: chip.cpu.cycle });
-            Value::varying(slot)
+            Byte::varying(slot)
         } else {
-            Value::default()
+            Byte::default()
         }
     }
 
     #[inline(always)]
-    fn write(&mut self, address: u16, value: Value) {
+    fn write(&mut self, address: u16, value: Byte) {
         if is_memory(address) {
             let cell = self.cell(address, None);
             (cell.slot, cell.varying) = (value.slot, value.varying);
@@ -233,8 +233,8 @@ impl Trace {
         if *place == 0 {
             let counter =
                 input.and_then(|_| self.counters.iter().position(|&c| c == Some(address)));
-            let Value { slot, varying, .. } =
-                counter.map_or_else(Value::default, |slot| Value::varying(slot as u8));
+            let Byte { slot, varying, .. } =
+                counter.map_or_else(Byte::default, |slot| Byte::varying(slot as u8));
             self.cells.push(Cell { address, input, slot, varying, is_return_address: false });
             *place = self.cells.len() as u8;
         }

@@ -41,7 +41,7 @@ fn any_changed_digit_of_a_hex_file_is_found_on_its_line() {
             let mut damaged = hex.clone();
             damaged[at] = digit;
             let error = Firmware::from_hex(str::from_utf8(&damaged).unwrap()).unwrap_err();
-            assert_eq!(error.line, Some(hex[..at].split(|&byte| byte == b'\n').count()));
+            assert!(error.span.unwrap().range().contains(&at), "{error:?}");
         }
     }
 }

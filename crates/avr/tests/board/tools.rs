@@ -70,7 +70,7 @@ pub fn tap(board: &mut Board) {
 }
 
 pub fn tin_can_alley_hex() -> PathBuf {
-    root().join("crates/fairground/built-in/tin-can-alley.hex")
+    root().join("crates/api/built-in/tin-can-alley.hex")
 }
 
 pub fn tin_can_alley(size: &str, rounds: u16, seed: u64) -> Board {

@@ -1,8 +1,9 @@
 //! The dot cards that say what to compute: `.tran`, `.ic`, `.nodeset` and `.meas`.
 
+use fairground_base::{Diagnostic, Result};
+
 use super::{Builder, Scope};
 use crate::circuit::Catalogue;
-use crate::error::{Error, Result, Warning};
 use crate::measure::{self, Measure};
 use crate::netlist::card::Card;
 use crate::network::GROUND;
@@ -30,7 +31,7 @@ pub fn span(scope: &Scope) -> Result<Option<Span>> {
     let mut cards = scope.block.commands.iter().filter(|card| card.command() == "tran");
     let Some(card) = cards.next() else { return Ok(None) };
     if let Some(second) = cards.next() {
-        return Err(Error::new("a second .tran is not supported").at(second.place()));
+        return Err(Diagnostic::error("a second .tran is not supported").at(second.place()));
     }
     let mut cursor = card.cursor();
     let mut values = vec![];
@@ -47,9 +48,11 @@ pub fn span(scope: &Scope) -> Result<Option<Span>> {
         || stop <= start
         || !(1e-15..=1e15).contains(&stop)
     {
-        return Err(Error::new(".tran needs a step above 0, and a stop time after its start")
-            .at(card.place())
-            .hint("write .tran STEP STOP [START [LONGEST_STEP]] [uic], such as .tran 1u 10m"));
+        return Err(Diagnostic::error(
+            ".tran needs a step above 0, and a stop time after its start",
+        )
+        .at(card.place())
+        .hint("write .tran STEP STOP [START [LONGEST_STEP]] [uic], such as .tran 1u 10m"));
     }
     let longest_step = if longest > 0.0 { longest } else { step }.min((stop - start) / 50.0);
     Ok(Some(Span { step, stop, start, longest_step, from_power_on }))
@@ -59,7 +62,7 @@ pub fn measures(
     scope: &Scope,
     catalogue: &Catalogue,
     span: Option<Span>,
-    notes: &mut Vec<Warning>,
+    notes: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Measure>> {
     let mut measures = vec![];
     let is_from_rest = span.is_some_and(|span| !span.from_power_on);
@@ -67,12 +70,12 @@ pub fn measures(
         let measure = measure::read(card, scope, catalogue, &measures, is_from_rest)
             .map_err(|error| error.at(card.place()))?;
         if span.is_none() {
-            return Err(Error::new("this .meas has no .tran to measure").at(card.place()));
+            return Err(Diagnostic::error("this .meas has no .tran to measure").at(card.place()));
         }
         if measures.iter().any(|earlier: &Measure| earlier.name == measure.name) {
             let message =
                 format!("{} is measured again; this result replaces the first", measure.name);
-            notes.push(Warning::at(card.place(), message));
+            notes.push(Diagnostic::warning(message).at(card.place()));
         }
         measures.push(measure);
     }

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
+use fairground_base::words::listed_in_short;
+use fairground_base::{Cause, Diagnostic, Result};
+
 use crate::circuit::Catalogue;
-use crate::error::{Error, Result, Warning, listing};
 use crate::network::{GROUND, Groups, Network, OPEN, Unknown};
 
 /// How an element joins two nets.
@@ -79,15 +81,16 @@ impl Wiring {
         &self,
         network: &mut Network,
         catalogue: &Catalogue,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Option<Error>> {
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Option<Diagnostic>> {
         if self.touches.is_empty() {
-            return Err(
-                Error::new("the netlist has no elements").hint("its first line is the title")
-            );
+            return Err(Diagnostic::error("the netlist has no elements")
+                .hint("its first line is the title"));
         }
         if self.on(GROUND).is_empty() {
-            return Err(Error::new("the circuit has no ground").hint("name one net 0, or gnd"));
+            return Err(
+                Diagnostic::error("the circuit has no ground").hint("name one net 0, or gnd")
+            );
         }
         self.source_loop(network, &[Link::Voltage], "voltage sources")?;
         let mut nets: Vec<Unknown> =
@@ -111,9 +114,9 @@ impl Wiring {
                 network.resistor([net, GROUND], 1.0 / OPEN);
                 direct.join([net, GROUND]);
                 if group.iter().any(|&net| self.is_used(net)) {
-                    let Error { message, place, .. } =
-                        self.floating(network, &group, "path to ground");
-                    warnings.push(Warning { message, place });
+                    let mut doubt = self.floating(network, &group, "path to ground");
+                    doubt.cause = Cause::Doubt;
+                    warnings.push(doubt);
                 }
             }
         }
@@ -142,12 +145,13 @@ impl Wiring {
         Ok(floating.or(shorted.err()))
     }
 
-    fn floating(&self, network: &Network, group: &[Unknown], lacking: &str) -> Error {
-        let nets = listing(group.iter().map(|&net| network.unknowns[net].0.as_str()));
+    fn floating(&self, network: &Network, group: &[Unknown], lacking: &str) -> Diagnostic {
+        let nets = listed_in_short(group.iter().map(|&net| network.unknowns[net].0.as_str()), 8);
         let owners: Vec<usize> = group.iter().flat_map(|&net| self.on(net)).copied().collect();
-        let parts = listing(owners.iter().map(|&owner| network.owners[owner].name.as_str()));
+        let parts =
+            listed_in_short(owners.iter().map(|&owner| network.owners[owner].name.as_str()), 8);
         let (noun, verb) = if group.len() == 1 { ("node", "has") } else { ("nodes", "have") };
-        Error::new(format!("floating {noun}: {nets}, on {parts}, {verb} no {lacking}"))
+        Diagnostic::error(format!("floating {noun}: {nets}, on {parts}, {verb} no {lacking}"))
             .at(network.owners[owners[0]].place.clone())
             .hint("check the spelling, or add a large resistor to ground")
     }
@@ -179,22 +183,25 @@ impl Wiring {
             }
         }
         let path = std::iter::successors(reached[&goal], |(net, _)| reached[net]);
-        let names = listing(
+        let names = listed_in_short(
             path.map(|(_, owner)| owner)
                 .chain([last])
                 .map(|owner| network.owners[owner].name.as_str()),
+            8,
         );
-        Err(Error::new(format!("a loop of {what}, with no resistance in it: {names}"))
+        Err(Diagnostic::error(format!("a loop of {what}, with no resistance in it: {names}"))
             .at(network.owners[last].place.clone())
             .hint("put a small resistor in series with one of them"))
     }
 
-    fn warn(&self, network: &Network, nets: &[Unknown], warnings: &mut Vec<Warning>) {
+    fn warn(&self, network: &Network, nets: &[Unknown], warnings: &mut Vec<Diagnostic>) {
         let size = network.unknowns.len();
         let net_name = |net: Unknown| network.unknowns[net].0.as_str();
         let mut warn = |owner: usize, text: String| {
             let owner = &network.owners[owner];
-            warnings.push(Warning::at(owner.place.clone(), format!("{} {text}", owner.name)));
+            warnings.push(
+                Diagnostic::warning(format!("{} {text}", owner.name)).at(owner.place.clone()),
+            );
         };
 
         let is_outside =
@@ -246,7 +253,7 @@ impl Wiring {
             open.entry(owner).or_default().push(format!("pin {pin} (net {})", net_name(net)));
         }
         for (owner, pins) in open {
-            let pins = listing(pins.iter().map(String::as_str));
+            let pins = listed_in_short(pins.iter().map(String::as_str), 8);
             warn(
                 owner,
                 format!(

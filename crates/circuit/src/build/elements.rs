@@ -1,10 +1,11 @@
 //! SPICE's own elements, by their first letter.
 
+use fairground_base::units::format_quantity;
+use fairground_base::{Diagnostic, Result};
+
 use super::{Builder, Link, Scope, Settings, sources};
 use crate::circuit::Part;
 use crate::devices::{bipolar, diode, mosfet};
-use crate::error::{Error, Result};
-use crate::format_quantity;
 use crate::netlist::card::{Card, Cursor, Word};
 use crate::network::{
     Comparator, Contact, DEAD_BAND, GROUND, Probe, Quantity, Store, Sum, Supply, Unknown,
@@ -287,7 +288,7 @@ impl<'a> Builder<'a> {
         let name = *words.get(count).ok_or_else(|| cursor.missing("its nets and a model"))?;
         let (polarity, mut model) = scope.model(name, types)?;
         if !counts.contains(&count) {
-            return Err(Error::new(format!(
+            return Err(Diagnostic::error(format!(
                 "{} has {count} pins, but a {kind} has {}",
                 self.name(),
                 counts.start()
@@ -352,7 +353,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn unsupported(letter: u8, head: Word) -> Error {
+fn unsupported(letter: u8, head: Word) -> Diagnostic {
     let kind = match letter {
         b'a' => "an XSPICE code model",
         b'b' => "a behavioural source",

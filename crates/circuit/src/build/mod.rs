@@ -10,23 +10,24 @@ mod sources;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-pub use analysis::Span;
-pub use checks::{Link, Wiring};
-pub use scope::{Scope, Settings};
+use fairground_base::units::check_time;
+use fairground_base::{Diagnostic, Place, Result};
 
 use self::options::Options;
 use self::slips::{HERTZ, OHMS, Origin, Slip};
 use crate::circuit::{Catalogue, Parameter, Part};
 use crate::devices::{Device, Model, Term};
-use crate::error::{Error, Place, Result, Warning};
 use crate::limits;
 use crate::measure::Measure;
 use crate::netlist::card::{Card, Word};
-use crate::netlist::number::check_time;
 use crate::netlist::{Block, Netlist};
 use crate::network::{GROUND, Network, Owner, Quantity, Unknown};
 use crate::parts::{self, Placed};
 use crate::waveform::Tick;
+
+pub use analysis::Span;
+pub use checks::{Link, Wiring};
+pub use scope::{Scope, Settings};
 
 pub struct Built {
     pub network: Network,
@@ -34,10 +35,10 @@ pub struct Built {
     pub span: Option<Span>,
     pub wants_operating_point: bool,
     /// Why there can be no operating point, if there can't.
-    pub direct_current_fault: Option<Error>,
+    pub direct_current_fault: Option<Diagnostic>,
     pub measures: Vec<Measure>,
-    pub warnings: Vec<Warning>,
-    pub notes: Vec<Warning>,
+    pub warnings: Vec<Diagnostic>,
+    pub notes: Vec<Diagnostic>,
 }
 
 /// Whose clock the network will keep.
@@ -65,8 +66,8 @@ pub struct Builder<'a> {
     placed: Vec<Placed<'a>>,
     /// `.ic` and `.nodeset` wait for the nets: whether it is `.ic`, the net, its place and volts.
     presets: Vec<(bool, String, Place, f64)>,
-    warnings: Vec<Warning>,
-    notes: Vec<Warning>,
+    warnings: Vec<Diagnostic>,
+    notes: Vec<Diagnostic>,
 }
 
 pub fn build(netlist: &Netlist, overrides: &[(String, String)], clock: Clock) -> Result<Built> {
@@ -160,16 +161,15 @@ fn top_parameters(scope: &mut Scope, overrides: &[(String, String)]) -> Result<V
         let name = name.trim().to_ascii_lowercase();
         if !seen.contains(name.as_str()) {
             let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-            return Err(Error::new(format!("the netlist has no .param named {name}"))
+            return Err(Diagnostic::error(format!("the netlist has no .param named {name}"))
                 .hint(format!("it has {known}"))
                 .suggest(&name, names.iter().copied()));
         }
         // Only a capital H is taken for a henry.
         let time = if text.ends_with('H') { Ok(()) } else { check_time(text) };
-        let value =
-            time.and_then(|()| scope.evaluate(&text.to_ascii_lowercase())).map_err(|error| {
-                Error { message: format!("cannot set {name}: {}", error.message), ..error }
-            })?;
+        let value = time
+            .and_then(|()| scope.evaluate(&text.to_ascii_lowercase()))
+            .map_err(|error| error.prefixed(format!("cannot set {name}: ")))?;
         scope.slips.remove(&name);
         let slip = Slip::find(text, OHMS, || Origin::Setting(name.clone()));
         scope.slips.extend(slip.map(|slip| (name.clone(), slip)));
@@ -209,7 +209,7 @@ impl<'a> Builder<'a> {
             let (elements, unknowns) = (limits::ELEMENTS, limits::UNKNOWNS);
             let message =
                 format!("a circuit may have {elements} elements, and {unknowns} nets and branches");
-            return Err(Error::limit(message).at(card.place()));
+            return Err(Diagnostic::limit(message).at(card.place()));
         }
         if let Some(first) = self.names.insert(name.to_ascii_lowercase(), self.owner) {
             let first = &self.network.owners[first].place;
@@ -253,7 +253,10 @@ impl<'a> Builder<'a> {
             return Err(kind.error(format!("the subcircuit {} contains itself", kind.written())));
         }
         if callers.len() > limits::NESTING {
-            return Err(Error::limit(format!("subcircuits may nest {} deep", limits::NESTING)));
+            return Err(Diagnostic::limit(format!(
+                "subcircuits may nest {} deep",
+                limits::NESTING
+            )));
         }
 
         let mut header = header.cursor();
@@ -267,7 +270,7 @@ impl<'a> Builder<'a> {
         if ports.len() != words.len() {
             let (name, given, wanted) = (self.name(), words.len(), ports.len());
             let order: Vec<&str> = ports.iter().map(|port| port.written()).collect();
-            return Err(Error::new(format!(
+            return Err(Diagnostic::error(format!(
                 "{name} has {given} pins, but {} has {wanted}",
                 kind.written()
             ))

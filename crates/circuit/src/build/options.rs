@@ -1,10 +1,12 @@
 //! `.options`, `.temp`, and a script's `set`, `option` and `let`. Each is honoured, or is known to
 //! change nothing, or is refused.
 
+use fairground_base::units::parse_number;
+use fairground_base::{Diagnostic, Result};
+
 use super::Scope;
 use crate::circuit::Catalogue;
 use crate::devices::GMIN;
-use crate::error::{Result, Warning};
 use crate::netlist::card::{Card, Word};
 
 /// Options that change the circuit, with the only value that is supported.
@@ -49,7 +51,7 @@ fn is_among(names: &str, name: &str) -> bool {
 }
 
 impl Options {
-    pub fn read(scope: &Scope, notes: &mut Vec<Warning>) -> Result<Options> {
+    pub fn read(scope: &Scope, notes: &mut Vec<Diagnostic>) -> Result<Options> {
         let mut options = Options { gmin: GMIN, shunt: None };
         // A script runs once the cards have been read, wherever it stands.
         let (cards, script): (Vec<_>, Vec<_>) =
@@ -117,7 +119,7 @@ fn entries(card: &Card) -> Result<Vec<(Word<'_>, Option<Word<'_>>)>> {
         entries.extend(std::iter::from_fn(|| Some((card.head(), Some(cursor.take()?)))));
     }
     while let Some(name) = cursor.take() {
-        let is_number = |next: Word| crate::parse_number(next.lower()).is_some();
+        let is_number = |next: Word| parse_number(next.lower()).is_some();
         let has_value = cursor.eat("=") || cursor.peek().is_some_and(is_number);
         let value = has_value.then(|| cursor.call("a value")).transpose()?;
         // A list, which only a script's own variable can hold.
@@ -130,7 +132,7 @@ fn entries(card: &Card) -> Result<Vec<(Word<'_>, Option<Word<'_>>)>> {
 }
 
 /// Skips each `let`, unless it replaces something that a later `meas` could read.
-pub fn check_lets(scope: &Scope, catalogue: &Catalogue, notes: &mut Vec<Warning>) -> Result<()> {
+pub fn check_lets(scope: &Scope, catalogue: &Catalogue, notes: &mut Vec<Diagnostic>) -> Result<()> {
     let (mut replaced, mut measured) = (None, vec!["time"]);
     for card in scope.block.commands.iter().filter(|card| card.is_scripted) {
         let mut cursor = card.cursor();

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use fairground_base::units::check_time;
+use fairground_base::words::listed_in_short;
+use fairground_base::{Diagnostic, Result};
+
 use super::slips::{self, OHMS, Origin, Slip};
-use crate::error::{Error, Result, listing};
 use crate::netlist::Block;
 use crate::netlist::card::{Card, Word};
 use crate::netlist::expression::Expression;
-use crate::netlist::number::check_time;
 use crate::network::Unknown;
 
 /// The top level, or one instance of a subcircuit. As in ngspice, it sees its caller's names.
@@ -31,7 +33,7 @@ impl<'a> Scope<'a> {
         let found = self.chain().find_map(|scope| scope.values.get(name).copied());
         found.or((name == "pi").then_some(std::f64::consts::PI)).ok_or_else(|| {
             let known = self.chain().flat_map(|scope| scope.values.keys()).map(String::as_str);
-            Error::new(format!("`{name}` is not a number or a .param")).suggest(name, known)
+            Diagnostic::error(format!("`{name}` is not a number or a .param")).suggest(name, known)
         })
     }
 
@@ -62,7 +64,7 @@ impl<'a> Scope<'a> {
         if value.is_finite() {
             Ok(value)
         } else {
-            Err(Error::new(format!("`{text}` is not a finite number")))
+            Err(Diagnostic::error(format!("`{text}` is not a finite number")))
         }
     }
 
@@ -94,8 +96,10 @@ impl<'a> Scope<'a> {
                         self.values.insert(name.to_owned(), self.size(word)?);
                     }
                     Some(needed) if waiting.contains(&needed) => {
-                        let circle =
-                            listing(waiting.iter().copied().skip_while(|name| *name != needed));
+                        let circle = listed_in_short(
+                            waiting.iter().copied().skip_while(|name| *name != needed),
+                            8,
+                        );
                         return Err(word.error(format!("a .param depends on itself: {circle}")));
                     }
                     Some(needed) => waiting.push(needed),
@@ -240,7 +244,7 @@ impl<'a> Settings<'a> {
             self.owner
         ));
         let error = if (1..=8).contains(&known.len()) {
-            error.hint(format!("it takes {}", listing(known.clone())))
+            error.hint(format!("it takes {}", listed_in_short(known.clone(), 8)))
         } else {
             error
         };

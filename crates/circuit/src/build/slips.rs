@@ -1,7 +1,8 @@
 //! Numbers such as `1M` and `1MHz`, which SPICE reads as thousandths though millions were meant.
 
+use fairground_base::{Diagnostic, Place};
+
 use super::Builder;
-use crate::error::{Error, Place, Warning};
 use crate::netlist::card::Card;
 
 /// What may follow the `M` of a resistance.
@@ -48,11 +49,11 @@ impl Builder<'_> {
         };
         let fault = format!("in SPICE, {number}M{unit} is in {small}");
         let remedy = format!("write {number}Meg for {large}, or {number}m for {small}");
-        let mut warning = Warning { message: format!("{fault}; {remedy}"), place: None };
+        let mut warning = Diagnostic::warning(format!("{fault}; {remedy}"));
         match origin {
-            Origin::Card(place) => warning.place = Some(place),
+            Origin::Card(place) => warning = warning.at(place),
             Origin::Setting(name) => {
-                let error = Error::new(format!("cannot set {name}: {fault}")).hint(remedy);
+                let error = Diagnostic::error(format!("cannot set {name}: {fault}")).hint(remedy);
                 self.catalogue.misread_settings.insert(name, error);
             }
         }

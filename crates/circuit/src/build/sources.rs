@@ -1,8 +1,9 @@
 //! The values of V and I cards: DC, SIN, PULSE, PWL and EXP, with ngspice's defaults.
 
+use fairground_base::units::format_quantity;
+use fairground_base::{Diagnostic, Result};
+
 use super::{Scope, Span};
-use crate::error::{Error, Result};
-use crate::format_quantity;
 use crate::netlist::card::Cursor;
 use crate::waveform::{Lines, Sine, Tick, Waveform};
 
@@ -46,7 +47,7 @@ pub fn read(
             "pulse" => pulse(&values, defaults, tick),
             "pwl" => lines(&values, cursor, scope, tick),
             "exp" => exponential(&values, defaults),
-            _ => Err(Error::new(format!("the {} source is not supported", word.written()))),
+            _ => Err(Diagnostic::error(format!("the {} source is not supported", word.written()))),
         };
         waveform = Some(made.map_err(|error| error.at(word.place()))?);
     }
@@ -69,7 +70,10 @@ fn arguments(cursor: &mut Cursor, scope: &Scope) -> Result<Vec<f64>> {
 /// Fills a list of at least two values up with zeros.
 fn padded<const N: usize>(values: &[f64], form: &str) -> Result<[f64; N]> {
     if !(2..=N).contains(&values.len()) {
-        return Err(Error::new(format!("{form} takes 2 to {N} values, not {}", values.len())));
+        return Err(Diagnostic::error(format!(
+            "{form} takes 2 to {N} values, not {}",
+            values.len()
+        )));
     }
     Ok(std::array::from_fn(|at| values.get(at).copied().unwrap_or(0.0)))
 }
@@ -95,7 +99,7 @@ fn sine(values: &[f64], (_, stop): (f64, f64)) -> Result<Waveform> {
 fn pulse(values: &[f64], (step, stop): (f64, f64), tick: Tick) -> Result<Waveform> {
     let [low, high, delay, rise, fall, width, period] = padded(values, "PULSE")?;
     if values[2..].iter().any(|&time| time < 0.0) {
-        return Err(Error::new("the times of a PULSE cannot be negative"));
+        return Err(Diagnostic::error("the times of a PULSE cannot be negative"));
     }
     let top = delay + or(rise, step);
     let end = top + or(width, stop);
@@ -110,18 +114,18 @@ fn lines(values: &[f64], cursor: &mut Cursor, scope: &Scope, tick: Tick) -> Resu
         (settings.at_least_zero("td", 0.0)?, settings.get("r").filter(|&from| from >= 0.0));
     settings.finish()?;
     if values.is_empty() || values.len() % 2 == 1 {
-        return Err(Error::new("PWL takes pairs of a time and a value"));
+        return Err(Diagnostic::error("PWL takes pairs of a time and a value"));
     }
     let corners: Vec<(f64, f64)> =
         values.chunks(2).map(|pair| (pair[0] + delay, pair[1])).collect();
     if values[0] < 0.0 || !corners.is_sorted_by_key(|corner| corner.0) {
-        return Err(Error::new(
+        return Err(Diagnostic::error(
             "the times of a PWL must start at 0 or later, and must not go back",
         ));
     }
     let last = values[values.len() - 2];
     if repeat.is_some_and(|from| from >= last) {
-        return Err(Error::new("a PWL must repeat from before its last point"));
+        return Err(Diagnostic::error("a PWL must repeat from before its last point"));
     }
     Ok(Waveform::Lines(Lines::new(&corners, repeat.map(|from| (from + delay, last - from)), tick)))
 }
@@ -131,7 +135,7 @@ fn exponential(values: &[f64], (step, _): (f64, f64)) -> Result<Waveform> {
     let start = or(start, step);
     let edges = [(start, or(rise, step)), (or(end, start + step), or(fall, step))];
     if values[2..].iter().any(|&time| time < 0.0) || edges[1].0 < start {
-        return Err(Error::new(
+        return Err(Diagnostic::error(
             "the times of an EXP cannot be negative, and it must rise before it falls",
         ));
     }

@@ -2,10 +2,11 @@
 
 use std::f64::consts::PI;
 
+use fairground_base::Result;
+
 use super::junction::{Depletion, GMIN, Junction, drifted, warming};
 use super::{Line, Memory, Model, Term, across, inverse, turned};
 use crate::build::{Builder, Settings};
-use crate::error::Result;
 use crate::network::Unknown;
 
 /// The base's junction with the emitter, or with the collector.

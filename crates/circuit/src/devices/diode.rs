@@ -1,9 +1,10 @@
 //! The junction diode: series resistance, recombination, high injection, breakdown and charge.
 
+use fairground_base::Result;
+
 use super::junction::{Depletion, Junction, THERMAL_VOLTS, degrees_warmer, drifted, warming};
 use super::{Line, Memory, Model, Term, across, inverse};
 use crate::build::{Builder, Settings};
-use crate::error::Result;
 use crate::network::Unknown;
 
 struct Diode {

@@ -2,8 +2,9 @@
 
 use std::f64::consts::{E, SQRT_2};
 
+use fairground_base::Result;
+
 use crate::build::Settings;
-use crate::error::Result;
 
 const KELVIN: f64 = 300.15;
 /// kT/q at 27 °C.

@@ -1,9 +1,10 @@
 //! The level 1 MOSFET: Shichman and Hodges's square law, with Meyer's gate capacitances.
 
+use fairground_base::{Diagnostic, Result};
+
 use super::junction::{Depletion, Junction, THERMAL_VOLTS};
 use super::{Line, Memory, Model, Term, across, turned};
 use crate::build::{Builder, Settings};
-use crate::error::Result;
 use crate::network::Unknown;
 
 const VACUUM_PERMITTIVITY: f64 = 8.854_214_871e-12;
@@ -42,7 +43,7 @@ pub fn add(
     let width = instance.positive("w", model.positive("w", 1e-4)?)? * copies;
     let length = instance.positive("l", model.positive("l", 1e-4)?)? - 2.0 * model.or("ld", 0.0);
     if length <= 0.0 {
-        return Err(crate::Error::new("the channel is no longer than twice the model's LD"));
+        return Err(Diagnostic::error("the channel is no longer than twice the model's LD"));
     }
     let thickness = model.at_least_zero("tox", 0.0)?;
     let oxide = if thickness > 0.0 { 3.9 * VACUUM_PERMITTIVITY / thickness } else { 0.0 };

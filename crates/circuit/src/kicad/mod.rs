@@ -12,9 +12,10 @@ mod value;
 
 use std::sync::Arc;
 
+use fairground_base::{Result, Text};
+
 use self::deck::Deck;
 use self::schematic::Schematic;
-use crate::error::{Result, Source};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -35,7 +36,7 @@ pub struct Unmapped {
     pub reason: String,
 }
 
-pub fn convert(source: Source) -> Result<Conversion> {
+pub fn convert(source: Text) -> Result<Conversion> {
     let schematic = Schematic::read(&Arc::new(source))?;
     let mut deck = Deck::new(&schematic);
     let mut unmapped = vec![];

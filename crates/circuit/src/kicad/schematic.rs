@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use fairground_base::{Diagnostic, Place, Result, Text};
+
 use super::tree::List;
-use crate::error::{Error, Place, Result, Source};
 
 pub struct Schematic {
     pub title: String,
@@ -50,10 +51,10 @@ impl Pin {
 }
 
 impl Schematic {
-    pub fn read(source: &Arc<Source>) -> Result<Schematic> {
+    pub fn read(source: &Arc<Text>) -> Result<Schematic> {
         let root = List::parse(source)?;
         if root.head() != "export" {
-            return Err(Error::new(format!("{} is not a KiCad netlist", source.name)).hint(
+            return Err(Diagnostic::error(format!("{} is not a KiCad netlist", source.name)).hint(
                 "in the schematic editor choose File > Export > Netlist, in KiCad's own format",
             ));
         }
@@ -72,7 +73,7 @@ impl Schematic {
             let key = ["lib", "part"].map(|field| comp.text(&["libsource", field]));
             let entry = library.get(&key).copied();
             if by_reference.insert(reference, (symbols.len(), entry)).is_some() {
-                return Err(Error::new(format!("two symbols are both called {reference}"))
+                return Err(Diagnostic::error(format!("two symbols are both called {reference}"))
                     .at(at(comp))
                     .hint("annotate the schematic, and export it again"));
             }
@@ -94,7 +95,7 @@ impl Schematic {
             });
         }
         if symbols.is_empty() {
-            return Err(Error::new("the netlist has no components").at(at(&root)));
+            return Err(Diagnostic::error("the netlist has no components").at(at(&root)));
         }
         let (mut nets, mut names) = (vec![], HashSet::from(["0".to_owned(), "gnd".to_owned()]));
         for net in root.items("nets", "net") {
@@ -105,7 +106,8 @@ impl Schematic {
             for node in net.all("node") {
                 let (reference, number) = (node.text(&["ref"]), node.text(&["pin"]));
                 let &(symbol, entry) = by_reference.get(reference).ok_or_else(|| {
-                    Error::new(format!("{reference} is not among the components")).at(at(node))
+                    Diagnostic::error(format!("{reference} is not among the components"))
+                        .at(at(node))
                 })?;
                 // Before version 6, only the library section names a pin.
                 let mut listed = entry.into_iter().flat_map(|entry| entry.items("pins", "pin"));

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, Place, Result, Source};
+use fairground_base::{Diagnostic, Place, Result, Text};
+
 use crate::limits;
 
 /// `(head atom… (list)…)`
@@ -14,7 +15,7 @@ pub struct List {
 }
 
 impl List {
-    pub fn parse(source: &Arc<Source>) -> Result<List> {
+    pub fn parse(source: &Arc<Text>) -> Result<List> {
         let at = |start: usize| Place { source: source.clone(), span: start..start + 1 };
         let mut letters = source.text.char_indices().peekable();
         let mut open: Vec<List> = vec![];
@@ -23,7 +24,7 @@ impl List {
             match letter {
                 '(' if open.len() == limits::NESTING => {
                     let message = format!("brackets may nest {} deep", limits::NESTING);
-                    return Err(Error::limit(message).at(at(start)));
+                    return Err(Diagnostic::limit(message).at(at(start)));
                 }
                 '(' => open.push(List { start, ..List::default() }),
                 _ if letter.is_whitespace() || letter == '\u{feff}' => {}
@@ -34,7 +35,11 @@ impl List {
                 },
                 '"' => loop {
                     match letters.next().map(|(_, letter)| letter) {
-                        None => return Err(Error::new("this quote is never closed").at(at(start))),
+                        None => {
+                            return Err(
+                                Diagnostic::error("this quote is never closed").at(at(start))
+                            );
+                        }
                         Some('"') => break,
                         Some('\\') => {
                             atom.extend(letters.next().map(|(_, letter)| unescape(letter)))
@@ -57,7 +62,7 @@ impl List {
             }
         }
         match open.last() {
-            Some(list) => Err(Error::new("this bracket is never closed").at(at(list.start))),
+            Some(list) => Err(Diagnostic::error("this bracket is never closed").at(at(list.start))),
             None => Ok(List::default()),
         }
     }

@@ -4,8 +4,10 @@ mod read;
 
 pub use read::read;
 
+use fairground_base::Place;
+use fairground_base::units::format_quantity;
+
 use crate::circuit::Indicator;
-use crate::error::Place;
 use crate::netlist::expression::Expression;
 use crate::network::Probe;
 
@@ -190,7 +192,7 @@ impl Recorder {
             let search = &self.searches[index];
             search.found.ok_or_else(|| match &measure.moments[index] {
                 Moment::At(when) => {
-                    format!("{} is outside the run", crate::format_quantity(*when, "s"))
+                    format!("{} is outside the run", format_quantity(*when, "s"))
                 }
                 Moment::Crossing { text, .. } if search.crossings == 0 => {
                     format!("{text} never happens")

@@ -1,9 +1,10 @@
 //! Reads a `.meas` card.
 
+use fairground_base::Result;
+
 use super::{Kind, Measure, Moment};
 use crate::build::Scope;
 use crate::circuit::Catalogue;
-use crate::error::Result;
 use crate::netlist::card::{Card, Cursor, Word};
 use crate::netlist::expression::Expression;
 

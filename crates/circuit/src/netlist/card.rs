@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::error::{Error, Place, Result, Source, Warning};
+use fairground_base::{Diagnostic, Place, Result, Text, Wording};
 
 /// A line with its continuations, less comments.
 #[derive(Clone, Debug)]
 pub struct Card {
-    source: Arc<Source>,
+    source: Arc<Text>,
     text: String,
     lower: String,
     /// Where each line's piece starts in `text`, and in the source.
@@ -23,7 +23,7 @@ const HIDDEN_COMMANDS: [&str; 9] =
     ["set", "option", "options", "alter", "altermod", "alterparam", "op", "tran", "meas"];
 
 /// Cuts a source into cards, from byte `start` on.
-pub fn cards(source: &Arc<Source>, start: usize) -> Result<Vec<Card>> {
+pub fn cards(source: &Arc<Text>, start: usize) -> Result<Vec<Card>> {
     let mut cards: Vec<Card> = Vec::new();
     let mut offset = start;
     let mut continued = false;
@@ -57,7 +57,7 @@ pub fn cards(source: &Arc<Source>, start: usize) -> Result<Vec<Card>> {
         }
         let Some(card) = cards.last_mut() else {
             let place = Place { source: source.clone(), span: at - 1..at };
-            return Err(Error::new("this `+` has no line to continue")
+            return Err(Diagnostic::error("this `+` has no line to continue")
                 .at(place)
                 .hint("the first line of a netlist is its title"));
         };
@@ -140,9 +140,9 @@ impl Card {
         self.word(0..self.text.trim_end().len()).place()
     }
 
-    pub fn skipped(&self) -> Warning {
+    pub fn skipped(&self) -> Diagnostic {
         let message = format!("{} is skipped; it does not affect the result", self.head().lower());
-        Warning::at(self.place(), message)
+        Diagnostic::warning(message).at(self.place())
     }
 
     fn word(&self, range: Range<usize>) -> Word<'_> {
@@ -176,8 +176,8 @@ impl<'a> Word<'a> {
         Place { source: self.card.source.clone(), span: in_source(self.start)..in_source(self.end) }
     }
 
-    pub fn error(self, message: impl Into<String>) -> Error {
-        Error::new(message).at(self.place())
+    pub fn error(self, message: impl Into<Wording>) -> Diagnostic {
+        Diagnostic::error(message).at(self.place())
     }
 
     fn through(self, last: Word) -> Word<'a> {
@@ -225,11 +225,11 @@ impl<'a> Cursor<'a> {
         self.take().ok_or_else(|| self.missing(what))
     }
 
-    pub fn missing(&self, what: &str) -> Error {
+    pub fn missing(&self, what: &str) -> Diagnostic {
         let head = self.card.head().written();
         match self.peek() {
             Some(word) => word.error(format!("{head} needs {what} here, not `{}`", word.written())),
-            None => Error::new(format!("{head} needs {what}")).at(self.card.place()),
+            None => Diagnostic::error(format!("{head} needs {what}")).at(self.card.place()),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Expressions, in `.param`, in braces and in `.meas`.
 
-use super::number;
-use crate::error::{Error, Result};
+use fairground_base::{Diagnostic, Result, units};
+
 use crate::limits;
 
 type Unary = fn(f64) -> f64;
@@ -114,8 +114,8 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn unreadable(&self) -> Error {
-        let error = Error::new(format!("cannot read `{}` as a value", self.whole));
+    fn unreadable(&self) -> Diagnostic {
+        let error = Diagnostic::error(format!("cannot read `{}` as a value", self.whole));
         let read = &self.whole[..self.whole.len() - self.rest.len()];
         if read.ends_with(char::is_alphabetic) && self.rest.starts_with(|c: char| c.is_numeric()) {
             return error.hint("SPICE has no `4k7` notation: write 4.7k");
@@ -139,7 +139,7 @@ impl Parser<'_> {
         self.depth += 1;
         if self.depth > limits::NESTING {
             let limit = limits::NESTING;
-            return Err(Error::limit(format!("an expression may nest {limit} deep")));
+            return Err(Diagnostic::limit(format!("an expression may nest {limit} deep")));
         }
         read(self).inspect(|_| self.depth -= 1)
     }
@@ -173,7 +173,7 @@ impl Parser<'_> {
         self.terms += 1;
         if self.terms > limits::EXPRESSION_TERMS {
             let limit = limits::EXPRESSION_TERMS;
-            return Err(Error::limit(format!("an expression may have {limit} terms")));
+            return Err(Diagnostic::limit(format!("an expression may have {limit} terms")));
         }
         let prefixes: [(&str, Unary); 3] =
             [("-", |x| -x), ("+", |x| x), ("!", |x| f64::from(x == 0.0))];
@@ -187,11 +187,11 @@ impl Parser<'_> {
                 return self.expect(close).map(|()| inner);
             }
         }
-        if let Some((value, rest)) = number::leading(self.rest) {
+        if let Some((value, rest)) = units::leading(self.rest) {
             let written = &self.rest[..self.rest.len() - rest.len()];
             // `1h` may be a henry.
             if !written.ends_with('h') {
-                number::check_time(written)?;
+                units::check_time(written)?;
             }
             self.rest = rest;
             return Ok(Expression::Number(value));
@@ -216,7 +216,7 @@ impl Parser<'_> {
             arguments.push(self.nested(Self::choice)?);
         }
         self.expect(")")?;
-        let needs = |count| Error::new(format!("`{name}` takes {count}"));
+        let needs = |count| Diagnostic::error(format!("`{name}` takes {count}"));
         let same = (name == "par").then_some((name, (|x| x) as Unary));
         if let Some((_, apply)) = UNARY.into_iter().find(|(known, _)| *known == name).or(same) {
             let [only] = arguments.try_into().map_err(|_| needs("one value"))?;
@@ -227,7 +227,8 @@ impl Parser<'_> {
             Ok(Expression::Choice(arguments.try_into().map_err(|_| needs("three values"))?))
         } else {
             let known = UNARY.iter().map(|one| one.0).chain(BINARY.iter().map(|one| one.0));
-            Err(Error::new(format!("the function `{name}` is not supported")).suggest(name, known))
+            Err(Diagnostic::error(format!("the function `{name}` is not supported"))
+                .suggest(name, known))
         }
     }
 }

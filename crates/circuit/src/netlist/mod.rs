@@ -2,25 +2,26 @@
 
 pub mod card;
 pub mod expression;
-pub mod number;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::error::{Error, Result, Source, Warning};
+use fairground_base::units::parse_number;
+use fairground_base::{Diagnostic, Place, Result, Text};
+
 use crate::limits;
 use card::Card;
 
 /// Finds an included file, given the name of the source that includes it and the path as written.
 /// It must give one file the same name each time, for that is how a cycle is found.
-pub type Loader<'a> = dyn FnMut(&str, &str) -> std::result::Result<Source, String> + 'a;
+pub type Loader<'a> = dyn FnMut(&str, &str) -> std::result::Result<Text, String> + 'a;
 
 /// A netlist that has been read, but whose values have not been worked out.
 #[derive(Clone, Debug)]
 pub struct Netlist {
     pub(crate) title: String,
     pub(crate) top: Block,
-    pub(crate) notes: Vec<Warning>,
+    pub(crate) notes: Vec<Diagnostic>,
 }
 
 /// The top level, or the body of a `.subckt`.
@@ -48,7 +49,7 @@ const COMMANDS: [&str; 11] = [
 
 impl Netlist {
     /// Reads a netlist. As in every SPICE, its first line is the title.
-    pub fn parse(source: Source, loader: &mut Loader) -> Result<Netlist> {
+    pub fn parse(source: Text, loader: &mut Loader) -> Result<Netlist> {
         let source = Arc::new(source);
         let title_end = source.text.find(['\n', '\r']).unwrap_or(source.text.len());
         let mut reader =
@@ -59,13 +60,13 @@ impl Netlist {
         let start = if source.text.starts_with('.') { 0 } else { title_end };
         reader.read(&source, start, &mut top)?;
         if let Some(header) = reader.blocks.last().and_then(|block| block.header.as_ref()) {
-            return Err(Error::new("this .subckt has no .ends").at(header.place()));
+            return Err(Diagnostic::error("this .subckt has no .ends").at(header.place()));
         }
         if looks_like_element(&source.text[..title_end]) {
-            let place = crate::Place { source: source.clone(), span: 0..title_end };
+            let place = Place { source: source.clone(), span: 0..title_end };
             let message = "the first line is the title, so this element is left out; \
                            put a title above it";
-            reader.notes.insert(0, Warning::at(place, message));
+            reader.notes.insert(0, Diagnostic::warning(message).at(place));
         }
         let title = title.strip_prefix(".title").unwrap_or(title).trim().to_owned();
         Ok(Netlist { title, top, notes: reader.notes })
@@ -79,13 +80,13 @@ impl Netlist {
     /// Replaces any `.tran` card with a run of this many seconds from power-on.
     pub fn run_for(&mut self, seconds: f64) {
         let text = format!(".tran {:e} {seconds:e} uic", seconds / 2000.0);
-        let source = Arc::new(Source { name: "the run".into(), text });
+        let source = Arc::new(Text::new("the run", text));
         self.top.commands.retain(|card| card.command() != "tran");
         self.top.commands.extend(card::cards(&source, 0).into_iter().flatten());
     }
 
     /// The cards that were skipped in reading it.
-    pub fn notes(&self) -> &[Warning] {
+    pub fn notes(&self) -> &[Diagnostic] {
         &self.notes
     }
 }
@@ -95,7 +96,7 @@ fn looks_like_element(line: &str) -> bool {
     let [name, _, _, value, ..] = words.as_slice() else { return false };
     let is_source = ["dc", "sin(", "pulse(", "pwl("].iter().any(|form| value.starts_with(form));
     name.starts_with(['r', 'c', 'l', 'v', 'i'])
-        && (is_source || words.len() == 4 && number::parse_number(value).is_some())
+        && (is_source || words.len() == 4 && parse_number(value).is_some())
 }
 
 struct Reader<'a, 'b> {
@@ -104,14 +105,14 @@ struct Reader<'a, 'b> {
     open: Vec<String>,
     /// The subcircuits whose `.ends` is still to come.
     blocks: Vec<Block>,
-    notes: Vec<Warning>,
+    notes: Vec<Diagnostic>,
     files: usize,
     bytes: usize,
 }
 
 impl Reader<'_, '_> {
-    fn read(&mut self, source: &Arc<Source>, start: usize, top: &mut Block) -> Result<()> {
-        self.open.push(source.name.clone());
+    fn read(&mut self, source: &Arc<Text>, start: usize, top: &mut Block) -> Result<()> {
+        self.open.push(source.name.to_string());
         let mut cards = card::cards(source, start)?.into_iter();
         while let Some(card) = cards.next() {
             match card.head().lower() {
@@ -147,13 +148,14 @@ impl Reader<'_, '_> {
             }
         };
         if let Some(card) = cards.iter().find(|card| card.is_scripted || would_count(card)) {
-            return Err(Error::new(
+            return Err(Diagnostic::error(
                 "this card comes after .end, where only some simulators obey it",
             )
             .at(card.place())
             .hint("move it above .end, or put `*` before it"));
         }
-        let note = |card: &Card| Warning::at(card.place(), "the text after .end is skipped");
+        let note =
+            |card: &Card| Diagnostic::warning("the text after .end is skipped").at(card.place());
         self.notes.extend(cards.first().map(note));
         Ok(())
     }
@@ -200,7 +202,7 @@ impl Reader<'_, '_> {
         let path = cursor.rest().ok_or_else(|| cursor.missing("a file name"))?;
         let source = (self.loader)(from, path.written().trim_matches(['"', '\'']))
             .map_err(|reason| path.error(reason))?;
-        if let Some(first) = self.open.iter().position(|name| *name == source.name) {
+        if let Some(first) = self.open.iter().position(|name| source.name == *name) {
             let chain = self.open[first..].join(" includes ");
             return Err(path.error(format!("include cycle: {chain} includes {}", source.name)));
         }
@@ -216,7 +218,7 @@ impl Reader<'_, '_> {
                 limits::INCLUDED_BYTES >> 20,
                 limits::NESTING
             );
-            return Err(Error::limit(message).at(path.place()));
+            return Err(Diagnostic::limit(message).at(path.place()));
         }
         self.read(&Arc::new(source), 0, top)
     }
@@ -227,7 +229,9 @@ impl Reader<'_, '_> {
         let block = self.blocks.last_mut().unwrap_or(top);
         match head.lower() {
             ".subckt" if depth == limits::NESTING => {
-                return Err(Error::limit(format!(".subckt may nest {depth} deep")).at(head.place()));
+                return Err(
+                    Diagnostic::limit(format!(".subckt may nest {depth} deep")).at(head.place())
+                );
             }
             ".subckt" => self.blocks.push(Block { header: Some(card), ..Block::default() }),
             ".ends" => {
@@ -265,12 +269,12 @@ fn define<T>(
     table: &mut BTreeMap<String, T>,
     card: &Card,
     definition: T,
-    notes: &mut Vec<Warning>,
+    notes: &mut Vec<Diagnostic>,
 ) -> Result<()> {
     let name = card.cursor().expect("a name")?;
     if table.contains_key(name.lower()) {
         let message = format!("{} is defined again; this definition is skipped", name.written());
-        notes.push(Warning::at(name.place(), message));
+        notes.push(Diagnostic::warning(message).at(name.place()));
     } else {
         table.insert(name.lower().to_owned(), definition);
     }

@@ -3,11 +3,12 @@
 //! The side that opens may touch once more, and then the side that closes bounces up to three
 //! times. A changeover never bounces back to its old side. All poles move together.
 
+use fairground_base::Result;
+
 use super::fitting::{Pole, throw};
 use super::{Design, Fitting, Pins};
-use crate::board::{Behaviour, Cell, Io, Timer};
 use crate::circuit::ControlKind;
-use crate::error::Result;
+use crate::discrete::{Behaviour, Cell, Io, Timer};
 use crate::network::Delay;
 
 /// The mean bounce time of sixteen switches in a published test.

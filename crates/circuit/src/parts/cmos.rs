@@ -3,11 +3,12 @@
 //! Not modelled: input capacitance, rise times, set-up times, the supply current of switching, and
 //! the way delay changes with the supply.
 
+use fairground_base::Result;
+
 use super::Fitting;
-use crate::board::{Behaviour, Cell, Io, Sense, Switch, Timer, View};
 use crate::build::Link;
 use crate::circuit::IndicatorKind;
-use crate::error::Result;
+use crate::discrete::{Behaviour, Cell, Io, Sense, Switch, Timer, View};
 use crate::network::{Delay, OPEN, Unknown};
 
 /// About 66 ns. As a power of two picoseconds it is one rung of the closed form's ladder.

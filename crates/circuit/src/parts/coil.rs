@@ -1,10 +1,11 @@
 //! The coil of a relay or a counter, on its first two pins.
 
+use fairground_base::units::format_quantity;
+use fairground_base::{Diagnostic, Result};
+
 use super::Fitting;
-use crate::board::Sense;
 use crate::build::Link;
-use crate::error::{Error, Result};
-use crate::format_quantity;
+use crate::discrete::Sense;
 use crate::network::{Probe, Sum};
 
 /// Iron losses, as a resistance across the inductance in multiples of the winding's. They limit
@@ -30,7 +31,7 @@ pub fn fit(fitting: &mut Fitting, typical: &Typical) -> Result<[Sense; 2]> {
     let pull_in = settings.positive("pull_in", typical.pull_in * volts)?;
     let release = settings.positive("release", typical.release / typical.pull_in * pull_in)?;
     if release >= pull_in {
-        return Err(Error::new(format!(
+        return Err(Diagnostic::error(format!(
             "{} must release below its pull-in voltage",
             fitting.builder.name()
         )));

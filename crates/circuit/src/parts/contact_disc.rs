@@ -3,13 +3,14 @@
 //!
 //! Not modelled: run-up and coasting, brush bounce, and the width of the brush.
 
+use fairground_base::Result;
+use fairground_base::units::format_quantity;
+
 use super::fitting::{Pole, throw};
 use super::{Design, Fitting, Pins};
-use crate::board::{Behaviour, Cell, Io, Sense, Timer, View};
 use crate::build::Link;
 use crate::circuit::IndicatorKind;
-use crate::error::Result;
-use crate::format_quantity;
+use crate::discrete::{Behaviour, Cell, Io, Sense, Timer, View};
 use crate::network::{Delay, Probe, Sum};
 
 pub const DESIGN: Design =

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::board::{Behaviour, Cell, Sense, Switch, Timer};
 use crate::build::{Builder, Link, Settings};
 use crate::circuit::{Control, ControlKind, Indicator, IndicatorKind};
+use crate::discrete::{Behaviour, Cell, Sense, Switch, Timer};
 use crate::network::{
     Comparator, Contact, DEAD_BAND, Delay, Meter, OPEN, Probe, Rating, Response, Sum, Unknown,
 };
@@ -198,7 +198,7 @@ fn through(switches: &[Switch]) -> Probe {
 
 /// Sets every pole; with both sides open it is in flight.
 pub fn throw(
-    io: &mut crate::board::Io,
+    io: &mut crate::discrete::Io,
     poles: &[Pole],
     normally_open: bool,
     normally_closed: bool,

@@ -3,11 +3,12 @@
 //!
 //! Not modelled: the half step that a real wheel shows while the coil is still on.
 
+use fairground_base::Result;
+
 use super::coil::{self, Typical};
 use super::{Design, Fitting, Pins};
-use crate::board::{Behaviour, Cell, Io, Sense, Timer, View};
 use crate::circuit::{ControlKind, IndicatorKind};
-use crate::error::Result;
+use crate::discrete::{Behaviour, Cell, Io, Sense, Timer, View};
 use crate::network::Delay;
 
 pub const DESIGN: Design =

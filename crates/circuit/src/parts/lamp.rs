@@ -2,11 +2,12 @@
 //!
 //! Not modelled: the low resistance of a cold filament, and burning out.
 
+use fairground_base::Result;
+use fairground_base::units::format_quantity;
+
 use super::{Design, Fitting, Pins};
 use crate::build::Link;
 use crate::circuit::IndicatorKind;
-use crate::error::Result;
-use crate::format_quantity;
 use crate::network::{Probe, Response, Sum};
 
 pub const DESIGN: Design = Design { name: "LAMP", pins: Pins::Fixed("a b"), fit };

@@ -2,12 +2,13 @@
 //!
 //! Not modelled: the soft knee below 1 mA, and reverse breakdown.
 
+use fairground_base::Result;
+use fairground_base::units::format_quantity;
+
 use super::{Design, Fitting, Pins};
-use crate::board::Switch;
 use crate::build::Link;
 use crate::circuit::IndicatorKind;
-use crate::error::Result;
-use crate::format_quantity;
+use crate::discrete::Switch;
 use crate::network::{Probe, Response, Sum, Unknown};
 
 pub const DESIGN: Design = Design { name: "LED", pins: Pins::Fixed("anode cathode"), fit };

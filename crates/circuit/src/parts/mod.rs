@@ -26,12 +26,12 @@ mod relay;
 mod seven_segment;
 mod switch;
 
-use fitting::Fitting;
+use fairground_base::{Diagnostic, Result};
 
 use crate::build::{Builder, Settings};
-use crate::error::{Error, Result};
 use crate::netlist::card::Word;
 use crate::network::Unknown;
+use fitting::Fitting;
 
 pub struct Design {
     pub name: &'static str,
@@ -154,7 +154,7 @@ pub fn fit(builder: &mut Builder, placed: Placed) -> Result<()> {
         ),
     };
     if !fits {
-        return Err(Error::new(format!(
+        return Err(Diagnostic::error(format!(
             "{} has {count} pins, but {} has {wanted}",
             builder.name(),
             design.name

@@ -3,11 +3,12 @@
 //! Not modelled: switching delay (about 100 ns, which slows a real one above 100 kHz), input bias
 //! currents and the supply spike at each edge. The output can sink current while it is high.
 
+use fairground_base::Result;
+
 use super::{Design, Fitting, Pins};
-use crate::board::{Behaviour, Cell, Io, Sense, Switch, View};
 use crate::build::Link;
 use crate::circuit::IndicatorKind;
-use crate::error::Result;
+use crate::discrete::{Behaviour, Cell, Io, Sense, Switch, View};
 use crate::network::{OPEN, Sum};
 
 pub const DESIGN: Design = Design {

@@ -3,12 +3,13 @@
 //!
 //! Not modelled: bounce, and any bias toward one side.
 
+use fairground_base::Result;
+
 use super::coil::{self, Typical};
 use super::fitting::{Pole, throw};
 use super::{Design, Fitting, Pins};
-use crate::board::{Behaviour, Cell, Io, Sense, Timer, View};
 use crate::circuit::IndicatorKind;
-use crate::error::Result;
+use crate::discrete::{Behaviour, Cell, Io, Sense, Timer, View};
 use crate::network::Delay;
 
 pub const DESIGN: Design =

@@ -2,12 +2,13 @@
 //!
 //! Not modelled: a logarithmic track, and the wiper's own resistance.
 
+use fairground_base::Result;
+use fairground_base::units::format_quantity;
+
 use super::{Design, Fitting, Pins};
-use crate::board::{Behaviour, Cell, Io};
 use crate::build::Link;
 use crate::circuit::ControlKind;
-use crate::error::Result;
-use crate::format_quantity;
+use crate::discrete::{Behaviour, Cell, Io};
 use crate::network::{Probe, Track};
 
 pub const DESIGN: Design =

@@ -3,10 +3,11 @@
 //!
 //! Not modelled: the soft knee, recovery time and breakdown.
 
+use fairground_base::Result;
+use fairground_base::units::format_quantity;
+
 use super::{Design, Fitting, Pins};
 use crate::build::Link;
-use crate::error::Result;
-use crate::format_quantity;
 use crate::network::{Probe, Sum};
 
 pub const DESIGN: Design = Design { name: "RECTIFIER", pins: Pins::Fixed("anode cathode"), fit };

@@ -1,9 +1,10 @@
 //! A seven-segment LED digit, with a common cathode or a common anode. It has no decimal point.
 
+use fairground_base::Result;
+
 use super::{Design, Fitting, Pins, led};
-use crate::board::{Behaviour, View};
 use crate::circuit::IndicatorKind;
-use crate::error::Result;
+use crate::discrete::{Behaviour, View};
 
 pub const DESIGN: Design =
     Design { name: "SEVEN_SEGMENT", pins: Pins::Fixed("a b c d e f g common"), fit };

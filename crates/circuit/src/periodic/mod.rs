@@ -1,14 +1,16 @@
 //! Finds that a circuit has become periodic, and skips whole periods.
 //!
 //! After each event the circuit is compared with an anchor, which moves on after twice as many
-//! events each time (Brent's method). If the board is the same, the circuit is periodic up to a
+//! events each time (Brent's method). If the discrete state is the same, the circuit is periodic up to a
 //! drift in its stores. A skip carries that drift on for as long as [`trend`] trusts it, so a slow
 //! timer beside a fast clock still runs.
 
 mod trend;
 
+use fairground_base::Result;
+
 use self::trend::{TOLERANCE, Trend};
-use crate::board::Board;
+use crate::discrete::Discrete;
 use crate::engine::PERSISTENCE;
 use crate::network::Network;
 use crate::solver::Solver;
@@ -22,7 +24,7 @@ const WORTH_SKIPPING: f64 = 4.0;
 
 #[derive(Clone, Default)]
 pub struct Periodic {
-    /// The board's digest at the anchor.
+    /// The digest of the discrete state at the anchor.
     digest: Option<u64>,
     time: Ticks,
     deadlines: Vec<Ticks>,
@@ -53,15 +55,15 @@ impl Periodic {
     }
 
     /// Takes note of an event at which no period can end.
-    pub fn watch(&mut self, board: &Board, solver: &impl Solver) {
+    pub fn watch(&mut self, discrete: &Discrete, solver: &impl Solver) {
         if self.trends.is_empty() {
             return;
         }
         for (at, clearance) in self.clearances[0].iter_mut().enumerate() {
-            if board.sides[at] != self.sides[at] {
+            if discrete.sides[at] != self.sides[at] {
                 *clearance = f64::INFINITY;
             } else if clearance.is_finite() {
-                *clearance = clearance.min(board.margin(at, solver.watched()[at]));
+                *clearance = clearance.min(discrete.margin(at, solver.watched()[at]));
             }
         }
     }
@@ -70,15 +72,15 @@ impl Periodic {
     pub fn after_event(
         &mut self,
         network: &Network,
-        board: &mut Board,
+        discrete: &mut Discrete,
         solver: &mut impl Solver,
         meters: &mut [f64],
         end: Ticks,
-    ) -> crate::Result<()> {
+    ) -> Result<()> {
         self.events += 1;
-        self.watch(board, solver);
-        let is_same = self.digest == Some(board.digest()) && board.now > self.time;
-        match is_same.then(|| self.compare(network, board, solver, end)).flatten() {
+        self.watch(discrete, solver);
+        let is_same = self.digest == Some(discrete.digest()) && discrete.now > self.time;
+        match is_same.then(|| self.compare(network, discrete, solver, end)).flatten() {
             Some((slip, horizon)) => {
                 self.trends.resize(self.state.len(), Trend::default());
                 for ((trend, now), then) in
@@ -86,13 +88,13 @@ impl Periodic {
                 {
                     trend.add(now - then);
                 }
-                let period = board.now - self.time;
-                let wanted = ((horizon - board.now).saturating_sub(1) / period) as f64;
+                let period = discrete.now - self.time;
+                let wanted = ((horizon - discrete.now).saturating_sub(1) / period) as f64;
                 let allowed = self.trusted_periods(network, solver, period).min(TOLERANCE / slip);
                 // While the drift is dying away, a short wait earns a much longer skip.
                 let is_steady = self.trends.iter().all(Trend::is_measured);
                 if wanted >= 1.0 && (allowed >= wanted || is_steady && allowed >= WORTH_SKIPPING) {
-                    self.skip(network, board, solver, meters, wanted.min(allowed) as u64)?;
+                    self.skip(network, discrete, solver, meters, wanted.min(allowed) as u64)?;
                     self.trends.fill(Trend::default());
                 }
                 (self.last_period, self.patience) = (period, 2 * self.events);
@@ -103,20 +105,20 @@ impl Periodic {
                 self.trends.clear();
             }
         }
-        self.drop_anchor(board, solver, meters);
+        self.drop_anchor(discrete, solver, meters);
         Ok(())
     }
 
-    fn drop_anchor(&mut self, board: &Board, solver: &impl Solver, meters: &[f64]) {
-        (self.digest, self.time, self.events) = (Some(board.digest()), board.now, 0);
-        self.deadlines.clone_from(&board.deadlines);
-        self.ripples.clone_from(&board.ripples);
-        self.sides.clone_from(&board.sides);
+    fn drop_anchor(&mut self, discrete: &Discrete, solver: &impl Solver, meters: &[f64]) {
+        (self.digest, self.time, self.events) = (Some(discrete.digest()), discrete.now, 0);
+        self.deadlines.clone_from(&discrete.deadlines);
+        self.ripples.clone_from(&discrete.ripples);
+        self.sides.clone_from(&discrete.sides);
         solver.state().clone_into(&mut self.state);
         meters.clone_into(&mut self.meters);
         self.clearances.swap(0, 1);
         self.clearances[0].clear();
-        self.clearances[0].resize(board.sides.len(), f64::MAX);
+        self.clearances[0].resize(discrete.sides.len(), f64::MAX);
     }
 
     /// If a period has just ended: how far timers and supplies slip in it, as a share of the
@@ -124,13 +126,13 @@ impl Periodic {
     fn compare(
         &self,
         network: &Network,
-        board: &Board,
+        discrete: &Discrete,
         solver: &impl Solver,
         end: Ticks,
     ) -> Option<(f64, Ticks)> {
-        let period = board.now - self.time;
+        let period = discrete.now - self.time;
         let (mut slip, mut horizon) = (0.0f64, end);
-        for (&now, &then) in board.deadlines.iter().zip(&self.deadlines) {
+        for (&now, &then) in discrete.deadlines.iter().zip(&self.deadlines) {
             if now == then {
                 horizon = horizon.min(now);
             } else if now == NEVER || then == NEVER {
@@ -139,13 +141,13 @@ impl Periodic {
                 slip = slip.max(now.abs_diff(then + period) as f64 / period as f64);
             }
         }
-        let seconds = [board.now, period].map(|ticks| network.tick.seconds(ticks));
+        let seconds = [discrete.now, period].map(|ticks| network.tick.seconds(ticks));
         for supply in &network.supplies {
             slip = slip.max(supply.waveform.drift(seconds[0], seconds[1]));
         }
         let is_near =
             |(at, size): (usize, f64)| (solver.state()[at] - self.state[at]).abs() < NEAR * size;
-        let repeats = slip < NEAR && board.ripples == self.ripples;
+        let repeats = slip < NEAR && discrete.ripples == self.ripples;
         (repeats && solver.sizes(network).all(is_near)).then_some((slip, horizon))
     }
 
@@ -168,19 +170,19 @@ impl Periodic {
     fn skip(
         &self,
         network: &Network,
-        board: &mut Board,
+        discrete: &mut Discrete,
         solver: &mut impl Solver,
         meters: &mut [f64],
         periods: u64,
-    ) -> crate::Result<()> {
-        let period = board.now - self.time;
-        for (deadline, then) in board.deadlines.iter_mut().zip(&self.deadlines) {
+    ) -> Result<()> {
+        let period = discrete.now - self.time;
+        for (deadline, then) in discrete.deadlines.iter_mut().zip(&self.deadlines) {
             if deadline != then {
                 *deadline += periods * period;
             }
         }
-        board.now += periods * period;
-        board.find_corners(network);
+        discrete.now += periods * period;
+        discrete.find_corners(network);
         // Each period takes a meter the same share of the way to where it is heading.
         let fading = network.tick.seconds(period) / PERSISTENCE;
         let gain = -(-fading * periods as f64).exp_m1() / fading.exp_m1();
@@ -190,6 +192,6 @@ impl Periodic {
         for (value, trend) in solver.state_mut().iter_mut().zip(&self.trends) {
             *value += trend.change_over(periods as f64);
         }
-        solver.settle(network, board, true)
+        solver.settle(network, discrete, true)
     }
 }

@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, Mutex};
 
+use fairground_base::Result;
 use rustc_hash::FxHashMap;
 
 use super::flow::{self, Ladder, SERIES_TERMS};
 use super::topology::{StateSpace, Topology};
 use super::{Solver, Stride};
-use crate::board::Board;
-use crate::error::Result;
+use crate::discrete::Discrete;
 use crate::network::{Network, Unknown};
 use crate::waveform::Ticks;
 
@@ -62,7 +62,7 @@ impl ClosedForm {
     /// Starts at power-on. Returns `None` for a circuit that must be stepped.
     pub fn new(network: &Network) -> Option<ClosedForm> {
         let space = Arc::new(StateSpace::new(network)?);
-        let topology = Arc::new(space.topology(network, &Board::new(network, 0)).ok()?);
+        let topology = Arc::new(space.topology(network, &Discrete::new(network, 0)).ok()?);
         let mut state = network.initial_states();
         state.resize(space.size, 0.0);
         let watched = vec![0.0; topology.watched.rows];
@@ -85,10 +85,10 @@ impl ClosedForm {
         result
     }
 
-    fn switch_topology(&mut self, network: &Network, board: &Board) -> Result<()> {
+    fn switch_topology(&mut self, network: &Network, discrete: &Discrete) -> Result<()> {
         let cache = &mut self.cache;
         self.age = 0;
-        if let Some(known) = cache.topologies.get(&board.topology) {
+        if let Some(known) = cache.topologies.get(&discrete.topology) {
             self.topology = known.clone();
             return Ok(());
         }
@@ -96,9 +96,9 @@ impl ClosedForm {
             cache.topologies.clear();
             cache.bytes = 0;
         }
-        self.topology = Arc::new(self.space.topology(network, board)?);
+        self.topology = Arc::new(self.space.topology(network, discrete)?);
         cache.bytes += self.topology.bytes();
-        cache.topologies.insert(board.topology, self.topology.clone());
+        cache.topologies.insert(discrete.topology, self.topology.clone());
         Ok(())
     }
 }
@@ -106,7 +106,7 @@ impl ClosedForm {
 /// One stride's view of the solver.
 struct Walk<'a> {
     network: &'a Network,
-    board: &'a Board,
+    discrete: &'a Discrete,
     topology: &'a Topology,
     ladder: &'a Ladder,
     cache: &'a mut Cache,
@@ -135,14 +135,15 @@ impl Walk<'_> {
     /// out toward it, ends moving away, and the tangents at the two ends meet beyond it.
     fn may_have_grazed(&mut self, start: &[f64], watched: &[f64], ticks: Ticks) -> bool {
         let Cache { end, spare, series, end_watched, slopes, .. } = &mut *self.cache;
-        let (board, topology, seconds) =
-            (self.board, self.topology, self.network.tick.seconds(ticks));
+        let (discrete, topology, seconds) =
+            (self.discrete, self.topology, self.network.tick.seconds(ticks));
         topology.motion.product(start, spare);
         topology.watched.product(spare, slopes);
         let mut end_rates = None;
-        for (at, side) in board.sides.iter().enumerate() {
-            let (before, approach) = (board.margin(at, watched[at]), side * slopes[at] * seconds);
-            let after = board.margin(at, end_watched[at]);
+        for (at, side) in discrete.sides.iter().enumerate() {
+            let (before, approach) =
+                (discrete.margin(at, watched[at]), side * slopes[at] * seconds);
+            let after = discrete.margin(at, end_watched[at]);
             if before + approach >= 0.0 || after < 0.0 {
                 continue;
             }
@@ -158,14 +159,17 @@ impl Walk<'_> {
     /// Moves `state` to the first crossing within `ticks`, and returns the time to it.
     fn descend(&mut self, state: &mut Vec<f64>, ticks: Ticks) -> Ticks {
         let Cache { spare, series, end_watched, passed, .. } = &mut *self.cache;
-        let (board, watched) = (self.board, &self.topology.watched);
+        let (discrete, watched) = (self.discrete, &self.topology.watched);
         passed.clear();
-        passed.extend((0..board.sides.len()).filter(|&at| board.margin(at, end_watched[at]) < 0.0));
+        passed.extend(
+            (0..discrete.sides.len()).filter(|&at| discrete.margin(at, end_watched[at]) < 0.0),
+        );
         let (mut early, mut late) = (0, ticks);
         for level in (self.ladder.base..=ticks.ilog2()).rev() {
             if early + (1 << level) < late {
                 self.ladder.climb(level, state, spare);
-                if passed.iter().any(|&at| board.margin(at, watched.row_times(at, spare)) < 0.0) {
+                if passed.iter().any(|&at| discrete.margin(at, watched.row_times(at, spare)) < 0.0)
+                {
                     late = early + (1 << level);
                 } else {
                     early += 1 << level;
@@ -180,8 +184,9 @@ impl Walk<'_> {
         }
         flow::expand(&self.topology.motion, state, self.network.tick.seconds(late - early), series);
         let crossing = |&at: &usize| {
-            let terms = series.each_ref().map(|term| board.sides[at] * watched.row_times(at, term));
-            first_zero(board.margin(at, watched.row_times(at, state)) + OVERSHOOT, terms)
+            let terms =
+                series.each_ref().map(|term| discrete.sides[at] * watched.row_times(at, term));
+            first_zero(discrete.margin(at, watched.row_times(at, state)) + OVERSHOOT, terms)
         };
         // The state goes to the crossing itself, not to the nearest tick, so that an oscillator
         // repeats exactly. But it moves a whole tick at least: the supplies do, and a state that
@@ -217,8 +222,13 @@ fn first_zero(constant: f64, terms: [f64; SERIES_TERMS]) -> f64 {
 }
 
 impl Solver for ClosedForm {
-    fn settle(&mut self, network: &Network, board: &mut Board, at_corner: bool) -> Result<()> {
-        self.space.set_supplies(network, board.now, &mut self.state);
+    fn settle(
+        &mut self,
+        network: &Network,
+        discrete: &mut Discrete,
+        at_corner: bool,
+    ) -> Result<()> {
+        self.space.set_supplies(network, discrete.now, &mut self.state);
         if at_corner {
             self.age = 0;
         }
@@ -229,25 +239,25 @@ impl Solver for ClosedForm {
             }
         }
         for round in 0.. {
-            if self.topology.key != board.topology {
-                self.switch_topology(network, board)?;
+            if self.topology.key != discrete.topology {
+                self.switch_topology(network, discrete)?;
             }
             self.topology.watched.product(&self.state, &mut self.watched);
-            if !board.respond(network, &self.watched, round)? {
+            if !discrete.respond(network, &self.watched, round)? {
                 break;
             }
         }
         Ok(())
     }
 
-    fn stride(&mut self, network: &Network, board: &Board, room: Ticks) -> Result<Stride> {
+    fn stride(&mut self, network: &Network, discrete: &Discrete, room: Ticks) -> Result<Stride> {
         let topology = &*self.topology;
         let ladder = topology.ladder.get_or_init(|| {
             let ladder = topology.build_ladder(network);
             self.cache.bytes += ladder.bytes();
             ladder
         });
-        let mut walk = Walk { network, board, topology, ladder, cache: &mut self.cache };
+        let mut walk = Walk { network, discrete, topology, ladder, cache: &mut self.cache };
         // Strides grow with the time since the last event, and so visit every time constant.
         let level = (self.age.max(1).ilog2() + 2).clamp(topology.first_level, topology.top_level);
         let mut ticks = room.min(1 << level);
@@ -256,7 +266,7 @@ impl Solver for ClosedForm {
             ticks = 1 << (ticks - 1).ilog2();
             walk.reach(&self.state, ticks);
         }
-        let crossed = board.first_passed(&walk.cache.end_watched).is_some();
+        let crossed = discrete.first_passed(&walk.cache.end_watched).is_some();
         if crossed {
             ticks = walk.descend(&mut self.state, ticks);
             let meters = self.watched.iter_mut().enumerate().skip(network.comparators.len());

@@ -1,8 +1,9 @@
 //! The slots that both solvers share: fixed entries, contacts and tracks.
 
+use fairground_base::Diagnostic;
+
 use super::sparse::{Pattern, Unsolvable};
-use crate::board::Board;
-use crate::error::Error;
+use crate::discrete::Discrete;
 use crate::network::{Entry, Network, Unknown};
 
 /// The four slots of a current between two nets that depends on the voltage between two others.
@@ -47,14 +48,14 @@ impl Equations {
     }
 
     /// The matrix, and the contacts' share of the right-hand side.
-    pub fn fill(&self, network: &Network, board: &Board) -> (Vec<f64>, Vec<f64>) {
+    pub fn fill(&self, network: &Network, discrete: &Discrete) -> (Vec<f64>, Vec<f64>) {
         let mut values = vec![0.0; self.pattern.slot_count()];
         let mut right = vec![0.0; network.unknowns.len()];
         for &(slot, value) in &self.fixed {
             values[slot] += value;
         }
         for ((contact, stamp), &closed) in
-            network.contacts.iter().zip(&self.contacts).zip(&board.closed)
+            network.contacts.iter().zip(&self.contacts).zip(&discrete.closed)
         {
             stamp.add(&mut values, if closed { contact.closed } else { contact.open });
             if closed {
@@ -65,21 +66,23 @@ impl Equations {
             }
         }
         for (track, stamp) in network.tracks.iter().zip(&self.tracks) {
-            stamp.add(&mut values, board.track_conductance(track));
+            stamp.add(&mut values, discrete.track_conductance(track));
         }
         (values, right)
     }
 }
 
 impl Unsolvable {
-    pub fn explain(&self, network: &Network) -> Error {
+    pub fn explain(&self, network: &Network) -> Diagnostic {
         match *self {
             Unsolvable::Singular(unknown) => {
                 let name = &network.unknowns[unknown].0;
-                Error::new(format!("the circuit has no single solution: nothing determines {name}"))
-                    .hint("look for sources that contradict each other, or values that cancel")
+                Diagnostic::error(format!(
+                    "the circuit has no single solution: nothing determines {name}"
+                ))
+                .hint("look for sources that contradict each other, or values that cancel")
             }
-            Unsolvable::TooDense => Error::limit(format!(
+            Unsolvable::TooDense => Diagnostic::limit(format!(
                 "the circuit is too densely connected: one solution may take {} multiplications",
                 crate::limits::FACTOR_WORK
             )),

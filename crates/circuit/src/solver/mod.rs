@@ -12,8 +12,9 @@ mod topology;
 pub use closed_form::{Caches, ClosedForm};
 pub use stepper::Stepper;
 
-use crate::board::Board;
-use crate::error::Result;
+use fairground_base::Result;
+
+use crate::discrete::Discrete;
 use crate::network::{Network, Store, Unknown};
 use crate::waveform::Ticks;
 
@@ -24,15 +25,16 @@ pub struct Stride {
 }
 
 pub trait Solver {
-    /// Brings the voltages and the board into agreement, in no time.
-    fn settle(&mut self, network: &Network, board: &mut Board, at_corner: bool) -> Result<()>;
+    /// Brings the voltages and the discrete state into agreement, in no time.
+    fn settle(&mut self, network: &Network, discrete: &mut Discrete, at_corner: bool)
+    -> Result<()>;
     /// Moves on by at most `room`, and no further than the next comparator's change.
-    fn stride(&mut self, network: &Network, board: &Board, room: Ticks) -> Result<Stride>;
+    fn stride(&mut self, network: &Network, discrete: &Discrete, room: Ticks) -> Result<Stride>;
     /// The inputs of the comparators, then those of the meters.
     fn watched(&self) -> &[f64];
     fn unknown(&self, unknown: Unknown) -> f64;
     fn device_current(&self, network: &Network, device: usize) -> f64;
-    /// All that the circuit's future depends on, besides the board.
+    /// All that the circuit's future depends on, besides the discrete state.
     fn state(&self) -> &[f64];
     /// After a change the solver must be settled, as at a corner.
     fn state_mut(&mut self) -> &mut [f64];

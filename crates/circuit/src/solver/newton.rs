@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use fairground_base::Diagnostic;
+
 use super::equations::{Equations, Stamp};
 use super::sparse::{Plan, Unsolvable};
-use crate::board::Board;
 use crate::devices::{Line, Memory};
-use crate::error::Error;
+use crate::discrete::Discrete;
 use crate::network::{Entry, Network, Quantity, Unknown};
 
 /// Where everything goes in the matrix. It is shared by all clones of a simulation.
@@ -58,20 +59,22 @@ pub enum Stuck {
 }
 
 impl Stuck {
-    pub fn explain(&self, network: &Network, what: &str) -> Error {
+    pub fn explain(&self, network: &Network, what: &str) -> Diagnostic {
         match *self {
             Stuck::Matrix(ref cause) => cause.explain(network),
             Stuck::Device(index) => {
                 let owner = &network.owners[network.devices[index].owner];
-                Error::new(format!("{what} does not converge at {}", owner.name))
+                Diagnostic::error(format!("{what} does not converge at {}", owner.name))
                     .at(owner.place.clone())
                     .hint("look for a junction with no resistance in series, or a current with no path")
             }
             Stuck::Overflow(unknown) => {
                 let (name, quantity) = &network.unknowns[unknown];
                 let net = if *quantity == Quantity::Voltage { "net " } else { "" };
-                Error::new(format!("{what} does not converge: {net}{name} grows without bound"))
-                    .hint("look for positive feedback with nothing to limit it, or a short circuit")
+                Diagnostic::error(format!(
+                    "{what} does not converge: {net}{name} grows without bound"
+                ))
+                .hint("look for positive feedback with nothing to limit it, or a short circuit")
             }
         }
     }
@@ -115,10 +118,10 @@ impl Newton {
         }
     }
 
-    pub fn follow(&mut self, network: &Network, board: &Board) {
-        if self.topology != Some(board.topology) {
-            (self.resistive, self.offsets) = self.layout.equations.fill(network, board);
-            (self.topology, self.rate) = (Some(board.topology), f64::NAN);
+    pub fn follow(&mut self, network: &Network, discrete: &Discrete) {
+        if self.topology != Some(discrete.topology) {
+            (self.resistive, self.offsets) = self.layout.equations.fill(network, discrete);
+            (self.topology, self.rate) = (Some(discrete.topology), f64::NAN);
         }
     }
 

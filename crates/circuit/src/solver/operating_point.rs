@@ -1,9 +1,10 @@
 //! The DC operating point, with SPICE's aids to convergence.
 
+use fairground_base::{Diagnostic, Result};
+
 use super::newton::{Newton, Stuck};
-use crate::board::Board;
 use crate::devices::Memory;
-use crate::error::{Error, Result};
+use crate::discrete::Discrete;
 use crate::network::{Network, Quantity, Unknown};
 
 /// The conductance that holds a net at its `.ic` or `.nodeset` voltage.
@@ -22,8 +23,8 @@ pub enum Purpose {
 
 pub enum Unfound {
     /// Switches or logic have no steady state, as in an oscillator.
-    Restless(Error),
-    Stuck(Error),
+    Restless(Diagnostic),
+    Stuck(Diagnostic),
 }
 
 struct Search<'a> {
@@ -36,7 +37,7 @@ struct Search<'a> {
 
 pub fn find(
     network: &Network,
-    board: &mut Board,
+    discrete: &mut Discrete,
     newton: &mut Newton,
     purpose: Purpose,
 ) -> std::result::Result<Vec<f64>, Unfound> {
@@ -47,10 +48,10 @@ pub fn find(
     let mut search =
         Search { network, newton, purpose, held, x: vec![0.0; network.unknowns.len()] };
     search.restart();
-    search.settle(board)?;
+    search.settle(discrete)?;
     if search.held.len() > fixed.len() {
         search.held = fixed;
-        search.settle(board)?;
+        search.settle(discrete)?;
     }
     Ok(search.x)
 }
@@ -61,30 +62,30 @@ impl Search<'_> {
         self.newton.memories.fill(Memory::switched_on());
     }
 
-    fn settle(&mut self, board: &mut Board) -> std::result::Result<(), Unfound> {
+    fn settle(&mut self, discrete: &mut Discrete) -> std::result::Result<(), Unfound> {
         let network = self.network;
         for round in 0..400 + 8 * network.comparators.len() {
-            self.solve(board).map_err(Unfound::Stuck)?;
+            self.solve(discrete).map_err(Unfound::Stuck)?;
             let inputs: Vec<f64> =
                 network.comparators.iter().map(|one| one.input.value(|at| self.x[at])).collect();
-            let moved = board.respond(network, &inputs, round).map_err(Unfound::Restless)?
-                || board.hurry(network).map_err(Unfound::Restless)?;
+            let moved = discrete.respond(network, &inputs, round).map_err(Unfound::Restless)?
+                || discrete.hurry(network).map_err(Unfound::Restless)?;
             if !moved {
                 return Ok(());
             }
         }
-        Err(Unfound::Restless(Error::new("the circuit has no steady state")))
+        Err(Unfound::Restless(Diagnostic::error("the circuit has no steady state")))
     }
 
-    fn solve(&mut self, board: &Board) -> Result<()> {
-        let Err(stuck) = self.attempt(board, 0.0, 1.0) else { return Ok(()) };
+    fn solve(&mut self, discrete: &Discrete) -> Result<()> {
+        let Err(stuck) = self.attempt(discrete, 0.0, 1.0) else { return Ok(()) };
         // First a leak from every net to ground that fades away, then supplies that rise from 0,
         // then the way that the circuit itself would go.
         let leak = |progress: f64| if progress < 1.0 { 10f64.powf(-13.0 * progress) } else { 0.0 };
         if !self.network.devices.is_empty()
-            && (self.creep(board, |progress| (leak(progress), 1.0))
-                || self.creep(board, |progress| (0.0, progress))
-                || self.slide(board))
+            && (self.creep(discrete, |progress| (leak(progress), 1.0))
+                || self.creep(discrete, |progress| (0.0, progress))
+                || self.slide(discrete))
         {
             return Ok(());
         }
@@ -92,14 +93,14 @@ impl Search<'_> {
     }
 
     /// Follows the solution along a path from an easy circuit to the real one.
-    fn creep(&mut self, board: &Board, path: impl Fn(f64) -> (f64, f64)) -> bool {
+    fn creep(&mut self, discrete: &Discrete, path: impl Fn(f64) -> (f64, f64)) -> bool {
         self.restart();
         let (mut reached, mut stride) = (0.0, 0.0f64);
         for _ in 0..1000 {
             let saved = (self.x.clone(), self.newton.memories.clone());
             let progress = (reached + stride).min(1.0);
             let (leak, share) = path(progress);
-            if self.attempt(board, leak, share).is_ok() {
+            if self.attempt(discrete, leak, share).is_ok() {
                 if progress == 1.0 {
                     return true;
                 }
@@ -114,21 +115,26 @@ impl Search<'_> {
         false
     }
 
-    fn slide(&mut self, board: &Board) -> bool {
+    fn slide(&mut self, discrete: &Discrete) -> bool {
         self.x.fill(0.0);
-        let given = self.pose(board, 0.0, 1.0);
+        let given = self.pose(discrete, 0.0, 1.0);
         self.newton.slide(self.network, 0.0, &given, &mut self.x).is_ok()
     }
 
-    fn attempt(&mut self, board: &Board, leak: f64, share: f64) -> std::result::Result<(), Stuck> {
-        let given = self.pose(board, leak, share);
+    fn attempt(
+        &mut self,
+        discrete: &Discrete,
+        leak: f64,
+        share: f64,
+    ) -> std::result::Result<(), Stuck> {
+        let given = self.pose(discrete, leak, share);
         self.newton.solve(self.network, 0.0, &given, &mut self.x, ITERATIONS)?;
         // One more round squares the error that is left.
         self.newton.solve(self.network, 0.0, &given, &mut self.x, ITERATIONS)
     }
 
     /// Sets up the matrix, and returns the right-hand side.
-    fn pose(&mut self, board: &Board, leak: f64, share: f64) -> Vec<f64> {
+    fn pose(&mut self, discrete: &Discrete, leak: f64, share: f64) -> Vec<f64> {
         let network = self.network;
         let mut given = vec![0.0; self.x.len()];
         for supply in &network.supplies {
@@ -142,7 +148,7 @@ impl Search<'_> {
         }
         let nets = (1..given.len()).filter(|&at| network.unknowns[at].1 == Quantity::Voltage);
         let holds = self.held.iter().map(|&(net, _)| (net, HOLD));
-        self.newton.follow(network, board);
+        self.newton.follow(network, discrete);
         let coils = network.stores.iter().filter(|store| store.is_inductor);
         let wires = coils.map(|coil| (coil.branch, WIRE_OHMS));
         self.newton.shunt(nets.map(|net| (net, leak)).chain(holds).chain(wires));

@@ -7,11 +7,12 @@
 use std::f64::consts::TAU;
 use std::sync::OnceLock;
 
+use fairground_base::Result;
+
 use super::equations::Equations;
 use super::flow::{Ladder, MOST_STATES, Matrix};
 use super::sparse::{Pattern, Plan};
-use crate::board::Board;
-use crate::error::Result;
+use crate::discrete::Discrete;
 use crate::network::{Entry, GROUND, Groups, Network, OPEN, Sum};
 use crate::waveform::{Ticks, Waveform};
 
@@ -87,7 +88,7 @@ impl StateSpace {
         }
         let equations = Equations::new(network, &rows);
         let plan =
-            Plan::new(&equations.pattern, &equations.fill(network, &Board::new(network, 0)).0);
+            Plan::new(&equations.pattern, &equations.fill(network, &Discrete::new(network, 0)).0);
         let drives = network.stores.iter().map(|store| store.drive()).collect();
         let inverse_sizes = inverse_sizes(network)?;
         Some(StateSpace { equations, plan: plan.ok()?, inverse_sizes, drives, varying, size })
@@ -109,8 +110,8 @@ impl StateSpace {
         }
     }
 
-    pub fn topology(&self, network: &Network, board: &Board) -> Result<Topology> {
-        let unknowns = self.solve(network, board)?;
+    pub fn topology(&self, network: &Network, discrete: &Discrete) -> Result<Topology> {
+        let unknowns = self.solve(network, discrete)?;
         let stores = network.stores.len();
         let mut motion = Matrix::zeros(self.size, self.size);
         let mut watched =
@@ -145,13 +146,13 @@ impl StateSpace {
             |seconds: f64| (seconds / network.tick.0).log2().clamp(0.0, TOP_LEVEL.into()) as u32;
         let top_level = level(LONGEST_TURN / turning);
         let first_level = level(4.0 / rate).min(top_level);
-        let (key, ladder) = (board.topology, OnceLock::new());
+        let (key, ladder) = (discrete.topology, OnceLock::new());
         Ok(Topology { key, motion, watched, unknowns, rate, first_level, top_level, ladder })
     }
 
     /// Every unknown, as a function of the state.
-    fn solve(&self, network: &Network, board: &Board) -> Result<Matrix> {
-        let (values, mut constant) = self.equations.fill(network, board);
+    fn solve(&self, network: &Network, discrete: &Discrete) -> Result<Matrix> {
+        let (values, mut constant) = self.equations.fill(network, discrete);
         let mut factors = vec![];
         // The shared plan is never replaced, so a result does not depend on what was solved before.
         let own_plan;

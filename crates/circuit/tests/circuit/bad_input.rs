@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use fairground_circuit::{Circuit, Netlist, OperatingPoint, Result, Simulation, Source, Transient};
+use fairground_base::{Result, Text};
+use fairground_circuit::{Circuit, Netlist, OperatingPoint, Simulation, Transient};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
@@ -10,7 +11,7 @@ use crate::{Bench, circuit, parse, transient};
 fn fails<T>(outcome: Result<T>, line: usize, message: &str) {
     let error = outcome.err().expect("it fails");
     assert!(error.message.contains(message), "{error}");
-    assert_eq!(error.place.map(|place| place.line()), Some(line), "{message}");
+    assert_eq!(error.place().map(|place| place.line()), Some(line), "{message}");
 }
 
 #[test]
@@ -65,7 +66,7 @@ fn faults_are_named_with_their_lines() {
 fn an_include_cycle_is_spelled_out() {
     let file = |name: &str| {
         let other = if name == "a" { "b" } else { "a" };
-        Source { name: name.into(), text: format!("*\n.include {other}") }
+        Text::new(name, format!("*\n.include {other}"))
     };
     fails(Netlist::parse(file("a"), &mut |_, name| Ok(file(name))), 2, "a includes b includes a");
 }
@@ -85,7 +86,7 @@ fn logic_that_never_settles_is_named() {
 
 #[test]
 fn a_step_that_cannot_converge_is_named() {
-    let run = |cards: &str| transient(&circuit(cards).unwrap()).err().unwrap().message;
+    let run = |cards: &str| transient(&circuit(cards).unwrap()).err().unwrap().message.clone();
     let shorted = run("V1 a 0 PWL(0 0 1m 50)\nD1 a 0 D\n.model D D\n.tran 1u 1m");
     assert!(
         shorted.contains("does not converge") && (shorted.contains("V1") || shorted.contains("D1")),
@@ -101,9 +102,11 @@ fn limits_give_a_quick_refusal() {
     let bomb = (0..40).map(level).collect::<String>() + ".subckt S40 a\nR1 a 0 1\n.ends\nX1 a S0";
     let deep = format!("R1 a 0 {{{}1}}", "(".repeat(10_000));
     for cards in [bomb, deep] {
-        assert!(circuit(&cards).err().unwrap().is_limit);
+        assert!(circuit(&cards).err().unwrap().is_limit());
     }
-    assert!(transient(&circuit("V1 a 0 1\nR1 a 0 1\n.tran 1p 1").unwrap()).err().unwrap().is_limit);
+    assert!(
+        transient(&circuit("V1 a 0 1\nR1 a 0 1\n.tran 1p 1").unwrap()).err().unwrap().is_limit()
+    );
 }
 
 #[test]
@@ -146,7 +149,7 @@ fn an_hour_is_refused_as_a_setting_and_a_henry_is_not() {
     let netlist = parse(Path::new("a.cir"), "T\n.param x=1h\nR1 a 0 {x}\nL1 a 0 1h").unwrap();
     let build = |value: &str| Circuit::build(&netlist, &[("x".into(), value.into())]);
     assert!(build("1H").is_ok());
-    assert_eq!(build("1h").err().unwrap().hint.unwrap(), "write it in seconds: 3600");
+    assert_eq!(build("1h").err().unwrap().hints[0], "write it in seconds: 3600");
 }
 
 #[test]

@@ -1,15 +1,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use fairground_base::{Result, Text};
 use fairground_circuit::kicad::{Conversion, convert};
-use fairground_circuit::{Circuit, Result, Simulation, Source};
+use fairground_circuit::{Circuit, Simulation};
 
 use crate::{Bench, assert_near, parse};
 
 const FLIPPER: &str = include_str!("netlists/flipper.net");
 
 fn converted(text: &str) -> Result<Conversion> {
-    convert(Source { name: "board.net".into(), text: text.into() })
+    convert(Text::new("board.net", text))
 }
 
 fn bench(conversion: &Conversion) -> Bench {
@@ -77,7 +78,7 @@ fn other_files_and_damaged_ones_are_refused() {
 
 /// Each part reads `ref|value|part|description|pins`, and each pin `number:net` or
 /// `number:function:net`.
-fn board(parts: &[&str]) -> Conversion {
+fn discrete(parts: &[&str]) -> Conversion {
     let (mut components, mut nets) = (String::new(), BTreeMap::<&str, String>::new());
     for part in parts {
         let [name, value, kind, about, pins] = part.split('|').collect::<Vec<_>>()[..] else {
@@ -101,7 +102,7 @@ fn board(parts: &[&str]) -> Conversion {
 /// The voltage on a load at the net `out`, with a battery on `p`.
 fn output(battery: &str, part: &str) -> f64 {
     let battery = format!("BT1|{battery}|Battery||1:p 2:GND");
-    let conversion = board(&[&battery, part, "R1|10k|R||1:out 2:GND"]);
+    let conversion = discrete(&[&battery, part, "R1|10k|R||1:out 2:GND"]);
     assert_eq!(conversion.unmapped, [], "{part}");
     bench(&conversion).wait(0.1).read("out")
 }
@@ -157,7 +158,7 @@ fn what_is_not_understood_is_left_out() {
         "R1|10k DNP|R||1:p 2:GND",
         "BT2|AA|Battery||1:a 2:GND",
     ] {
-        let conversion = board(&["BT1|9V|Battery||1:p 2:GND", part]);
+        let conversion = discrete(&["BT1|9V|Battery||1:p 2:GND", part]);
         assert_eq!((conversion.unmapped.len(), conversion.assumptions.len()), (1, 0), "{part}");
     }
 }
@@ -165,5 +166,5 @@ fn what_is_not_understood_is_left_out() {
 #[test]
 fn nets_that_are_named_as_ground_stay_apart_on_a_board_with_a_battery() {
     let parts = ["BT1|9V|Battery||1:p 2:GND", "R1|1k|R||1:p 2:VSS", "R2|2k|R||1:VSS 2:GND"];
-    assert_near(bench(&board(&parts)).wait(0.1).read("vss"), 6.0, 1e-6);
+    assert_near(bench(&discrete(&parts)).wait(0.1).read("vss"), 6.0, 1e-6);
 }

@@ -9,14 +9,15 @@ mod panel_parts;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use fairground_circuit::{Circuit, Netlist, Result, Shortcuts, Simulation, Source, Transient};
+use fairground_base::{Result, Text};
+use fairground_circuit::{Circuit, Netlist, Shortcuts, Simulation, Transient};
 
 fn parse(name: &Path, text: &str) -> Result<Netlist> {
-    let source = Source { name: name.display().to_string(), text: text.into() };
+    let source = Text::new(name.display().to_string(), text);
     Netlist::parse(source, &mut |from, written| {
         let path = Path::new(from).with_file_name(written);
         let text = std::fs::read_to_string(&path).map_err(|error| error.to_string())?;
-        Ok(Source { name: path.display().to_string(), text })
+        Ok(Text::new(path.display().to_string(), text))
     })
 }
 
@@ -80,6 +81,6 @@ impl Bench {
 
     fn warnings(&self) -> String {
         let all = [self.0.circuit().warnings(), &self.0.warnings()].concat();
-        all.iter().map(|warning| warning.message.clone() + "\n").collect()
+        all.iter().map(|warning| format!("{}\n", warning.message)).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use fairground_base::words::{counted, printable};
 use fairground_solve::{Detail, Game, Questions};
 use serde_json::{Value as Json, json};
 
@@ -9,9 +10,7 @@ use super::solve::gambit;
 use crate::built_in::{Kind, Location};
 use crate::failure::{Outcome, Status};
 use crate::rules::{Flags, Rules};
-use crate::views::number::counted;
 use crate::views::odds::{claims, endless};
-use crate::views::table::printable;
 use crate::{machines, output, progress};
 
 /// Check that files are well formed, and that their claims hold
@@ -52,8 +51,8 @@ pub fn run(args: Args) -> Outcome {
             ))?;
         }
         let Finding { status, summary, claims, .. } = finding.unwrap_or_else(|failure| Finding {
-            status: failure.report(),
-            ..sound(failure.message)
+            status: crate::failure::report(&failure),
+            ..sound(failure.message.worded(fairground_views::shell::word))
         });
         files.push(
             json!({"file": file, "status": status as u8, "summary": summary, "claims": claims}),
@@ -76,7 +75,7 @@ fn check(rules: &Rules) -> Outcome<Finding> {
     }
     if gambit::is_file(&rules.game) {
         let document = gambit::read(rules)?;
-        let nodes = counted(document.tree.node_count() as u64, "node");
+        let nodes = counted(document.tree.node_count(), "node");
         let details = document.notes.iter().map(|note| format!("  Note: {note}.\n")).collect();
         return Ok(Finding { details, ..sound(format!("well formed, a game tree of {nodes}")) });
     }
@@ -110,7 +109,7 @@ fn check(rules: &Rules) -> Outcome<Finding> {
     };
     Ok(Finding {
         status,
-        summary: format!("well formed, {}", claims::tally(&odds.claims)),
+        summary: format!("well formed, {}", claims::tally(&program, &odds.claims)),
         details: doubts.lines().map(|line| format!("  {line}\n")).collect(),
         claims: claims::json(&program, &odds.claims),
     })

@@ -1,10 +1,11 @@
 //! `export`: the game tree, for other programs.
 
+use fairground_base::Diagnostic;
 use fairground_solve::Game;
 use fairground_tree::gambit::write;
 
 use super::solve::{gambit, stream};
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::output;
 use crate::rules::Rules;
 use crate::views::odds;
@@ -30,7 +31,7 @@ enum Format {
 
 pub fn run(Args { rules, to: Format::Efg }: Args) -> Outcome {
     if rules.flags.has_saved_strategies() {
-        return Err(Failure::bad_input("a saved strategy cannot be part of a game tree")
+        return Err(Diagnostic::error("a saved strategy cannot be part of a game tree")
             .hint("leave out `--strategy`"));
     }
     let (tree, title) = if gambit::is_file(&rules.game) {

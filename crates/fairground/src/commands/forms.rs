@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use fairground_views::View;
+
 use crate::failure::Outcome;
 use crate::files::{self, Existing};
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Forms {
@@ -19,6 +22,20 @@ pub struct Forms {
 }
 
 impl Forms {
+    /// Draws the answer if that was asked, and prints it in the form asked.
+    pub fn deliver(&self, answer: &impl View, in_full: bool) -> Outcome<()> {
+        self.draw(|| answer.svg())?;
+        if self.json {
+            output::print_json(answer)
+        } else if self.csv {
+            output::print(&answer.csv())?;
+            answer.caveats().lines().for_each(output::tell);
+            Ok(())
+        } else {
+            output::print(&answer.text(in_full)?)
+        }
+    }
+
     /// Writes the picture, if one was asked for.
     pub fn draw(&self, picture: impl FnOnce() -> Outcome<String>) -> Outcome<()> {
         match &self.plot {

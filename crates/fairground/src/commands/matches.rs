@@ -1,15 +1,16 @@
 //! `match`: who is ahead, or broke, after many rounds.
 
 use dashu::rational::RBig;
+use fairground_base::Diagnostic;
+use fairground_base::words::counted;
 use fairground_lang::Program;
 use fairground_matches::Terms;
 
 use super::forms::Forms;
 use super::solve::player_named;
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::rules::{self, Rules};
 use crate::views::matches::View;
-use crate::views::number;
 use crate::{output, progress};
 
 const MOST_ROUNDS: u64 = 1_000_000_000;
@@ -46,8 +47,8 @@ struct Bankroll {
 pub fn run(args: Args) -> Outcome {
     args.forms.check()?;
     if args.rounds > MOST_ROUNDS {
-        let limit = number::counted(MOST_ROUNDS, "round");
-        return Err(Failure::new(Status::Limit, format!("a match is limited to {limit}")));
+        let limit = counted(MOST_ROUNDS, "round");
+        return Err(Diagnostic::limit(format!("a match is limited to {limit}")));
     }
     let mut program = args.rules.load()?;
     // They speak of one round, and may be slow to check.
@@ -60,7 +61,7 @@ pub fn run(args: Args) -> Outcome {
             Ok(fairground_matches::play(play, &terms, options))
         })
     })?;
-    let result = result.map_err(|error| rules::failure(&error, &program.source))?;
+    let result = result.map_err(|error| program.source.placed(error))?;
 
     let play = args.rules.flags.manner_of_play(&program);
     let view =

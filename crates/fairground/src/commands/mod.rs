@@ -5,6 +5,7 @@ pub mod check;
 pub mod circuit;
 pub mod completions;
 pub mod export;
+pub mod flags;
 mod forms;
 pub mod list;
 pub mod matches;

@@ -4,16 +4,16 @@ use std::io::IsTerminal;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use fairground_lang::{Diagnostic, Program};
-use fairground_solve::{Detail, Questions};
+use fairground_api::Host;
+use fairground_api::built_in::Location;
+use fairground_api::game::Claim;
+use fairground_api::jobs::odds::{self, Request};
+use fairground_base::Diagnostic;
 
+use super::flags::Game;
 use super::forms::Forms;
-use crate::built_in::Location;
-use crate::failure::{Failure, Outcome, Status};
-use crate::rules::{self, Rules};
-use crate::views::explain::Working;
-use crate::views::odds::{View, claims};
-use crate::{output, progress};
+use crate::failure::{self, Outcome, Status};
+use crate::{host, output};
 
 /// Work out the exact odds of a game, under best play where players choose
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ use crate::{output, progress};
   fairground odds hot-slot --by turns")]
 pub struct Args {
     #[command(flatten)]
-    rules: Rules,
+    game: Game,
     /// Work out the means alone, which is quicker
     #[arg(long)]
     means: bool,
@@ -49,7 +49,7 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     args.forms.check()?;
     if args.forms.plot.is_some() && args.means && args.by.is_none() && !args.explain {
-        return Err(Failure::bad_input("`--plot` draws distributions, which `--means` leaves out")
+        return Err(Diagnostic::error("`--plot` draws distributions, which `--means` leaves out")
             .hint("drop `--means`; `fairground sweep` plots a mean against a parameter"));
     }
     if args.watch { watch(&args) } else { answer(&args, &|| true) }
@@ -57,66 +57,31 @@ pub fn run(args: Args) -> Outcome {
 
 /// The work is given up once `is_wanted` says no.
 fn answer(args: &Args, is_wanted: &(dyn Fn() -> bool + Sync)) -> Outcome {
-    let mut program = args.rules.load()?;
-    if !args.rules.flags.strategy.is_empty() {
-        // They speak of the game as it is written. `check` tests them under a strategy.
-        program.claims.clear();
-    }
-    let shown =
-        args.report.iter().map(|name| report(&program, name)).collect::<Outcome<Vec<_>>>()?;
-    let mut questions = Questions::default();
-    questions.by = args.by.as_ref().map(|name| report(&program, name)).transpose()?;
-    if args.means || args.explain || args.by.is_some() && !args.forms.json {
-        questions.detail = Detail::Means;
-    }
-    let (odds, working) = progress::showing(None, |progress| {
-        let progress = |stage: &str, done| progress(stage, done) && is_wanted();
-        args.rules.playing(&program, &progress, |play, options| {
-            Ok((play.odds(&questions, options)?, args.explain.then(|| Working::of(play))))
-        })
+    let request = Request {
+        rules: args.game.rules(),
+        means: args.means || args.by.is_some() && !args.forms.json,
+        by: args.by.clone(),
+        report: args.report.clone(),
+        explain: args.explain,
+    };
+    let odds = host::showing(|host| {
+        let progress = |stage: &str, done| (host.progress)(stage, done) && is_wanted();
+        odds::run(&request, Host { progress: &progress, ..host })
     })?;
-    let working = working.transpose().map_err(|error| rules::failure(&error, &program.source))?;
-
-    let mut view = View::new(&program, &odds);
-    (view.by, view.every_value) = (questions.by, args.all);
-    view.play = args.rules.flags.manner_of_play(&program);
-    if !shown.is_empty() {
-        view.reports = shown;
-    }
-    args.forms.draw(|| Ok(working.as_ref().map_or_else(|| view.svg(), |it| it.svg(&view))))?;
-    if args.forms.json {
-        output::print_json(&view.json())?;
-    } else if args.forms.csv {
-        output::print(&view.csv())?;
-        view.caveats().lines().for_each(output::tell);
-    } else {
-        output::print(&working.map_or_else(|| view.text(), |working| working.text(&view)))?;
-    }
-    Ok(if claims::any_fails(&odds.claims) { Status::Refuted } else { Status::Done })
-}
-
-/// The index of the report that a flag names.
-pub fn report(program: &Program, name: &str) -> Outcome<usize> {
-    program.report(name).ok_or_else(|| {
-        let names: Vec<_> = program.reports.iter().map(|report| report.name.as_str()).collect();
-        let otherwise = match names.is_empty() {
-            true => format!("end the rules with `report {name}`"),
-            false => format!("the reports are {}", names.join(", ")),
-        };
-        let error = Diagnostic::error(format!("there is no report named `{name}`"));
-        rules::failure(&error.suggest(name, names, otherwise), &program.source)
-    })
+    args.forms.deliver(&odds, args.all)?;
+    Ok(if odds.claims.iter().any(Claim::fails) { Status::Refuted } else { Status::Done })
 }
 
 fn watch(args: &Args) -> Outcome {
     const LOOK_EVERY: Duration = Duration::from_millis(150);
     const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
-    let Location::Disk(rules) = args.rules.location()? else {
-        let game = &args.rules.game;
-        return Err(Failure::bad_input(format!("{game} is built in, so it never changes"))
+    let rules = args.game.rules();
+    let Location::Disk(file) = rules.location(host::PLAIN)? else {
+        let game = rules.name();
+        return Err(Diagnostic::error(format!("{game} is built in, so it never changes"))
             .hint(format!("`fairground new my-game --from {game}` makes a copy to edit")));
     };
-    let watched: Vec<&Path> = args.rules.flags.strategy_files().chain([&*rules]).collect();
+    let watched: Vec<&Path> = rules.strategy_files(host::PLAIN).chain([&*file]).collect();
     let stamps = || watched.iter().map(|path| stamp(path)).collect::<Vec<_>>();
     loop {
         let seen = stamps();
@@ -127,9 +92,9 @@ fn watch(args: &Args) -> Outcome {
         if let Err(failure) = answer(args, &is_current)
             && is_current()
         {
-            failure.report();
+            failure::report(&failure);
         }
-        output::tell(&format!("\nWatching {}. Ctrl-C stops.", rules.display()));
+        output::tell(&format!("\nWatching {}. Ctrl-C stops.", file.display()));
         while is_current() {
             std::thread::sleep(LOOK_EVERY);
         }

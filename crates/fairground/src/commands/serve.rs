@@ -4,9 +4,10 @@ use std::io::{ErrorKind, IsTerminal, stdout};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
+use fairground_base::Diagnostic;
 use fairground_lang::limits;
 
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::rules::{Flags, count};
 use crate::{output, web};
 
@@ -42,7 +43,7 @@ pub fn run(args: Args) -> Outcome {
         Flags { set: vec![], strategy: vec![], exact: false, approx: None, max_states, max_steps };
     let server = web::Server::new(&args.folder, flags)?;
     let cannot_listen = |error: std::io::Error| {
-        Failure::bad_input(match error.kind() {
+        Diagnostic::error(match error.kind() {
             ErrorKind::AddrInUse => format!("port {port} is in use, perhaps by another fairground"),
             _ => format!("cannot listen on port {port}: {error}"),
         })

@@ -3,18 +3,21 @@
 use std::io::{IsTerminal, stderr};
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-use fairground_lang::{Diagnostic, Program, Type};
+use fairground_base::words::{counted, grouped};
+use fairground_base::{Diagnostic, Progress, number};
+use fairground_lang::{Program, Type};
 use fairground_simulate::{Ending, Length, Options, Players, Simulation, limits};
-use fairground_solve::{Detail, Game, Odds, Play, Precision, Progress, Questions, Strategy};
+use fairground_solve::{Detail, Game, Odds, Play, Precision, Questions, Strategy};
 
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::files::{self, Existing};
 use crate::rules::{self, Rules};
+use crate::views::odds;
 use crate::views::simulation::{View, story};
-use crate::views::{number, odds};
 use crate::{output, progress};
 
 const USUAL_ROUNDS: u64 = 1_000_000;
@@ -86,7 +89,7 @@ pub fn run(args: Args) -> Outcome {
         program.reports.iter().any(|report| matches!(report.of, Type::Number | Type::Bool));
     if !has_mean && (args.plot.is_some() || args.precision.is_some()) {
         let flag = if args.plot.is_some() { "--plot" } else { "--precision" };
-        return Err(Failure::bad_input(format!("`{flag}` needs a report that has a mean"))
+        return Err(Diagnostic::error(format!("`{flag}` needs a report that has a mean"))
             .hint("report a number or a condition, as in `report won = winner == first`"));
     }
     let total = Some(args.length()).and_then(|length| match length {
@@ -127,7 +130,7 @@ impl Args {
         play: Option<&Play>,
         progress: Progress,
     ) -> Outcome<Findings> {
-        let failure = |error| rules::failure(&error, &program.source);
+        let failure = |error| program.source.placed(error);
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let mut options = Options::new(self.length(), self.seed);
         options.threads = self.threads.map_or_else(cores, usize::from);
@@ -144,10 +147,10 @@ impl Args {
         // From here on there is nothing to save by stopping gently.
         is_interrupted.store(true, Relaxed);
         let simulation = simulation.map_err(|error| {
-            let may_be_endless = error.is_limit && !self.no_exact;
+            let may_be_endless = error.is_limit() && !self.no_exact;
             let exact = may_be_endless.then(|| self.exact(program, play, progress).ok()).flatten();
             let share = exact.as_ref().and_then(odds::endless_in_short);
-            share.into_iter().fold(failure(error), Failure::note)
+            share.into_iter().fold(failure(error), Diagnostic::note)
         })?;
 
         let told =
@@ -195,17 +198,16 @@ impl Args {
         if simulation.kept == 0 && simulation.ending != Ending::Interrupted && !self.only_tells() {
             let error = Diagnostic::error(format!(
                 "`given` discarded all of {}",
-                number::counted(simulation.rounds, "round")
+                counted(simulation.rounds, "round")
             ));
             let error =
                 error.hint("if its condition is only rare, play more `--rounds`, or ask `odds`");
-            return Err(rules::failure(
-                &program.given.into_iter().fold(error, Diagnostic::at),
-                &program.source,
-            ));
+            return Err(program
+                .source
+                .placed(program.given.into_iter().fold(error, Diagnostic::at)));
         }
         let mut view = View::new(program, simulation, self.seed, exact.as_ref())
-            .map_err(|error| rules::failure(&error, &program.source))?;
+            .map_err(|error| program.source.placed(error))?;
         view.play = self.rules.flags.manner_of_play(program);
         if let Some(path) = &self.plot {
             files::write(path, view.svg().as_bytes(), Existing::Replace)?;
@@ -225,7 +227,7 @@ impl Args {
             blocks.extend((!self.only_tells()).then(|| view.text()));
             output::print(&blocks.join("\n"))?;
             if stderr().is_terminal() && !self.only_tells() {
-                let pace = number::grouped((simulation.rounds as f64 / seconds) as u64);
+                let pace = grouped((simulation.rounds as f64 / seconds) as u64);
                 output::tell(&format!(
                     "{} s, at {pace} rounds a second",
                     number::float(*seconds, 2)
@@ -242,17 +244,16 @@ impl Args {
         })
     }
 
-    fn imprecise(&self, simulation: &Simulation, margin: f64) -> Failure {
-        let limit = number::counted(self.rounds.unwrap_or(limits::ROUNDS_FOR_PRECISION), "round");
-        let failure = Failure::new(
-            Status::Limit,
-            format!("a precision of {margin} takes more than the limit of {limit}"),
-        );
+    fn imprecise(&self, simulation: &Simulation, margin: f64) -> Diagnostic {
+        let limit = counted(self.rounds.unwrap_or(limits::ROUNDS_FOR_PRECISION), "round");
+        let failure = Diagnostic::limit(format!(
+            "a precision of {margin} takes more than the limit of {limit}"
+        ));
         let needed = simulation.rounds_needed(margin).filter(|needed| needed.is_finite());
         let note = needed.map(|needed| {
             format!("so far it looks like about {} rounds", number::float(needed, 2))
         });
-        note.into_iter().fold(failure, Failure::note).hint("`--rounds` raises the limit")
+        note.into_iter().fold(failure, Diagnostic::note).hint("`--rounds` raises the limit")
     }
 }
 
@@ -266,6 +267,6 @@ fn catch_interruption() -> Outcome<&'static AtomicBool> {
         }
     };
     ctrlc::set_handler(handler)
-        .map_err(|error| Failure::bad_input(format!("cannot watch for Ctrl-C: {error}")))?;
+        .map_err(|error| Diagnostic::error(format!("cannot watch for Ctrl-C: {error}")))?;
     Ok(&IS_INTERRUPTED)
 }

@@ -1,11 +1,12 @@
 //! `tune`: the settings that meet a target.
 
+use fairground_base::Diagnostic;
 use fairground_lang::Program;
 use fairground_solve::{Detail, Odds};
 
 use super::sweep::formula;
 use super::sweep::grid::{Grid, Query};
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::views::sweep::Tuning;
 use crate::{output, rules};
 
@@ -48,7 +49,7 @@ pub fn run(args: Args) -> Outcome {
     let tuning = Tuning { sweep: &sweep, target: &args.until, closest: args.closest };
     let is_found = !tuning.found().is_empty();
     if args.closest && !is_found && tuning.has_no_distance() {
-        return Err(Failure::bad_input("`--closest` cannot tell how near a setting comes to this target")
+        return Err(Diagnostic::error("`--closest` cannot tell how near a setting comes to this target")
             .hint("compare two numbers with ==, <, <=, > or >=, and join such comparisons with `and` or `or`"));
     }
     if args.json {

@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use fairground_lang::{Program, nearest};
+use fairground_base::Diagnostic;
+use fairground_base::words::{counted, nearest};
+use fairground_lang::Program;
 use fairground_machine::{Blueprint, Machine, Step};
 
 use super::{FIRMWARE_ENDINGS, NETLIST_ENDINGS, has_ending, is_machine, load};
 use crate::commands::circuit::netlists;
 use crate::commands::run::firmware;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::rules;
-use crate::views::number::counted;
 
 /// Whether [`check`] takes a file or built-in of this name.
 pub fn reads(name: &Path) -> bool {
@@ -20,13 +21,13 @@ pub fn reads(name: &Path) -> bool {
 /// Prints any warnings, and returns a line that says what the file is.
 pub fn check(name: &Path, settings: &[String]) -> Outcome<String> {
     if has_ending(name, &FIRMWARE_ENDINGS) {
-        return Ok(format!("firmware of {}", counted(firmware::load(name)?.size() as u64, "byte")));
+        return Ok(format!("firmware of {}", counted(firmware::load(name)?.size(), "byte")));
     }
     if has_ending(name, &NETLIST_ENDINGS) {
         let pairs = settings.iter().map(|setting| setting.split_once('=').unwrap_or((setting, "")));
         let pairs: Vec<_> = pairs.map(|(name, value)| (name.into(), value.into())).collect();
         let circuit = netlists::load(name, &pairs)?;
-        return Ok(format!("a netlist of {}", counted(circuit.parts().len() as u64, "part")));
+        return Ok(format!("a netlist of {}", counted(circuit.parts().len(), "part")));
     }
     let blueprint = load(name, settings)?;
     Machine::new(&blueprint, 1)?;
@@ -35,7 +36,7 @@ pub fn check(name: &Path, settings: &[String]) -> Outcome<String> {
         rules::tell_remarks(&program)?;
         agree(&blueprint, &program)?;
     }
-    let items = counted(blueprint.panel().items.len() as u64, "item");
+    let items = counted(blueprint.panel().items.len(), "item");
     Ok(format!("a machine with {items} on its panel"))
 }
 
@@ -47,7 +48,7 @@ fn agree(blueprint: &Blueprint, program: &Program) -> Outcome<()> {
         }
         let message = format!("{} has no {what} named `{name}`", program.source.name());
         let near = nearest(name, known).map(|near| format!("did you mean `{near}`?"));
-        Err(Failure::bad_input(message).hint(near.unwrap_or(hint.to_owned())))
+        Err(Diagnostic::error(message).hint(near.unwrap_or(hint.to_owned())))
     };
     let choosers = Step::flatten(blueprint.round()).into_iter().flat_map(|step| match step {
         Step::Choose(choices) => {

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use fairground_base::words::printable;
+use fairground_base::{Diagnostic, Text};
 use fairground_circuit::{Circuit, Netlist, kicad};
-use fairground_machine::{Blueprint, Source, import};
+use fairground_machine::{Blueprint, import};
 
 use super::{FIRMWARE_ENDINGS, NETLIST_ENDINGS, has_ending, read};
 use crate::commands::circuit::netlists;
-use crate::failure::{Failure, Outcome};
-use crate::views::table::printable;
+use crate::failure::Outcome;
 use crate::{files, output};
 
 const LARGEST_DIAGRAM: u64 = 4 << 20;
@@ -38,16 +39,14 @@ pub fn import(from: &Path, firmware: Option<&Path>, to: &Path) -> Outcome<Import
     let folder = to.parent().unwrap_or(Path::new(""));
     let mut files = vec![];
     let (draft, mut left_out) = if has_ending(from, &["json"]) {
-        let diagram = Source {
-            name: from.display().to_string(),
-            text: files::read_text(from, LARGEST_DIAGRAM)?,
-        };
+        let diagram =
+            Text::new(from.display().to_string(), files::read_text(from, LARGEST_DIAGRAM)?);
         // A fault of the diagram itself comes before the search for its firmware.
         import::wokwi(&diagram, "")?;
         let firmware = firmware.map_or_else(|| firmware_of(from), |given| Ok(given.into()))?;
         (import::wokwi(&diagram, &path_from(folder, &firmware)?)?, vec![])
     } else if firmware.is_some() {
-        return Err(Failure::bad_input("--firmware goes with a Wokwi project's diagram.json"));
+        return Err(Diagnostic::error("--firmware goes with a Wokwi project's diagram.json"));
     } else if has_ending(from, &FIRMWARE_ENDINGS) {
         read(from)?.firmware()?;
         (import::firmware(&path_from(folder, from)?), vec![])
@@ -55,43 +54,44 @@ pub fn import(from: &Path, firmware: Option<&Path>, to: &Path) -> Outcome<Import
         let conversion = kicad::convert(export)?;
         let assumptions = conversion.assumptions.iter();
         assumptions.for_each(|one| output::tell(&format!("assumed: {}", printable(one))));
-        let netlist = Source { name: format!("{name}.cir"), text: conversion.spice };
+        let netlist = Text::new(format!("{name}.cir"), conversion.spice);
         let unmapped = conversion.unmapped.iter();
         let left_out: Vec<String> = unmapped
             .map(|part| format!("{} ({}): {}", part.reference, part.value, part.reason))
             .collect();
         let circuit = converted(&netlist, &left_out)?;
         let draft = import::netlist(&circuit, &netlist.name);
-        files.push((netlist.name, netlist.text.into_bytes()));
+        files.push((netlist.name.to_string(), netlist.text.into_bytes()));
         (draft, left_out)
     } else {
         (import::netlist(&netlists::load(from, &[])?, &path_from(folder, from)?), vec![])
     };
     left_out.extend(draft.left_out);
     left_out.iter().for_each(|part| output::tell(&format!("left out: {}", printable(part))));
-    let machine = Source { name: format!("{name}.toml"), text: draft.text };
+    let machine = Text::new(format!("{name}.toml"), draft.text);
     if files.is_empty() && !has_ending(from, &NETLIST_ENDINGS) {
-        let mut loader =
-            |_: &str, path: &str| read(&folder.join(path)).map_err(|failure| failure.message);
+        let mut loader = |_: &str, path: &str| {
+            read(&folder.join(path)).map_err(|failure| failure.message.to_string())
+        };
         Blueprint::load(machine.clone(), &[], &mut loader)?;
     }
-    files.insert(0, (machine.name, machine.text.into_bytes()));
+    files.insert(0, (machine.name.to_string(), machine.text.into_bytes()));
     Ok(Imported { files, left_out })
 }
 
 /// The file's text, if it is KiCad's own format and not SPICE.
-fn kicad_export(path: &Path) -> Outcome<Option<Source>> {
-    let source = read(path)?.source();
+fn kicad_export(path: &Path) -> Outcome<Option<Text>> {
+    let source = read(path)?.text();
     let start = source.text.trim_start().strip_prefix('(').map(str::trim_start);
     Ok(start.is_some_and(|start| start.starts_with("export")).then_some(source))
 }
 
-fn converted(netlist: &Source, left_out: &[String]) -> Outcome<Circuit> {
+fn converted(netlist: &Text, left_out: &[String]) -> Outcome<Circuit> {
     let parsed =
         Netlist::parse(netlist.clone(), &mut |_, path| Err(format!("cannot read {path}")))?;
     // A missing part is the likely cause of a fault.
     let notes = left_out.iter().map(|part| format!("left out: {}", printable(part)));
-    netlists::build(&parsed, &[]).map_err(|failure| notes.fold(failure, Failure::note))
+    netlists::build(&parsed, &[]).map_err(|failure| notes.fold(failure, Diagnostic::note))
 }
 
 /// The way from a folder to a file. The machine names the maker's own file, not a copy, so that it
@@ -101,7 +101,7 @@ fn path_from(folder: &Path, file: &Path) -> Outcome<String> {
         Path::new(".")
             .join(path)
             .canonicalize()
-            .map_err(|error| Failure::bad_input(format!("cannot find {}: {error}", path.display())))
+            .map_err(|error| Diagnostic::error(format!("cannot find {}: {error}", path.display())))
     };
     let (folder, file) = (whole(folder)?, whole(file)?);
     let shared = folder.iter().zip(&file).take_while(|(a, b)| a == b).count();
@@ -117,12 +117,12 @@ fn firmware_of(diagram: &Path) -> Outcome<PathBuf> {
         return firmware_beside(diagram);
     }
     let name = settings.display().to_string();
-    let source = Source { name, text: files::read_text(&settings, LARGEST_DIAGRAM)? };
+    let source = Text::new(name, files::read_text(&settings, LARGEST_DIAGRAM)?);
     let firmware = settings.with_file_name(import::wokwi_firmware(&source)?);
     if !firmware.is_file() {
         let message = format!("{} names {}, which is missing", source.name, firmware.display());
         return Err(
-            Failure::bad_input(message).hint("build it, or name another with --firmware FILE")
+            Diagnostic::error(message).hint("build it, or name another with --firmware FILE")
         );
     }
     Ok(firmware)
@@ -143,10 +143,10 @@ fn firmware_beside(diagram: &Path) -> Outcome<PathBuf> {
     let beside = diagram.display();
     match found.len() {
         1 => Ok(found.remove(0)),
-        0 => Err(Failure::bad_input(format!("there is no .hex file beside {beside}")).hint(
+        0 => Err(Diagnostic::error(format!("there is no .hex file beside {beside}")).hint(
             "compile the sketch for the Uno, and put its .hex there or name it with --firmware FILE",
         )),
-        _ => Err(Failure::bad_input(format!("there are several .hex files beside {beside}"))
+        _ => Err(Diagnostic::error(format!("there are several .hex files beside {beside}"))
             .hint("name one with --firmware FILE")),
     }
 }

@@ -9,15 +9,17 @@ use std::io::Read;
 use std::path::Path;
 
 use fairground_avr::Pin;
-use fairground_machine::{Blueprint, File, Source};
+use fairground_base::{Diagnostic, Text};
+use fairground_machine::{Blueprint, File};
+
+use crate::built_in::{Kind, Location};
+use crate::failure::Outcome;
+use crate::views::panel::Description;
+use crate::{files, output};
 
 pub use self::check::{check, reads};
 pub use self::copy::files_of;
 pub use self::import::{import, imports};
-use crate::built_in::{Kind, Location};
-use crate::failure::{Failure, Outcome};
-use crate::views::panel::Description;
-use crate::{files, output};
 
 const LARGEST_MACHINE_FILE: u64 = 1 << 20;
 /// An ELF file with debugging information is far larger than its program.
@@ -79,14 +81,14 @@ pub fn sketch_of(
          [outcome.outcome]\nserial = '{{}}'\n{}\n",
         expect.unwrap_or_default()
     );
-    let source = Source { name: firmware.name.clone(), text };
+    let source = Text::new(firmware.name.clone(), text);
     let mut loader = |_: &str, _: &str| Ok(firmware.clone());
     Blueprint::load(source.clone(), settings, &mut loader).map_err(|mut error| {
         // The user never saw the text above.
-        if error.place.take_if(|place| *place.source == source).is_some() {
-            error.message = format!("--expect: {}", error.message);
+        match error.source.take_if(|text| **text == source) {
+            Some(_) => error.prefixed("--expect: "),
+            None => error,
         }
-        error.into()
     })
 }
 
@@ -120,7 +122,7 @@ pub fn summaries() -> Vec<(String, String)> {
 fn find(name: &Path) -> Outcome<Location> {
     let shown = name.display();
     let refuse = |what: &str, hint: String| {
-        Err(Failure::bad_input(format!("{shown} is {what}, not a machine file")).hint(hint))
+        Err(Diagnostic::error(format!("{shown} is {what}, not a machine file")).hint(hint))
     };
     let wrap = format!("`fairground new NAME --from {shown}` writes a machine file for it");
     match Location::find(&name.to_string_lossy(), &[Kind::Machine])? {
@@ -143,7 +145,7 @@ pub fn open_with(
     settings: &[String],
     admit: &dyn Fn(&Location) -> Outcome<()>,
 ) -> Outcome<Blueprint> {
-    let source = Source { name: location.name(), text: location.read_text(LARGEST_MACHINE_FILE)? };
+    let source = Text::new(location.name(), location.read_text(LARGEST_MACHINE_FILE)?);
     // A file keeps the name by which it was first reached, so that a cycle of includes shows.
     let mut names = HashMap::new();
     let mut loader = |from: &str, written: &str| {
@@ -157,9 +159,9 @@ pub fn open_with(
             let name = names.entry(identity).or_insert_with(|| found.name()).clone();
             Ok(File { name, bytes: found.read_bytes(LARGEST_NAMED_FILE)? })
         });
-        read.map_err(|failure| failure.message)
+        read.map_err(|failure| failure.message.to_string())
     };
-    Ok(Blueprint::load(source, settings, &mut loader)?)
+    Blueprint::load(source, settings, &mut loader)
 }
 
 pub fn warn(warnings: &[String]) {

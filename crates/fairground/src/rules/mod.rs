@@ -8,11 +8,12 @@ use std::path::Path;
 
 use dashu::integer::UBig;
 use dashu::rational::RBig;
-use fairground_lang::{Diagnostic, Program, Source, limits};
-use fairground_solve::{Game, Options, Play, Precision, Progress};
+use fairground_base::{Diagnostic, Progress};
+use fairground_lang::{Program, Source, limits};
+use fairground_solve::{Game, Options, Play, Precision};
 
 use crate::built_in::{Kind, Location};
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::{output, progress};
 pub use remarks::{Remark, refuse_peeking, remarks, remarks_on_rules, tell_remarks};
 pub use stakes::best_play;
@@ -103,9 +104,9 @@ impl Rules {
         work(&play, &options).map_err(unsolved)
     }
 
-    fn unsolved(&self, error: &Diagnostic, program: &Program) -> Failure {
-        let failure = failure(error, &program.source);
-        if !error.is_limit {
+    fn unsolved(&self, error: &Diagnostic, program: &Program) -> Diagnostic {
+        let failure = program.source.placed(error.clone());
+        if !error.is_limit() {
             return failure;
         }
         // Best play would need the very states that are too many.
@@ -127,7 +128,7 @@ impl Rules {
 impl Flags {
     pub fn source(&self, location: &Location) -> Outcome<Source> {
         let text = location.read_text(limits::FILE_BYTES as u64)?;
-        self.added_to(Source::new(&location.name(), &text))
+        self.added_to(Source::new(location.name(), &text))
     }
 
     fn added_to(&self, source: Source) -> Outcome<Source> {
@@ -149,27 +150,7 @@ impl Flags {
 }
 
 pub fn compile(source: &Source) -> Outcome<Program> {
-    fairground_lang::compile(source).map_err(|error| failure(&error, source))
-}
-
-/// A fault in the rules, with its place in them.
-pub fn failure(error: &Diagnostic, source: &Source) -> Failure {
-    let status = if error.is_limit { Status::Limit } else { Status::BadInput };
-    let mut failure = Failure::new(status, &error.message);
-    let place = error.span.map(|span| source.locate(span));
-    if let Some(place) = &place {
-        failure = failure.at(place.name, place.text, place.range.clone());
-    }
-    if let Some((span, label)) = &error.related {
-        let other = source.locate(*span);
-        failure = if place.is_some_and(|place| std::ptr::eq(place.text, other.text)) {
-            failure.related(other.range, label)
-        } else {
-            failure.note(format!("{}, line {}: {label}", other.name, source.line(*span)))
-        };
-    }
-    let failure = error.notes.iter().fold(failure, Failure::note);
-    error.hints.iter().fold(failure, Failure::hint)
+    fairground_lang::compile(source).map_err(|error| source.placed(error))
 }
 
 /// Reads a flag's whole number of at least 1, also as `1_000_000`, `1,000,000` or `1e6`.

@@ -1,25 +1,31 @@
 //! What is said beside the answer, on rules and strategies that are sound but may surprise.
 
-use fairground_lang::{Diagnostic, Peek, Program, Span, peeks};
+use fairground_base::words::printable;
+use fairground_base::{Diagnostic, Span};
+use fairground_lang::{Peek, Program, peeks};
 
-use super::failure;
 use crate::failure::Outcome;
 use crate::output;
-use crate::views::table::printable;
 
 /// How far a strategy is searched for peeking, where the answer does not wait on that.
 const QUICK_MOVES: usize = 200_000;
 
 pub struct Remark<'p> {
     /// The name of the file, and the line.
-    pub place: Option<(&'p str, usize)>,
+    pub place: Option<(String, usize)>,
+    marker: std::marker::PhantomData<&'p ()>,
     pub text: String,
 }
 
 impl<'p> Remark<'p> {
     fn new(program: &'p Program, span: Option<Span>, text: String) -> Self {
         let source = &program.source;
-        Remark { place: span.map(|span| (source.locate(span).name, source.line(span))), text }
+        Remark {
+            marker: Default::default(),
+            place: span
+                .map(|span| (source.locate(span).source.name.to_string(), source.line(span))),
+            text,
+        }
     }
 
     fn on_peek(program: &'p Program, peek: &Peek) -> Self {
@@ -45,7 +51,7 @@ pub fn remarks_on_rules(program: &Program) -> impl Iterator<Item = Remark<'_>> {
 
 /// Those on the rules, and then those on the strategies.
 pub fn remarks(program: &Program) -> Outcome<impl Iterator<Item = Remark<'_>>> {
-    let peeks = peeks(program, QUICK_MOVES).map_err(|error| failure(&error, &program.source))?;
+    let peeks = peeks(program, QUICK_MOVES).map_err(|error| program.source.placed(error))?;
     Ok(remarks_on_rules(program)
         .chain(peeks.into_iter().map(|peek| Remark::on_peek(program, &peek))))
 }

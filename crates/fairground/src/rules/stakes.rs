@@ -1,6 +1,7 @@
 //! Best play needs something to play for.
 
-use fairground_lang::{Diagnostic, Program, Type};
+use fairground_base::Diagnostic;
+use fairground_lang::{Program, Type};
 use fairground_solve::{Game, Options, Play, Strategy};
 
 /// Best play wherever `given` is silent. It is refused for a player whom no line pays, since any

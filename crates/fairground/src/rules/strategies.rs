@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use fairground_base::Diagnostic;
 use fairground_lang::{Program, Source, limits};
 use fairground_solve::{Game, Strategy};
 use fairground_strategy::{MAX_FILE_BYTES, Sheet};
 
 use super::Flags;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::{files, output};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,9 +72,9 @@ impl Flags {
         let mut given = Strategy::default();
         for file in self.strategies(Form::Saved) {
             let text = files::read_text(Path::new(file), MAX_FILE_BYTES)?;
-            let reading = sheet.read(&text).map_err(|error| {
-                Failure::bad_input(error.message).at(file, &text, error.span).hint(error.hint)
-            })?;
+            let reading = sheet
+                .read(&text)
+                .map_err(|error| error.within(fairground_base::Text::new(file, &text)))?;
             reading.notes.iter().for_each(|note| output::tell(&format!("note: {file}: {note}")));
             for situation in 0..sheet.situations() {
                 if let Some(mix) = reading.strategy.get(situation) {
@@ -104,9 +105,9 @@ fn only_function<'a>(file: &str, text: &'a str) -> Outcome<&'a str> {
         |line: &'a str| Some(line.trim_start().strip_prefix("fn ")?.split_once('(')?.0.trim());
     match text.lines().filter_map(name).collect::<Vec<_>>()[..] {
         [only] => Ok(only),
-        [] => Err(Failure::bad_input(format!("{file} holds no function"))
+        [] => Err(Diagnostic::error(format!("{file} holds no function"))
             .hint("a strategy is a function that returns one of the options")),
-        [.., last] => Err(Failure::bad_input(format!("{file} holds several functions"))
+        [.., last] => Err(Diagnostic::error(format!("{file} holds several functions"))
             .hint(format!("name the one to play by, as in `--strategy {file} --strategy {last}`"))),
     }
 }

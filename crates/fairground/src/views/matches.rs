@@ -1,12 +1,12 @@
 //! A match of many rounds, as text, JSON, a table and a picture.
 
+use fairground_base::words::{counted, grouped};
+use fairground_base::{Number, number};
 use fairground_lang::Program;
 use fairground_matches::{Match, Probability, Ruin, Standing, Terms};
-use fairground_solve::Number;
 use serde_json::{Value as Json, json};
 
 use super::chart::{self, Axis, Chart};
-use super::number;
 use super::odds::{self, histogram};
 use super::table::Table;
 
@@ -28,8 +28,9 @@ impl View<'_> {
             let mut facts = Table::new(["", ""]).left(1);
             facts.row(["mean".into(), number::text(&player.mean)]);
             let earlier = self.players().take(index).filter(|_| !self.every_value);
-            let mirrored =
-                earlier.filter(|(_, other)| histogram::mirror(&other.totals, &player.totals));
+            let mirrored = earlier.filter(|(_, other)| {
+                histogram::mirror(self.program, &other.totals, &player.totals)
+            });
             let bars = match mirrored.map(|(name, _)| name).next() {
                 Some(other) => format!("  The odds mirror those of {other}.\n"),
                 None => {
@@ -62,7 +63,7 @@ impl View<'_> {
             }
             _ => format!(", from a bankroll of {}", owned.collect::<Vec<_>>().join(" and ")),
         };
-        format!("A match of {}{from}", number::counted(self.terms.rounds, "round"))
+        format!("A match of {}{from}", counted(self.terms.rounds, "round"))
     }
 
     fn chances(&self) -> Table {
@@ -95,14 +96,14 @@ impl View<'_> {
     pub fn json(&self) -> Json {
         let player = |(name, player): (&str, &Standing)| {
             let sides = sides(player).into_iter().map(|(side, chance)| {
-                let mut json = number::json(&chance.to_number());
+                let mut json = crate::views::number_json(&chance.to_number());
                 if let Probability::Tiny { log10, relative_error } = chance {
                     json["decimal"] = tiny(log10, relative_error).into();
                 }
                 (side, json)
             });
             let mut json = Json::from_iter(sides);
-            json["mean"] = number::json(&player.mean);
+            json["mean"] = crate::views::number_json(&player.mean);
             odds::add_distribution(&mut json, self.program, &player.totals);
             (name.to_owned(), json)
         };
@@ -113,10 +114,10 @@ impl View<'_> {
         });
         if let Some(ruin) = &self.result.ruin {
             json["ruin"] = json!({
-                "probability": number::json(&ruin.chance),
-                "mean_round": ruin.mean_round.as_ref().map(number::json),
+                "probability": crate::views::number_json(&ruin.chance),
+                "mean_round": ruin.mean_round.as_ref().map(crate::views::number_json),
                 "median_round": ruin.median_round(),
-                "mean_length": number::json(&ruin.mean_length),
+                "mean_length": crate::views::number_json(&ruin.mean_length),
             });
         }
         json["players"] = Json::from_iter(self.players().map(player));
@@ -214,7 +215,7 @@ fn ruin_text(ruin: &Ruin) -> String {
     }
     let mut text = format!("Ruin stops {} of matches", number::percent(&ruin.chance));
     if let Some((mean, median)) = ruin.mean_round.as_ref().zip(ruin.median_round()) {
-        let (mean, median) = (number::decimal(mean), number::grouped(median));
+        let (mean, median) = (number::decimal(mean), grouped(median));
         text += &format!(": at round {mean} on average, and half of them by round {median}");
     }
     format!(

@@ -1,15 +1,18 @@
-//! Results as text, JSON and pictures. Nothing here prints, so the terminal and the web page share it.
+//! TEMPORARY: the views that have not yet moved to their crate.
 
 pub mod audit;
-pub mod chart;
 pub mod circuit;
-pub mod explain;
 pub mod matches;
-pub mod number;
+#[allow(dead_code)]
 pub mod odds;
 pub mod panel;
 pub mod play;
 pub mod simulation;
 pub mod strategy;
 pub mod sweep;
-pub mod table;
+
+pub use fairground_views::{chart, table};
+
+pub fn number_json(number: &fairground_base::Number) -> serde_json::Value {
+    serde_json::json!(number)
+}

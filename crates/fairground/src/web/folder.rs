@@ -1,13 +1,17 @@
 //! The served folder: the only way from a name in a request to a file.
 
 use std::collections::VecDeque;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use fairground_api::{Files, Found};
+use fairground_base::Diagnostic;
 use fairground_machine::Blueprint;
 
 use super::limits;
 use crate::built_in::{Kind, Location};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
+use crate::files::Disk;
 use crate::machines;
 
 /// Build tools fill these with thousands of files that are not the user's.
@@ -22,7 +26,7 @@ impl Folder {
     pub fn new(path: &Path) -> Outcome<Folder> {
         let root = path.canonicalize().ok().filter(|root| root.is_dir());
         root.map(|root| Folder { root })
-            .ok_or_else(|| Failure::bad_input(format!("{} is not a folder", path.display())))
+            .ok_or_else(|| Diagnostic::error(format!("{} is not a folder", path.display())))
     }
 
     pub fn name(&self) -> String {
@@ -34,7 +38,7 @@ impl Folder {
         let location = kind.get(name).unwrap_or_else(|| Location::Disk(self.root.join(name)));
         if location.ending() != kind.ending() {
             let message = format!("`{name}` is neither built in nor a .{} file", kind.ending());
-            return Err(Failure::bad_input(message));
+            return Err(Diagnostic::error(message));
         }
         self.admit(&location).map(|()| location)
     }
@@ -50,7 +54,7 @@ impl Folder {
             return Ok(());
         }
         let shown = path.strip_prefix(&self.root).unwrap_or(path).display();
-        Err(Failure::bad_input(format!("there is no file {shown} inside the served folder")))
+        Err(Diagnostic::error(format!("there is no file {shown} inside the served folder")))
     }
 
     /// The paths of the files that may be games or machines, nearest first.
@@ -79,5 +83,33 @@ impl Folder {
             }
         }
         files
+    }
+}
+
+/// What is missing and what is outside get the same answer, which so tells nothing of either.
+impl Files for Folder {
+    fn open(&self, path: &Path) -> Outcome<Box<dyn Read + '_>> {
+        let found = Files::find(self, path).filter(|found| found.is_stored).ok_or_else(|| {
+            Diagnostic::error(format!(
+                "there is no file {} inside the served folder",
+                path.display()
+            ))
+        })?;
+        Disk.open(&found.identity)
+    }
+
+    /// No file hides a built-in.
+    fn find(&self, path: &Path) -> Option<Found> {
+        let is_built_in = |kind: Kind| kind.get(&path.to_string_lossy()).is_some();
+        let real =
+            self.root.join(path).canonicalize().ok().filter(|real| real.starts_with(&self.root))?;
+        Disk.find(&real).filter(|found| {
+            found.is_folder || ![Kind::Game, Kind::Machine].into_iter().any(is_built_in)
+        })
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let inside = Files::find(self, folder).map(|found| Disk.list(&found.identity));
+        inside.iter().flatten().filter_map(|path| Some(folder.join(path.file_name()?))).collect()
     }
 }

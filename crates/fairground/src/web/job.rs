@@ -9,12 +9,14 @@ use axum::extract::rejection::JsonRejection;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use fairground_base::Diagnostic;
+use fairground_views::failure::Failure;
 use serde_json::{Value as Json, json};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 
 use super::{Server, api, limits};
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::Outcome;
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 /// Lines that may wait for a slow client. Further news is dropped, but never the result.
@@ -110,7 +112,7 @@ impl Client {
 pub fn reply(outcome: Outcome<Json>) -> Json {
     Json::from_iter([match outcome {
         Ok(result) => ("result", result),
-        Err(failure) => ("error", failure.json()),
+        Err(failure) => ("error", json!(Failure::from(&failure))),
     }])
 }
 
@@ -139,10 +141,9 @@ impl From<JsonRejection> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let status = match self.0 {
-            StatusCode::PAYLOAD_TOO_LARGE | StatusCode::TOO_MANY_REQUESTS => Status::Limit,
-            _ => Status::BadInput,
-        };
-        (self.0, axum::Json(reply(Err(Failure::new(status, self.1))))).into_response()
+        let is_limit =
+            [StatusCode::PAYLOAD_TOO_LARGE, StatusCode::TOO_MANY_REQUESTS].contains(&self.0);
+        let error = if is_limit { Diagnostic::limit(self.1) } else { Diagnostic::error(self.1) };
+        (self.0, axum::Json(reply(Err(error)))).into_response()
     }
 }

@@ -35,6 +35,7 @@ pub struct Server {
     folder: Folder,
     /// How hard to work on a game.
     flags: Flags,
+    effort: fairground_api::Effort,
     jobs: Arc<Semaphore>,
     sessions: Sessions,
 }
@@ -42,7 +43,18 @@ pub struct Server {
 impl Server {
     pub fn new(folder: &Path, flags: Flags) -> Outcome<Server> {
         let jobs = Arc::new(Semaphore::new(limits::JOBS));
-        Ok(Server { folder: Folder::new(folder)?, flags, jobs, sessions: Sessions::default() })
+        let effort = fairground_api::Effort {
+            max_states: flags.max_states,
+            max_steps: flags.max_steps,
+            ..Default::default()
+        };
+        Ok(Server {
+            folder: Folder::new(folder)?,
+            flags,
+            effort,
+            jobs,
+            sessions: Sessions::default(),
+        })
     }
 
     /// Answers requests until the process ends.

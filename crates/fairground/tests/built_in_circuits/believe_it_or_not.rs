@@ -2,7 +2,7 @@ use fairground_circuit::{Circuit, Shortcuts};
 
 use crate::{Bench, build, rewired, spread};
 
-const NETLIST: &str = include_str!("../../built-in/believe-it-or-not.cir");
+const NETLIST: &str = include_str!("../../../api/built-in/believe-it-or-not.cir");
 
 impl Bench {
     pub fn select(&mut self, seconds: f64) -> &mut Bench {

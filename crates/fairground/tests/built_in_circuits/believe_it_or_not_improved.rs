@@ -3,7 +3,7 @@ use fairground_circuit::Shortcuts;
 use crate::believe_it_or_not::drawn;
 use crate::{Bench, build, spread};
 
-const NETLIST: &str = include_str!("../../built-in/believe-it-or-not-improved.cir");
+const NETLIST: &str = include_str!("../../../api/built-in/believe-it-or-not-improved.cir");
 
 /// The colour, the brush, and the scores for believing and for doubting.
 type Kind = (bool, bool, (u32, u32), (u32, u32));

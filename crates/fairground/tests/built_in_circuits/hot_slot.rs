@@ -2,7 +2,7 @@ use fairground_circuit::Shortcuts;
 
 use crate::{Bench, build, chi_square, rewired, spread};
 
-const NETLIST: &str = include_str!("../../built-in/hot-slot.cir");
+const NETLIST: &str = include_str!("../../../api/built-in/hot-slot.cir");
 
 fn switched_on(seed: u64) -> Bench {
     let mut bench = Bench::new(&build(NETLIST, &[]), seed);

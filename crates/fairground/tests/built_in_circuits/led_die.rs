@@ -1,6 +1,6 @@
 use crate::{Bench, build, chi_square, rewired, spread};
 
-const NETLIST: &str = include_str!("../../built-in/led-die.cir");
+const NETLIST: &str = include_str!("../../../api/built-in/led-die.cir");
 
 fn lit_faces(bench: &Bench) -> Vec<usize> {
     (1..=6).filter(|face| bench.is_on(&format!("led{face}"))).collect()

@@ -6,10 +6,11 @@ mod hot_slot;
 mod led_die;
 mod mux_tester;
 
-use fairground_circuit::{Circuit, Netlist, Shortcuts, Simulation, Source};
+use fairground_base::Text;
+use fairground_circuit::{Circuit, Netlist, Shortcuts, Simulation};
 
 fn build(text: &str, settings: &[(&str, &str)]) -> Circuit {
-    let source = Source { name: "machine.cir".into(), text: text.into() };
+    let source = Text::new("machine.cir", text);
     let netlist = Netlist::parse(source, &mut |_, _| Err("no includes".into())).unwrap();
     let settings: Vec<_> =
         settings.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();

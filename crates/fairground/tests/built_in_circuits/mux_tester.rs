@@ -1,6 +1,6 @@
 use crate::{Bench, build};
 
-const NETLIST: &str = include_str!("../../built-in/mux-tester.cir");
+const NETLIST: &str = include_str!("../../../api/built-in/mux-tester.cir");
 
 fn addressed(channel: usize) -> Bench {
     let mut bench = Bench::new(&build(NETLIST, &[]), 1);

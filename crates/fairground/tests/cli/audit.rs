@@ -40,7 +40,7 @@ fn rewired(path: &str, from: &str, to: &str) -> Folder {
         .with("machine.toml", source(&format!("{path}.toml")))
         .with(&format!("{name}.cir"), netlist.replace(from, to))
         .with("coin.fair", source("tests/audit/coin.fair"))
-        .with("hot-slot.fair", source("built-in/hot-slot.fair"))
+        .with("hot-slot.fair", source("../api/built-in/hot-slot.fair"))
 }
 
 #[track_caller]
@@ -188,7 +188,7 @@ fn a_machine_without_outcomes_is_never_fair() {
     assert!(
         done.fails(2, "nothing was printed").err.contains("check that the button is on the pin")
     );
-    rewired("built-in/led-die", "R4 leds 0 560", "R4 leds vcc 560")
+    rewired("../api/built-in/led-die", "R4 leds 0 560", "R4 leds vcc 560")
         .run("audit machine.toml")
         .fails(2, "gave no outcome");
 }
@@ -204,7 +204,7 @@ fn a_seed_gives_the_same_report_on_any_number_of_threads() {
 #[test]
 fn a_skipped_count_is_bias() {
     let folder = rewired(
-        "built-in/led-die",
+        "../api/built-in/led-die",
         "XU2 q5 q1 q0 q2 q6 q7 q3 0 q8 q4 q9 carry inhibit clock q6",
         "XU2 q5 q1 q0 q2 q6 q7 q3 0 q8 q4 q9 carry inhibit clock q5",
     );
@@ -217,7 +217,7 @@ fn a_skipped_count_is_bias() {
 
 #[test]
 fn a_stuck_bit_shows_in_the_live_slot() {
-    let folder = rewired("built-in/hot-slot", "+ q8 q4 0", "+ q8 0 0");
+    let folder = rewired("../api/built-in/hot-slot", "+ q8 q4 0", "+ q8 0 0");
     let report = audited(&folder, "machine.toml", &["bias", "sequence"]);
     says(&report["findings"][0], "summary", "never 4, 5, 6, 7, 12, 13, 14 or 15");
     says(&report["findings"][0], "cure", "stuck");

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::program::{Done, Folder};
 
-const TIN_CAN_ALLEY: &str = include_str!("../../built-in/tin-can-alley.hex");
+const TIN_CAN_ALLEY: &str = include_str!("../../../api/built-in/tin-can-alley.hex");
 
 /// sbi DDRB,5; sbi PORTB,5; rjmp .
 const LIGHT_D13: &str = ":06000000259A2D9AFFCFA6\n:00000001FF\n";

@@ -1,13 +1,14 @@
 //! The built-in functions and their types.
 
+use fairground_base::{Diagnostic, Result, Span};
+
 use super::Checker;
 use super::effects::Effects;
 use super::tree::{Expr, ExprKind};
 use super::types::{Form, Ty};
-use crate::diagnostic::Result;
+use crate::Value;
 use crate::program::{Chance, Op};
 use crate::syntax::ast;
-use crate::{Diagnostic, Span, Value};
 
 #[derive(Clone, Copy)]
 enum Builtin {
@@ -83,7 +84,7 @@ impl<'f> Checker<'f> {
             let message = format!(
                 "`{}` cannot take {}",
                 name.text,
-                crate::diagnostic::counted(args.len(), "argument")
+                fairground_base::words::counted(args.len(), "argument")
             );
             return Err(Diagnostic::error(message).at(span).hint(format!("write {usage}")));
         }
@@ -214,11 +215,9 @@ impl<'f> Checker<'f> {
             _ => {
                 let known =
                     BUILTINS.iter().map(|builtin| builtin.0).chain(self.functions.keys().copied());
-                error.suggest(
-                    &name.text,
-                    known.chain(["mean", "variance", "prob"]),
-                    "declare it with `fn`",
-                )
+                error
+                    .hint("declare it with `fn`")
+                    .suggest(&name.text, known.chain(["mean", "variance", "prob"]))
             }
         }
     }

@@ -1,13 +1,15 @@
 //! Calls of the author's functions. A function is checked anew for each set of argument types.
 
+use fairground_base::words::counted;
+use fairground_base::{Diagnostic, Result, Span};
+
 use super::effects::Effects;
 use super::scope::Within;
 use super::tree::{Argument, Expr, ExprKind, Instance, InstanceId, Role};
 use super::types::Ty;
 use super::{Checker, declared_twice};
-use crate::diagnostic::{Result, counted};
+use crate::limits;
 use crate::syntax::ast;
-use crate::{Diagnostic, Span, limits};
 
 impl<'f> Checker<'f> {
     pub(super) fn call(

@@ -1,13 +1,13 @@
 //! Claims, and the statistics that only they can use.
 
+use fairground_base::{Diagnostic, Result, Span};
+
 use super::Checker;
 use super::scope::Within;
 use super::tree::{Cases, Claim, Expr, ExprKind, Role, Statistic, VarId};
 use super::types::{Form, Ty};
-use crate::diagnostic::Result;
 use crate::program::Op;
 use crate::syntax::ast;
-use crate::{Diagnostic, Span};
 
 impl<'f> Checker<'f> {
     pub(super) fn claim(&mut self, claim: &'f ast::Claim) -> Result<()> {
@@ -95,7 +95,7 @@ impl<'f> Checker<'f> {
             let known = self.report_names().map(|report| report.text.as_str());
             let error =
                 Diagnostic::error(format!("there is no report named `{name}`")).at(arg.span);
-            return Err(error.suggest(name, known, format!("add `report {name}` above")));
+            return Err(error.hint(format!("add `report {name}` above")).suggest(name, known));
         };
         let ty = self.report_type(report);
         if matches!(self.out.types.form(ty), Form::Name(_) | Form::Player) {

@@ -1,13 +1,14 @@
 //! A roll as the die of `roll`, `reroll` or `explode`. It is rolled anew for each die.
 
+use fairground_base::{Diagnostic, Result, Span};
+
 use super::Checker;
 use super::effects::Effects;
 use super::tree::{Clause, Expr, ExprKind, Faces, Pattern, Role, VarId};
 use super::types::{Form, Ty};
-use crate::diagnostic::Result;
 use crate::program::{Chance, Op};
 use crate::syntax::ast;
-use crate::{Diagnostic, Span, Value, limits};
+use crate::{Value, limits};
 
 impl Checker<'_> {
     /// `roll` or `reroll`, whose arguments have been checked.

@@ -1,12 +1,13 @@
 //! The types of expressions.
 
+use fairground_base::{Diagnostic, Result, Span};
+
 use super::tree::{Clause, Expr, ExprKind, Place, Role};
 use super::types::{Form, Ty};
 use super::{Checker, Demand, type_too_large};
-use crate::diagnostic::Result;
+use crate::Value;
 use crate::program::{Chance, Op};
 use crate::syntax::ast;
-use crate::{Diagnostic, Span, Value};
 
 pub const BOOLEAN_AS_NUMBER: &str = "a boolean is not a number; write `if c { 1 } else { 0 }`";
 

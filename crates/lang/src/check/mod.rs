@@ -15,15 +15,17 @@ pub mod types;
 
 use std::collections::HashMap;
 
-use crate::diagnostic::Result;
+use fairground_base::{Diagnostic, Result, Span};
+
 use crate::program::Enum;
 use crate::syntax::ast;
-use crate::{Diagnostic, Span, Value, limits};
-pub use die::no_top_face;
+use crate::{Value, limits};
 use effects::Effects;
 use scope::{Frame, Global, Within};
 use tree::{Checked, Expr, ExprKind, InstanceId, Role, VarId};
 use types::{Form, Ty};
+
+pub use die::no_top_face;
 
 struct Checker<'f> {
     file: &'f ast::File,
@@ -165,7 +167,7 @@ impl<'f> Checker<'f> {
                 some => format!("the params are: {some}"),
             };
             let error = Diagnostic::error(format!("there is no param named `{}`", name.text));
-            return Err(error.at(name.span).suggest(&name.text, names(), known));
+            return Err(error.at(name.span).hint(known).suggest(&name.text, names()));
         }
         for ast::Definition { name, value } in &self.file.params {
             let mut value = self.pure(value, "a param")?;

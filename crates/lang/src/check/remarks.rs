@@ -1,11 +1,12 @@
 //! Remarks on rules that are sound, but may not mean what their author thinks.
 
+use fairground_base::Span;
+
 use super::Checker;
 use super::effects::Effects;
 use super::tree::{Argument, Expr, ExprKind, InstanceId, Pattern};
 use super::types::Form;
-use crate::program::{Chance, Op};
-use crate::{Remark, Span};
+use crate::program::{Chance, Op, Remark};
 
 /// An author who has such a word in the first name knows that it takes the lowest.
 const LOW_WORDS: &str = "lo low lower lowest min small smaller smallest least lesser worse worst";

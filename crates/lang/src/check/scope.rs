@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use fairground_base::words::counted;
+use fairground_base::{Diagnostic, Result, Span};
+
 use super::Checker;
 use super::tree::{Clause, Expr, ExprKind, Pattern, Role, Var, VarId};
 use super::types::{Form, Ty};
-use crate::diagnostic::{Result, counted};
+use crate::Value;
 use crate::syntax::{ast, slips};
-use crate::{Diagnostic, Span, Value};
 
 /// A name that the whole file sees.
 pub enum Global {
@@ -201,7 +203,7 @@ impl<'f> Checker<'f> {
                 let known = self.frame.names();
                 let hint = format!("the variables here are: {}", known.join(", "));
                 let error = Diagnostic::error(format!("nothing is named `{name}` here")).at(span);
-                return error.suggest(name, known.into_iter().chain(self.globals.keys().copied()), hint);
+                return error.hint(hint).suggest(name, known.into_iter().chain(self.globals.keys().copied()));
             }
             (Within::Claim, _) if is_report => {
                 unseen("a claim is about all rounds at once")
@@ -240,12 +242,10 @@ impl<'f> Checker<'f> {
         let known = (self.frame.names().into_iter())
             .chain(self.globals.keys().copied())
             .chain(self.constants.keys().map(String::as_str));
-        error.suggest(
-            name,
-            known.chain(["true", "false"]),
-            format!(
+        error
+            .hint(format!(
                 "declare it: `var {name} = 0`, `players {name}` or `enum Kind {{ {name}, … }}`"
-            ),
-        )
+            ))
+            .suggest(name, known.chain(["true", "false"]))
     }
 }

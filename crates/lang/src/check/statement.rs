@@ -1,13 +1,14 @@
 //! The checks on statements.
 
+use fairground_base::{Diagnostic, Result, Span};
+
 use super::Checker;
 use super::scope::Within;
 use super::tree::{Expr, ExprKind, Pattern, Role, Statement, StatementKind};
 use super::types::Ty;
-use crate::diagnostic::Result;
+use crate::Value;
 use crate::program::{EVERYONE, Op};
 use crate::syntax::ast::{self, StatementKind as Written};
-use crate::{Diagnostic, Span, Value};
 
 impl<'f> Checker<'f> {
     pub(super) fn block(&mut self, statements: &'f [ast::Statement]) -> Result<Vec<Statement>> {

@@ -1,13 +1,14 @@
 //! Strategies: a player's `choose` becomes a call of a function, wherever that function fits.
 
+use fairground_base::{Diagnostic, Result, Span};
+
 use super::effects::Effects;
 use super::tree::{Argument, Expr, ExprKind, Role};
 use super::types::Ty;
 use super::{Checker, builtin};
-use crate::diagnostic::Result;
+use crate::Value;
 use crate::program::Op;
 use crate::syntax::ast;
-use crate::{Diagnostic, Span, Value};
 
 pub struct Strategy<'f> {
     name: &'f ast::Name,
@@ -51,7 +52,8 @@ impl<'f> Checker<'f> {
             };
             Diagnostic::error(format!("there is no player named `{}`", name.text))
                 .at(name.span)
-                .suggest(&name.text, players.iter().map(String::as_str), known)
+                .hint(known)
+                .suggest(&name.text, players.iter().map(String::as_str))
         })
     }
 
@@ -63,7 +65,7 @@ impl<'f> Checker<'f> {
             let known = self.functions.keys().copied().chain(["random"]);
             let error = Diagnostic::error(format!("there is no function named `{text}`"));
             let hint = format!("write `fn {text}(…) {{ return … }}`, or use the built-in `random`");
-            return Err(error.at(*span).suggest(text, known, hint));
+            return Err(error.at(*span).hint(hint).suggest(text, known));
         };
         let function = &self.file.functions[index];
         let problem = if !function.mentions.returns_value {
@@ -199,7 +201,8 @@ impl<'f> Checker<'f> {
                 Err(Diagnostic::error(format!("no variable is named `{name}` at the `choose`"))
                     .at(parameter.span)
                     .related(me.span, "the strategy is for this choice")
-                    .suggest(name, known, hint))
+                    .hint(hint)
+                    .suggest(name, known))
             }
         }
     }

@@ -1,10 +1,12 @@
 //! The checked tree: names are resolved, every expression has a type, and a function has one
 //! instance for each set of types that it is used at.
 
+use fairground_base::Span;
+
 use super::effects::Effects;
 use super::types::{Ty, Types};
-use crate::program::{Chance, Enum, Op};
-use crate::{Remark, Span, Value};
+use crate::Value;
+use crate::program::{Chance, Enum, Op, Remark};
 
 pub type VarId = usize;
 pub type InstanceId = usize;

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use fairground_base::{Result, Span};
+
 use super::Lowerer;
 use super::claim::Table;
 use super::liveness::Line;
 use crate::check::tree::{Expr, InstanceId, VarId};
-use crate::diagnostic::Result;
 use crate::program::{EVERYONE, Function, Instr, Op, Operand, Slot, SlotInfo};
-use crate::{Span, Type, Value};
+use crate::{Type, Value};
 
 /// Larger constants are built when a round needs them, if one ever does.
 const LARGEST_FOLDED: usize = 10_000;

@@ -3,15 +3,16 @@
 //! A function takes its parameters and then, if its events can be hidden, the audience. It returns
 //! whether the round has stopped, if it can stop it; then its `var` parameters; then its value.
 
+use fairground_base::{Diagnostic, Result};
+
 use super::builder::Builder;
 use super::expression::Located;
 use crate::check::effects::Effects;
 use crate::check::tree::{
     Argument, Expr, ExprKind, Instance, InstanceId, Role, StatementKind, VarId,
 };
-use crate::diagnostic::Result;
 use crate::program::{Instr, Op, Operand, Slot};
-use crate::{Diagnostic, Type, Value};
+use crate::{Type, Value};
 
 impl<'c> Builder<'_, 'c> {
     pub(super) fn instance(&mut self, id: InstanceId) -> Result<()> {

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use fairground_base::{Diagnostic, Result};
+
 use super::Lowerer;
 use super::builder::Builder;
 use crate::check::tree::{self, Expr, ExprKind, VarId};
-use crate::diagnostic::Result;
 use crate::program::{Claim, Op, Operand, Shape, Slot, Statistic};
-use crate::{Diagnostic, Type, Value, limits};
+use crate::{Type, Value, limits};
 
 /// The cases of a `prob` inside a comprehension, each with the argument that has its probability.
 pub struct Table {

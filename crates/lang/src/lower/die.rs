@@ -2,12 +2,12 @@
 
 use dashu::base::Gcd;
 use dashu::integer::UBig;
+use fairground_base::Result;
 
 use super::Lowerer;
 use crate::Value;
 use crate::check::no_top_face;
 use crate::check::tree::Faces;
-use crate::diagnostic::Result;
 use crate::run::Spread;
 
 /// A die that needs more equally likely faces than this is rolled one at a time.

@@ -1,8 +1,9 @@
 //! Expressions, evaluated from left to right.
 
+use fairground_base::Result;
+
 use super::builder::{Builder, Jump};
 use crate::check::tree::{Expr, ExprKind, Place, VarId};
-use crate::diagnostic::Result;
 use crate::program::{Chance, Instr, Op, Operand, Slot};
 use crate::{Type, Value};
 

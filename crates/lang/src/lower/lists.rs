@@ -1,12 +1,13 @@
 //! Loops over lists, and comprehensions. A range is never built just to be walked.
 
+use fairground_base::{Result, Span};
+
 use super::builder::Builder;
 use crate::check::effects::Effects;
 use crate::check::tree::{Clause, Expr, ExprKind, Pattern, Role};
-use crate::diagnostic::Result;
 use crate::pools::{Need, Needs};
 use crate::program::{Fold, Instr, Op, Operand, Slot};
-use crate::{Span, Type, Value};
+use crate::{Type, Value};
 
 /// Lowers the inside of a loop.
 pub type Body<'a, 'l, 'c> = &'a mut dyn FnMut(&mut Builder<'l, 'c>) -> Result<()>;

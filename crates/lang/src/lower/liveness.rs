@@ -2,9 +2,10 @@
 //!
 //! A slot that only feeds itself, such as a counter that nothing reports, is dead too.
 
-use crate::diagnostic::Result;
+use fairground_base::{Diagnostic, Result, Span};
+
 use crate::program::{Instr, Op, Operand, Slot};
-use crate::{Diagnostic, Span, Value, limits};
+use crate::{Value, limits};
 
 pub struct Line {
     pub instr: Instr,

@@ -15,12 +15,13 @@ mod weights;
 
 use std::collections::HashMap;
 
+use fairground_base::{Result, Span};
+
 use crate::check::tree::{Checked, Expr, ExprKind, InstanceId, StatementKind, VarId};
-use crate::diagnostic::Result;
 use crate::pools::Sites;
 use crate::program::{Function, FunctionId, Instr, Op, Operand, Program, Reading, Report};
 use crate::run::Shortcut;
-use crate::{Machine, Source, Span, Type, Value};
+use crate::{Execution, Source, Type, Value};
 use builder::Builder;
 
 struct Lowerer<'c> {
@@ -189,7 +190,7 @@ impl<'c> Lowerer<'c> {
 
     fn run(&mut self, function: FunctionId) -> Result<Value> {
         self.lower_waiting()?;
-        Machine::evaluate(&self.program, function, &[])
+        Execution::evaluate(&self.program, function, &[])
     }
 
     /// A function that gives the value of an expression without effects.

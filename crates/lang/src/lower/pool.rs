@@ -1,8 +1,9 @@
 //! Turns the needs of a roll or a draw into functions that a solver can try on each face.
 
+use fairground_base::Result;
+
 use super::builder::Builder;
 use crate::check::tree::{Pattern, VarId};
-use crate::diagnostic::Result;
 use crate::pools::{Needs, Step};
 use crate::program::{Op, Operand, Pool, Summary};
 use crate::{Type, Value};

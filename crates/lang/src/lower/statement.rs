@@ -1,12 +1,13 @@
 //! Statements, and the round as a whole.
 
+use fairground_base::{Diagnostic, Result};
+
 use super::builder::{Builder, Exits, Jump};
 use super::expression::joining;
 use crate::check::tree::{Expr, ExprKind, Pattern, Place, Role, Statement, StatementKind, VarId};
 use crate::check::types::Form;
-use crate::diagnostic::Result;
 use crate::program::{EVERYONE, Instr, Op, Operand, Reading};
-use crate::{Diagnostic, Type, Value};
+use crate::{Type, Value};
 
 impl<'l, 'c> Builder<'l, 'c> {
     pub(super) fn round(&mut self) -> Result<()> {

@@ -1,11 +1,12 @@
 //! A choice that a strategy makes.
 
+use fairground_base::{Diagnostic, Result};
+
 use super::builder::Builder;
 use crate::check::tree::{Expr, ExprKind, InstanceId};
-use crate::diagnostic::Result;
 use crate::program::{Chance, EVERYONE, Instr, Op, Operand};
 use crate::run::{WATCHER, Watch, no_options};
-use crate::{Diagnostic, Type, Value};
+use crate::{Type, Value};
 
 impl Builder<'_, '_> {
     /// Without a decision, each different option is as likely.

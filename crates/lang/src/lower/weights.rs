@@ -1,13 +1,14 @@
 //! Remarks on weights that are plainly chances, but do not add up.
 
 use dashu::rational::RBig;
+use fairground_base::Span;
 
 use super::Lowerer;
 use super::builder::Builder;
+use crate::Value;
 use crate::check::effects::Effects;
 use crate::check::tree::Expr;
-use crate::program::Operand;
-use crate::{Remark, Span, Value};
+use crate::program::{Operand, Remark};
 
 impl Builder<'_, '_> {
     /// Weights that are the same in every round are looked at now, or once they can be worked out.

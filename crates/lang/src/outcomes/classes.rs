@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use dashu::integer::UBig;
+use fairground_base::Result;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
@@ -15,7 +16,6 @@ use super::collection::Collections;
 use super::gauge::{Gauge, Rule};
 use super::group::{Group, Stock};
 use crate::Value;
-use crate::diagnostic::Result;
 
 /// Each gauge's reading.
 type Readings = SmallVec<[i64; 3]>;

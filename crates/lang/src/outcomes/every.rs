@@ -1,10 +1,10 @@
 //! Lists every outcome of an event, one by one.
 
 use dashu::integer::UBig;
+use fairground_base::Result;
 
 use super::group::Stock;
 use super::{Outcomes, Room, power_bits, totals};
-use crate::diagnostic::Result;
 use crate::{Event, Value};
 
 pub fn list(event: Event, room: Room) -> Result<Outcomes> {

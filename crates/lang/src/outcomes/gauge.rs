@@ -8,7 +8,7 @@ use dashu::integer::UBig;
 use dashu::rational::RBig;
 
 use crate::program::{Fold, Op, Pool, Summary};
-use crate::{Machine, Value};
+use crate::{Execution, Value};
 
 /// One thing that is measured of a roll. Its reading starts at 0.
 #[derive(PartialEq)]
@@ -51,14 +51,14 @@ enum Reading {
 
 /// The gauges of a pool of `size` dice or cards, or `None` if a probe runs into a limit.
 pub fn of_pool(
-    machine: &Machine,
+    execution: &Execution,
     pool: &Pool,
     faces: &[&Value],
     size: usize,
 ) -> Option<Vec<Gauge>> {
-    let captures: Vec<_> = pool.captures.iter().map(|&arg| machine.read(arg).clone()).collect();
+    let captures: Vec<_> = pool.captures.iter().map(|&arg| execution.read(arg).clone()).collect();
     let call = |function, last: &[Value]| {
-        Machine::evaluate(machine.program(), function, &[&captures, last].concat())
+        Execution::evaluate(execution.program(), function, &[&captures, last].concat())
     };
     let (mut gauges, mut kinds) = (Vec::new(), vec![vec![]; faces.len()]);
     'summaries: for Summary { keeps, probe, fold } in &pool.summaries {
@@ -66,7 +66,7 @@ pub fn of_pool(
         for &(op, count) in keeps {
             match call(count, &[]) {
                 Ok(Value::Int(count @ 0..)) => window = narrowed(window, op, count as usize),
-                Err(error) if error.is_limit => return None,
+                Err(error) if error.is_limit() => return None,
                 // The rules fail before they look at the dice, or never get there.
                 _ => continue 'summaries,
             }
@@ -76,7 +76,7 @@ pub fn of_pool(
             Some(Ok(kept)) => {
                 Some(kept.items().first().cloned().map_or(Reading::Dropped, Reading::Kept))
             }
-            Some(Err(error)) if error.is_limit => None,
+            Some(Err(error)) if error.is_limit() => None,
             Some(Err(error)) => {
                 Some(Reading::Failed(error.span.map(|span| (span.start, span.end))))
             }

@@ -17,10 +17,10 @@ use std::cmp::Reverse;
 
 use dashu::base::BitTest;
 use dashu::integer::UBig;
+use fairground_base::{Diagnostic, Mention, Result, wording};
 
-use crate::diagnostic::Result;
 use crate::program::{Chance, Fold, Instr, Pool, Summary};
-use crate::{Diagnostic, Event, Machine, Value};
+use crate::{Event, Execution, Value};
 use group::Stock;
 
 /// Where only their sum is needed, more dice than this are listed as that sum.
@@ -40,8 +40,8 @@ impl Outcomes {
     }
 }
 
-impl Machine<'_> {
-    /// The outcomes of the chance event that the machine waits at. Where the event has a
+impl Execution<'_> {
+    /// The outcomes of the chance event that the execution waits at. Where the event has a
     /// [`Pool`], one outcome stands for all that lead to the same future. It is a real one, except
     /// that very many dice of which only the sum is read are a list of that sum alone.
     ///
@@ -63,7 +63,7 @@ impl Machine<'_> {
         }
     }
 
-    /// As [`Machine::outcomes`], but no outcome stands for another.
+    /// As [`Execution::outcomes`], but no outcome stands for another.
     pub fn every_outcome(&self, limit: usize) -> Result<Outcomes> {
         every::list(self.event()?, Room(limit)).map_err(|error| error.at(self.span()))
     }
@@ -123,7 +123,10 @@ impl Room {
             self.0
         ))
         .hint("use fewer dice or cards, or look at less of them: a sum, a count, the highest few")
-        .hint("`--max-states` raises the limit, and `simulate` needs none")
+        .hint(wording(
+            "`{}` raises the limit, and `{}` needs none",
+            [Mention::Setting("max_states"), Mention::Job("simulate")],
+        ))
     }
 }
 

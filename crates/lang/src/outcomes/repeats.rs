@@ -2,12 +2,12 @@
 //! problem has 365 faces, but they need not be gone through one by one.
 
 use dashu::integer::UBig;
+use fairground_base::Result;
 
 use super::Room;
 use super::gauge::{Gauge, Rule};
 use super::group::{Group, Stock};
 use crate::Value;
-use crate::diagnostic::Result;
 
 /// One example of each class with its weight, or `None` for a pool of another kind.
 pub fn list(stock: &Stock, gauges: &[Gauge], room: Room) -> Result<Option<Vec<(Value, UBig)>>> {

@@ -2,12 +2,12 @@
 
 use dashu::base::{Gcd, UnsignedAbs};
 use dashu::integer::{IBig, UBig};
+use fairground_base::{Result, polynomial};
 
 use super::Room;
 use super::gauge::{Gauge, Rule};
 use super::group::{Group, Stock};
 use crate::Value;
-use crate::diagnostic::Result;
 
 /// The ways for `dice` dice, numbered from 0 to `sides - 1`, to make each total.
 ///
@@ -31,23 +31,6 @@ pub fn of_plain_dice(dice: usize, sides: usize) -> Vec<UBig> {
     }
     for total in ways.len()..=highest {
         ways.push(ways[highest - total].clone());
-    }
-    ways
-}
-
-/// The same for a die with these numbers and weights. The first number is 0, and they ascend.
-///
-/// The power `P` of a polynomial `Q` has `Q P' = n Q' P`.
-fn of_weighted_dice(dice: usize, faces: &[(usize, &UBig)]) -> Vec<UBig> {
-    let (lowest, highest) = (faces[0].1, faces[faces.len() - 1].0);
-    let mut ways = vec![lowest.pow(dice)];
-    for total in 1..=dice * highest {
-        let terms = faces[1..].iter().take_while(|(number, _)| *number <= total);
-        let terms = terms.map(|&(number, weight)| {
-            let factor = (number * (dice + 1)) as i64 - total as i64;
-            IBig::from(factor) * weight * &ways[total - number]
-        });
-        ways.push(terms.sum::<IBig>().unsigned_abs() / (lowest * total));
     }
     ways
 }
@@ -90,7 +73,8 @@ impl<'a> Sums<'a> {
         {
             room.admit(dice * highest / 16, 0, bits.saturating_mul(self.groups.len()))?;
             let weights = self.groups.iter().map(|group| &group.weight);
-            of_weighted_dice(dice, &self.numbers.iter().copied().zip(weights).collect::<Vec<_>>())
+            let faces: Vec<_> = self.numbers.iter().copied().zip(weights).collect();
+            polynomial::power(&faces, dice as u64).collect()
         } else {
             of_plain_dice(dice, highest + 1)
         };

@@ -11,11 +11,13 @@ mod need;
 
 use std::collections::HashMap;
 
-use crate::Span;
+use fairground_base::Span;
+
 use crate::check::effects::Effects;
 use crate::check::tree::*;
 use crate::check::types::{Form, Ty};
 use crate::program::Op;
+
 pub use need::{Need, Needs, Step};
 
 /// The needs of each list that is made by chance or added to, by its function instance and its

@@ -3,12 +3,13 @@
 use dashu::base::{Gcd, Signed, UnsignedAbs};
 use dashu::integer::UBig;
 use dashu::rational::RBig;
+use fairground_base::words::counted;
+use fairground_base::{Diagnostic, Result};
 
 use super::operation::{fits, range_end, tally};
-use crate::diagnostic::{Result, counted};
+use crate::Value;
 use crate::number::{count, whole};
 use crate::program::Chance;
-use crate::{Diagnostic, Value};
 
 /// What can come of a chance event. Lists of outcomes, faces and cards ascend without repeats, and
 /// every weight is positive.

@@ -1,7 +1,7 @@
 //! The interpreter. It is the definition of what a lowered program means.
 
 mod event;
-mod machine;
+mod execution;
 mod operation;
 mod peek;
 mod plain;
@@ -11,8 +11,8 @@ mod state;
 mod watch;
 
 pub use event::Event;
-pub(crate) use machine::no_options;
-pub use machine::{Halt, Ledger, Machine};
+pub(crate) use execution::no_options;
+pub use execution::{Execution, Halt, Ledger};
 pub use operation::apply;
 pub use peek::Peek;
 pub(crate) use peek::{WATCHER, Watch, peeks};

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use dashu::base::Abs;
 use dashu::rational::RBig;
+use fairground_base::words::counted;
+use fairground_base::{Diagnostic, Result};
 
-use crate::diagnostic::{Result, counted};
 use crate::number::{arithmetic, count, whole, within_size};
 use crate::program::Op;
-use crate::{Diagnostic, Value, limits};
+use crate::{Value, limits};
 
 /// Applies an operation to arguments of the types that it takes.
 pub fn apply(op: Op, args: &[&Value]) -> Result<Value> {

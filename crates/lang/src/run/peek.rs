@@ -9,11 +9,12 @@ use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use dashu::rational::RBig;
+use fairground_base::Span;
 use indexmap::IndexSet;
 
-use super::{Event, Ledger, Machine, Pause, Spread};
+use super::{Event, Execution, Ledger, Pause, Spread};
 use crate::program::{EVERYONE, FunctionId, Instr, Pc};
-use crate::{Program, Span, Value};
+use crate::{Program, Value};
 
 /// An audience that holds no player. It is shown a tuple: a [`Watch`]'s index, and the arguments.
 pub const WATCHER: i64 = i64::MIN;
@@ -55,7 +56,7 @@ struct Search<'p> {
     /// For each instruction, whether its function can go on from there to a choice.
     leads_to_choice: &'p [bool],
     histories: IndexSet<(History, Step)>,
-    /// Each is a packed machine, and the options to try if it waits for a choice.
+    /// Each is a packed execution, and the options to try if it waits for a choice.
     states: IndexSet<(Vec<u8>, History, Vec<Value>)>,
     spreads: HashMap<Value, Option<Rc<Spread>>>,
     decisions: HashMap<(History, &'p str), Decision>,
@@ -92,30 +93,30 @@ impl<'p> Search<'p> {
     /// Unless it `is_thorough`, it tries a few outcomes of each event, and so gets further.
     fn run(mut self, mut moves: usize, is_thorough: bool) -> Result<(), Peek> {
         let player = self.player;
-        let mut machine = Machine::new(self.program);
-        self.arrive(machine.clone(), MISSED_NOTHING)?;
+        let mut execution = Execution::new(self.program);
+        self.arrive(execution.clone(), MISSED_NOTHING)?;
         for number in 0.. {
             let Some((state, history, options)) = self.states.get_index(number) else { break };
-            machine.unpack(state);
+            execution.unpack(state);
             let mut history = *history;
-            let outcomes = match machine.instruction() {
+            let outcomes = match execution.instruction() {
                 Instr::Choose { .. } => options.clone(),
-                _ if !is_thorough => machine.event().map(samples).unwrap_or_default(),
-                _ => match machine.every_outcome(moves) {
+                _ if !is_thorough => execution.event().map(samples).unwrap_or_default(),
+                _ => match execution.every_outcome(moves) {
                     Ok(outcomes) => outcomes.listed.into_iter().map(|(value, _)| value).collect(),
-                    Err(error) if error.is_limit => return Err(Peek::Unsure { player }),
+                    Err(error) if error.is_limit() => return Err(Peek::Unsure { player }),
                     Err(_) => continue,
                 },
             };
             moves = moves.checked_sub(outcomes.len()).ok_or(Peek::Unsure { player })?;
-            let is_seen = machine.audience() >> player & 1 == 1;
+            let is_seen = execution.audience() >> player & 1 == 1;
             if !is_seen && history == MISSED_NOTHING {
                 history = 1 + self.histories.insert_full((history, Step::Missed(number))).0;
             }
             for outcome in outcomes {
                 let after =
                     if is_seen { self.after(history, Step::Saw(outcome.clone())) } else { history };
-                let mut next = machine.clone();
+                let mut next = execution.clone();
                 next.resume(outcome);
                 self.arrive(next, after)?;
             }
@@ -131,12 +132,12 @@ impl<'p> Search<'p> {
     }
 
     /// Runs on to the next event. A fault ends the way there; it is for the engines to report.
-    fn arrive(&mut self, mut machine: Machine, mut history: History) -> Result<(), Peek> {
+    fn arrive(&mut self, mut execution: Execution, mut history: History) -> Result<(), Peek> {
         let mut ledger = Ledger::default();
-        let Ok(pause @ (Pause::Chance | Pause::Choice)) = machine.next_event(&mut ledger) else {
+        let Ok(pause @ (Pause::Chance | Pause::Choice)) = execution.next_event(&mut ledger) else {
             return Ok(());
         };
-        let mut onward = machine.callers.iter().map(|&(call, _)| call + 1).chain([machine.pc]);
+        let mut onward = execution.callers.iter().map(|&(call, _)| call + 1).chain([execution.pc]);
         if !onward.any(|pc| self.leads_to_choice[pc as usize]) {
             return Ok(());
         }
@@ -150,7 +151,7 @@ impl<'p> Search<'p> {
         }
         let mut options = Vec::new();
         if pause == Pause::Choice {
-            let Ok((chooser, offered)) = machine.choice() else { return Ok(()) };
+            let Ok((chooser, offered)) = execution.choice() else { return Ok(()) };
             options = offered.items().to_vec();
             if chooser == self.player {
                 options.sort();
@@ -163,7 +164,7 @@ impl<'p> Search<'p> {
             }
         }
         let mut state = Vec::new();
-        machine.pack(&mut state);
+        execution.pack(&mut state);
         self.states.insert((state, history, options));
         Ok(())
     }

@@ -1,5 +1,5 @@
 //! The steps that make up most of a game: small numbers, comparisons, jumps and look-ups. They are
-//! decoded ahead of time and cannot fail. Where a value is of another kind, the machine takes over.
+//! decoded ahead of time and cannot fail. Where a value is of another kind, the execution takes over.
 
 use std::cmp::Ordering;
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use dashu::rational::RBig;
+use fairground_base::Result;
 
-use super::{Ledger, Machine, Pause};
-use crate::diagnostic::Result;
+use super::{Execution, Ledger, Pause};
 use crate::program::FunctionId;
 use crate::{Program, Value};
 
@@ -25,20 +25,20 @@ impl Spread {
     /// `None` if there is too much to go through.
     pub fn of(program: &Program, function: FunctionId, args: &[Value]) -> Result<Option<Spread>> {
         let (mut chances, mut seen) = (BTreeMap::<Value, RBig>::new(), HashSet::new());
-        let mut layer = vec![(Machine::entering(program, function, args), RBig::ONE)];
+        let mut layer = vec![(Execution::entering(program, function, args), RBig::ONE)];
         let mut room = MOST_OUTCOMES;
         for _ in 0..=MOST_EVENTS {
             let mut waiting = BTreeMap::new();
-            for (mut machine, chance) in layer.drain(..) {
-                let sum = match machine.next_event(&mut Ledger::default())? {
+            for (mut execution, chance) in layer.drain(..) {
+                let sum = match execution.next_event(&mut Ledger::default())? {
                     Pause::Finished => {
-                        let result = machine.results().next().expect("the function has a result");
+                        let result = execution.results().next().expect("the function has a result");
                         chances.entry(result.clone()).or_default()
                     }
                     Pause::Chance => {
                         let mut state = Vec::new();
-                        machine.pack(&mut state);
-                        &mut waiting.entry(state).or_insert((machine, RBig::ZERO)).1
+                        execution.pack(&mut state);
+                        &mut waiting.entry(state).or_insert((execution, RBig::ZERO)).1
                     }
                     _ => return Ok(None),
                 };
@@ -47,15 +47,15 @@ impl Spread {
             if waiting.keys().all(|state| seen.contains(state)) {
                 return Ok(Some(Spread { chances, is_exact: waiting.is_empty() }));
             }
-            for (state, (machine, chance)) in waiting {
+            for (state, (execution, chance)) in waiting {
                 seen.insert(state);
-                let outcomes = match machine.outcomes(room) {
-                    Err(error) if error.is_limit => return Ok(None),
+                let outcomes = match execution.outcomes(room) {
+                    Err(error) if error.is_limit() => return Ok(None),
                     outcomes => outcomes?,
                 };
                 room = room.saturating_sub(outcomes.listed.len());
                 for (outcome, weight) in outcomes.listed {
-                    let mut next = machine.clone();
+                    let mut next = execution.clone();
                     next.resume(outcome);
                     layer.push((
                         next,

@@ -1,11 +1,11 @@
-//! A waiting machine's state: its place in the program and its live variables, and nothing else.
+//! A waiting execution's state: its place in the program and its live variables, and nothing else.
 
 use std::sync::Arc;
 
 use dashu::integer::{IBig, UBig};
 use dashu::rational::RBig;
 
-use super::Machine;
+use super::Execution;
 use super::plain::Plain;
 use crate::Value;
 use crate::program::{Pc, Slot};
@@ -20,7 +20,7 @@ pub struct Snapshot {
     values: Vec<(usize, Value)>,
 }
 
-/// A live variable of a waiting machine.
+/// A live variable of a waiting execution.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable<'p> {
     /// `None` for a value in the middle of an expression.
@@ -31,7 +31,7 @@ pub struct Variable<'p> {
     pub value: Value,
 }
 
-impl<'p> Machine<'p> {
+impl<'p> Execution<'p> {
     /// Each frame's instruction and base, outermost first.
     #[inline]
     fn frames(&self) -> impl Iterator<Item = (Pc, usize)> {
@@ -88,7 +88,7 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// Appends the state as bytes. Two machines with the same bytes have the same future.
+    /// Appends the state as bytes. Two executions with the same bytes have the same future.
     #[inline]
     pub fn pack(&self, bytes: &mut Vec<u8>) {
         for &(pc, base) in &self.callers {
@@ -106,7 +106,7 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// Takes on a state that [`Machine::pack`] gave for the same program.
+    /// Takes on a state that [`Execution::pack`] gave for the same program.
     pub fn unpack(&mut self, mut bytes: &[u8]) {
         self.callers.clear();
         (self.base, self.steps) = (0, 0);

@@ -1,8 +1,9 @@
 //! Watches a long stretch without events: it may go round in a circle, or run past a limit.
 
-use super::{Halt, Ledger, Machine, Variable};
-use crate::diagnostic::Result;
-use crate::{Diagnostic, Value};
+use fairground_base::{Diagnostic, Mention, Result, wording};
+
+use super::{Execution, Halt, Ledger, Variable};
+use crate::Value;
 
 /// Laps between two looks at the state. A look costs as much as the state is large.
 const LAPS_PER_LOOK: u32 = 1024;
@@ -18,7 +19,7 @@ pub enum Pause {
     Circling,
 }
 
-impl<'p> Machine<'p> {
+impl<'p> Execution<'p> {
     /// Runs to the next event, or to proof that there is none.
     #[inline]
     pub fn next_event(&mut self, ledger: &mut Ledger) -> Result<Pause> {
@@ -76,7 +77,10 @@ impl<'p> Machine<'p> {
             "the limit of {} steps without a chance event was reached",
             self.step_limit
         ))
-        .hint("make sure that this ends; `--max-steps` raises the limit")
+        .hint(wording(
+            "make sure that this ends; `{}` raises the limit",
+            [Mention::Setting("max_steps")],
+        ))
     }
 
     /// Gives a fault its place and, for a value past a limit, the variable to blame.
@@ -90,7 +94,8 @@ impl<'p> Machine<'p> {
             let sizes = slots.filter_map(|(slot, value)| Some((size(value), name(slot)?)));
             sizes.max().filter(|&(size, _)| size > 64).map(|(_, name)| name)
         };
-        let blamed = written.or_else(largest).filter(|_| error.is_limit && error.hints.is_empty());
+        let blamed =
+            written.or_else(largest).filter(|_| error.is_limit() && error.hints.is_empty());
         match blamed {
             Some(name) => {
                 error.note(format!("`{name}` grows too large")).hint("cap it, as in `min(x, 1000)`")

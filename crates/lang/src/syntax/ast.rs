@@ -1,7 +1,9 @@
 //! The syntax tree: what was written, with names not yet resolved.
 
+use fairground_base::Span;
+
 use crate::program::Op;
-use crate::{Span, Type, Value};
+use crate::{Type, Value};
 
 #[derive(Default)]
 pub struct File {

@@ -1,11 +1,12 @@
 //! The grammar of expressions, loosest operator first.
 
+use fairground_base::{Diagnostic, Result, Span};
+
 use super::ast::{Clause, Expr, ExprKind, Name};
 use super::lexer::Kind;
 use super::parser::{Parser, not_a_name};
-use crate::diagnostic::Result;
+use crate::Value;
 use crate::program::Op;
-use crate::{Diagnostic, Span, Value};
 
 const COMPARISONS: [(&str, Op); 7] = [
     ("==", Op::Equal),

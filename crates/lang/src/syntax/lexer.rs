@@ -1,9 +1,9 @@
 //! Text to tokens.
 
+use fairground_base::{Diagnostic, Result, Span};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::diagnostic::Result;
-use crate::{Diagnostic, Span, Value, number};
+use crate::{Value, number};
 
 pub const KEYWORDS: [&str; 34] = [
     "and", "bank", "break", "by", "continue", "else", "enum", "expect", "false", "fn", "for",

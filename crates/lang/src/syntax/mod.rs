@@ -7,22 +7,23 @@ mod parser;
 pub mod slips;
 mod statement;
 
-use crate::diagnostic::Result;
+use fairground_base::{Diagnostic, Result};
+
 use crate::source::Role;
-use crate::{Diagnostic, Source, limits};
+use crate::{Source, limits};
 use parser::Parser;
 
 pub fn parse(source: &Source) -> Result<ast::File> {
     let mut file = ast::File::default();
     for part in &source.parts {
-        if part.text.len() > limits::FILE_BYTES {
-            let (name, limit) = (&part.name, limits::FILE_BYTES);
+        if part.text.text.len() > limits::FILE_BYTES {
+            let (name, limit) = (&part.text.name, limits::FILE_BYTES);
             return Err(Diagnostic::limit(format!(
                 "{name} is past the size limit of {limit} bytes"
             ))
             .hint("is this the right file? Rules are plain text"));
         }
-        let mut parser = Parser::new(lexer::tokens(&part.text, part.offset));
+        let mut parser = Parser::new(lexer::tokens(&part.text.text, part.offset));
         match &part.role {
             Role::Rules => parser.rules(&mut file)?,
             Role::Library => parser.library(&mut file)?,

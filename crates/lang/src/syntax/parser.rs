@@ -1,10 +1,11 @@
 //! The parser's position in the tokens, and the errors that any rule of the grammar can meet.
 
+use fairground_base::{Diagnostic, Result, Span};
+
 use super::ast::{Mentions, Name, Pattern};
 use super::lexer::{Kind, Token};
 use super::slips;
-use crate::diagnostic::Result;
-use crate::{Diagnostic, Span, limits};
+use crate::limits;
 
 pub struct Parser<'a> {
     tokens: Vec<Token<'a>>,

@@ -1,11 +1,11 @@
 //! The grammar of statements and of the top level.
 
+use fairground_base::{Diagnostic, Mention, Result, wording};
+
 use super::ast::*;
 use super::lexer::{KEYWORDS, Kind};
 use super::parser::{Parser, not_a_name};
 use super::slips;
-use crate::Diagnostic;
-use crate::diagnostic::Result;
 use crate::program::Op;
 
 const ASSIGNMENTS: [(&str, Option<Op>); 7] = [
@@ -56,7 +56,12 @@ impl Parser<'_> {
 
     pub fn setting(&mut self) -> Result<Definition> {
         let setting = self.definition();
-        setting.map_err(|error| error.hint("a setting reads `name=value`, as in `--set cells=80`"))
+        setting.map_err(|error| {
+            error.hint(wording(
+                "a setting reads `name=value`, as in `{} cells=80`",
+                [Mention::Setting("set")],
+            ))
+        })
     }
 
     pub fn claim(&mut self) -> Result<Claim> {
@@ -330,11 +335,13 @@ impl Parser<'_> {
                     Diagnostic::error(format!("no statement starts with `{word}`")).at(target.span);
                 match slips::for_statement(word) {
                     Some(hint) => error.hint(hint),
-                    None => error.suggest(word, KEYWORDS, "declare a variable with `let` or `var`"),
+                    None => {
+                        error.hint("declare a variable with `let` or `var`").suggest(word, KEYWORDS)
+                    }
                 }
             }
             ExprKind::Name(word) => {
-                unused.suggest(word, ["break", "continue", "stop", "return"], hint)
+                unused.hint(hint).suggest(word, ["break", "continue", "stop", "return"])
             }
             _ => unused.hint(hint),
         })

@@ -2,7 +2,7 @@
 
 use dashu::rational::RBig;
 use fairground_lang::program::Statistic;
-use fairground_lang::{Machine, Value};
+use fairground_lang::{Execution, Value};
 
 use crate::rounds::{Listing, assert_errors, compiled, play, rules};
 
@@ -29,11 +29,13 @@ fn holds(claim: &str) -> bool {
             mean(report, &|value| value.to_ratio().sqr()) - mean(report, &Value::to_ratio).sqr()
         }
         Statistic::Probability { report, condition, .. } => mean(report, &|value| {
-            Machine::evaluate(&program, condition, std::slice::from_ref(value)).unwrap().to_ratio()
+            Execution::evaluate(&program, condition, std::slice::from_ref(value))
+                .unwrap()
+                .to_ratio()
         }),
     });
     let statistics: Vec<Value> = statistics.map(Value::from).collect();
-    Machine::evaluate(&program, program.claims[0].function, &statistics).unwrap().is_true()
+    Execution::evaluate(&program, program.claims[0].function, &statistics).unwrap().is_true()
 }
 
 #[test]

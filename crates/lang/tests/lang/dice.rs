@@ -66,7 +66,7 @@ fn other_chance_is_a_size() {
 #[test]
 fn faults_are_explained() {
     let nested = format!("let x = {}2d2{}", "sum(reroll(1, ".repeat(40), ", [1]))".repeat(40));
-    assert!(crate::rounds::assert_error(&rules(&nested), "…", "more parts").is_limit);
+    assert!(crate::rounds::assert_error(&rules(&nested), "…", "more parts").is_limit());
     assert_errors(&[
         ("let x = explode(1, explode(1, 6))", "explode(1, 6)", "top face"),
         ("let x = roll(-1, 2d6)", "roll(-1, 2d6)", "negative"),

@@ -1,6 +1,6 @@
 //! Rules past a limit are refused, and no text makes the compiler panic.
 
-use fairground_lang::{Ledger, Machine, Pause, compile, limits};
+use fairground_lang::{Execution, Ledger, Pause, compile, limits};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -9,7 +9,7 @@ use crate::rounds::{assert_error, assert_odds, compiled, rules};
 
 #[track_caller]
 fn assert_limit(text: &str, words: &str) {
-    assert!(assert_error(&rules(text).max_steps(5_000_000), "…", words).is_limit, "{text:.200}");
+    assert!(assert_error(&rules(text).max_steps(5_000_000), "…", words).is_limit(), "{text:.200}");
 }
 
 #[test]
@@ -55,10 +55,13 @@ fn too_many_outcomes_are_refused() {
         assert_limit(&format!("var deck = 1..52; let x = {event}; show x"), "--max-states");
     }
     let program = compiled(&rules("let x = roll(3, 6); show x"));
-    let mut machine = Machine::new(&program);
-    machine.next_event(&mut Ledger::default()).unwrap();
-    assert_eq!(machine.outcomes(56).unwrap().listed.len(), 56);
-    assert_eq!(program.source.quote(machine.outcomes(55).unwrap_err().span.unwrap()), "roll(3, 6)");
+    let mut execution = Execution::new(&program);
+    execution.next_event(&mut Ledger::default()).unwrap();
+    assert_eq!(execution.outcomes(56).unwrap().listed.len(), 56);
+    assert_eq!(
+        program.source.quote(execution.outcomes(55).unwrap_err().span.unwrap()),
+        "roll(3, 6)"
+    );
 }
 
 #[test]
@@ -106,16 +109,16 @@ fn survives(text: &str, generator: &mut impl Rng) -> bool {
     let source = rules(text).max_steps(20_000);
     let run = || {
         let program = compile(&source)?;
-        let mut machine = Machine::new(&program);
+        let mut execution = Execution::new(&program);
         for _ in 0..20 {
-            let outcomes = match machine.next_event(&mut Ledger::default())? {
+            let outcomes = match execution.next_event(&mut Ledger::default())? {
                 Pause::Chance => {
-                    machine.outcomes(5000)?.listed.into_iter().map(|(value, _)| value).collect()
+                    execution.outcomes(5000)?.listed.into_iter().map(|(value, _)| value).collect()
                 }
-                Pause::Choice => machine.choice()?.1.items().to_vec(),
+                Pause::Choice => execution.choice()?.1.items().to_vec(),
                 _ => break,
             };
-            machine.resume(outcomes[generator.random_range(0..outcomes.len())].clone());
+            execution.resume(outcomes[generator.random_range(0..outcomes.len())].clone());
         }
         Ok::<_, fairground_lang::Diagnostic>(())
     };

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu::rational::RBig;
+use fairground_base::Diagnostic;
 use fairground_lang::program::Reading;
-use fairground_lang::{
-    Diagnostic, Ledger, Machine, Outcomes, Pause, Program, Source, Value, compile,
-};
+use fairground_lang::{Execution, Ledger, Outcomes, Pause, Program, Source, Value, compile};
 
 const LIMIT: usize = 20_000_000;
 
@@ -30,36 +29,36 @@ pub struct Rounds {
 pub fn play(program: &Program, listing: Listing) -> Result<(Rounds, usize), Diagnostic> {
     let (mut rounds, mut tried) = (Rounds::default(), 0);
     // Rounds that have come to the same state and tallies by as many events go on as one.
-    let mut layer = vec![(Machine::new(program), vec![Value::ZERO; program.tallies], RBig::ONE)];
+    let mut layer = vec![(Execution::new(program), vec![Value::ZERO; program.tallies], RBig::ONE)];
     while !layer.is_empty() {
         let mut waiting = BTreeMap::new();
-        for (mut machine, mut tallies, probability) in layer.drain(..) {
+        for (mut execution, mut tallies, probability) in layer.drain(..) {
             let mut ledger = Ledger::default();
-            let pause = machine.next_event(&mut ledger)?;
+            let pause = execution.next_event(&mut ledger)?;
             for (tally, amount) in ledger.gains {
                 tallies[tally] = tallies[tally].plus(&amount);
             }
             let sum = match pause {
-                Pause::Finished => rounds.endings.entry(reports(&machine, &tallies)).or_default(),
+                Pause::Finished => rounds.endings.entry(reports(&execution, &tallies)).or_default(),
                 Pause::Discarded => &mut rounds.discarded,
                 Pause::Circling => &mut rounds.circling,
                 Pause::Chance | Pause::Choice => {
                     let mut state = Vec::new();
-                    machine.pack(&mut state);
+                    execution.pack(&mut state);
                     &mut waiting.entry((state, tallies)).or_insert((pause, RBig::ZERO)).1
                 }
             };
             *sum += probability;
         }
         for ((state, tallies), (pause, probability)) in waiting {
-            let mut machine = Machine::new(program);
-            machine.unpack(&state);
+            let mut execution = Execution::new(program);
+            execution.unpack(&state);
             let Outcomes { total, listed } = match (pause, listing) {
-                (Pause::Chance, Listing::Pooled) => machine.outcomes(LIMIT)?,
-                (Pause::Chance, Listing::Every) => machine.every_outcome(LIMIT)?,
+                (Pause::Chance, Listing::Pooled) => execution.outcomes(LIMIT)?,
+                (Pause::Chance, Listing::Every) => execution.every_outcome(LIMIT)?,
                 _ => {
                     rounds.choices.insert(state);
-                    let options = machine.choice()?.1;
+                    let options = execution.choice()?.1;
                     let listed = options.items().iter().map(|one| (one.clone(), 1u8.into()));
                     Outcomes { total: options.items().len().into(), listed: listed.collect() }
                 }
@@ -67,7 +66,7 @@ pub fn play(program: &Program, listing: Listing) -> Result<(Rounds, usize), Diag
             tried += listed.len();
             for (outcome, weight) in listed {
                 assert!(!weight.is_zero());
-                let mut next = machine.clone();
+                let mut next = execution.clone();
                 next.resume(outcome);
                 let share = RBig::from_parts(weight.into(), total.clone());
                 layer.push((next, tallies.clone(), share * &probability));
@@ -77,9 +76,9 @@ pub fn play(program: &Program, listing: Listing) -> Result<(Rounds, usize), Diag
     Ok((rounds, tried))
 }
 
-fn reports(machine: &Machine, tallies: &[Value]) -> Vec<Value> {
-    let finals: Vec<_> = machine.results().collect();
-    let readings = machine.program().reports.iter().map(|report| match report.reading {
+fn reports(execution: &Execution, tallies: &[Value]) -> Vec<Value> {
+    let finals: Vec<_> = execution.results().collect();
+    let readings = execution.program().reports.iter().map(|report| match report.reading {
         Reading::Final(index) => finals[index].clone(),
         Reading::Tally(index) => tallies[index].clone(),
     });
@@ -133,7 +132,8 @@ pub fn assert_error(source: &Source, place: &str, words: &str) -> Diagnostic {
     let context = format!("{error:?} in\n{:.300}", source.text());
     assert!(place == "…" || source.quote(error.span.expect(&context)) == place, "{context}");
     assert!(!error.hints.is_empty(), "{context}");
-    let said = [error.message.clone(), error.notes.join("\n"), error.hints.join("\n")].join("\n");
+    let said =
+        [error.message.to_string(), error.notes.join("\n"), error.hints.join("\n")].join("\n");
     assert!(said.contains(words), "{context}");
     error
 }
@@ -141,25 +141,25 @@ pub fn assert_error(source: &Source, place: &str, words: &str) -> Diagnostic {
 #[track_caller]
 pub fn assert_errors(cases: &[(&str, &str, &str)]) {
     for (text, place, words) in cases {
-        assert!(!assert_error(&rules(text), place, words).is_limit, "{text}");
+        assert!(!assert_error(&rules(text), place, words).is_limit(), "{text}");
     }
 }
 
 /// The values that a player sees when chance and the players take these outcomes and options.
 pub fn seen_by(source: &Source, player: usize, picks: &[usize]) -> String {
     let program = compiled(source);
-    let (mut machine, mut ledger) = (Machine::new(&program), Ledger::default());
+    let (mut execution, mut ledger) = (Execution::new(&program), Ledger::default());
     let mut picks = picks.iter().chain([&0].into_iter().cycle()).copied();
     loop {
-        let outcome = match machine.next_event(&mut ledger).unwrap() {
+        let outcome = match execution.next_event(&mut ledger).unwrap() {
             Pause::Chance => {
-                machine.outcomes(LIMIT).unwrap().listed[picks.next().unwrap()].0.clone()
+                execution.outcomes(LIMIT).unwrap().listed[picks.next().unwrap()].0.clone()
             }
-            Pause::Choice => machine.choice().unwrap().1.items()[picks.next().unwrap()].clone(),
+            Pause::Choice => execution.choice().unwrap().1.items()[picks.next().unwrap()].clone(),
             _ => break,
         };
-        ledger.shown.push((outcome.clone(), machine.audience()));
-        machine.resume(outcome);
+        ledger.shown.push((outcome.clone(), execution.audience()));
+        execution.resume(outcome);
     }
     let seen = ledger.shown.iter().filter(|(_, audience)| audience >> player & 1 == 1);
     seen.map(|(value, _)| program.show(value)).collect::<Vec<_>>().join(" ")

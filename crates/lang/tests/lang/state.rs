@@ -1,16 +1,16 @@
 //! What is state, and what is not.
 
 use fairground_lang::program::Reading;
-use fairground_lang::{Ledger, Machine, Snapshot, Value};
+use fairground_lang::{Execution, Ledger, Snapshot, Value};
 
 use crate::rounds::{assert_odds, compiled, rules};
 
 /// The named variables at the first event.
 fn variables(text: &str) -> Vec<String> {
     let program = compiled(&rules(text));
-    let mut machine = Machine::new(&program);
-    machine.next_event(&mut Ledger::default()).unwrap();
-    machine.variables().filter_map(|variable| variable.name.map(String::from)).collect()
+    let mut execution = Execution::new(&program);
+    execution.next_event(&mut Ledger::default()).unwrap();
+    execution.variables().filter_map(|variable| variable.name.map(String::from)).collect()
 }
 
 #[test]
@@ -39,11 +39,11 @@ fn recursion_that_only_passes_on_or_adds_up_leaves_no_calls_waiting() {
     for body in bodies {
         let program =
             compiled(&rules(&format!("fn f(a, b) {{ {body} }}; let x = f(1, 2); report x")));
-        let mut machine = Machine::new(&program);
+        let mut execution = Execution::new(&program);
         for _ in 0..5 {
-            machine.next_event(&mut Ledger::default()).unwrap();
-            assert_eq!(machine.depth(), 1);
-            machine.resume(Value::Int(1));
+            execution.next_event(&mut Ledger::default()).unwrap();
+            assert_eq!(execution.depth(), 1);
+            execution.resume(Value::Int(1));
         }
     }
     assert_odds(&[(
@@ -71,24 +71,24 @@ fn restoring_undoes_every_change() {
         var grid = [[0, 0], [0]]; var xs = [0, 0]
         loop { xs[0] += d6; grid[0][1] += 1; grid[1] = f(xs); if grid[0] == xs { break } }",
     ));
-    let (mut machine, mut ledger) = (Machine::new(&program), Ledger::default());
+    let (mut execution, mut ledger) = (Execution::new(&program), Ledger::default());
     let mut snapshot = Snapshot::default();
-    let after = |machine: &mut Machine, ledger: &mut Ledger, face| {
+    let after = |execution: &mut Execution, ledger: &mut Ledger, face| {
         let mut bytes = Vec::new();
-        machine.resume(Value::Int(face));
-        machine.next_event(ledger).unwrap();
-        machine.pack(&mut bytes);
+        execution.resume(Value::Int(face));
+        execution.next_event(ledger).unwrap();
+        execution.pack(&mut bytes);
         bytes
     };
-    machine.next_event(&mut ledger).unwrap();
+    execution.next_event(&mut ledger).unwrap();
     for _ in 0..6 {
-        let (fresh, mut state) = (machine.clone(), Vec::new());
-        machine.save(&mut snapshot);
+        let (fresh, mut state) = (execution.clone(), Vec::new());
+        execution.save(&mut snapshot);
         for face in 1..=6 {
-            machine.restore(&snapshot);
-            state = after(&mut machine, &mut ledger, face);
+            execution.restore(&snapshot);
+            state = after(&mut execution, &mut ledger, face);
             assert_eq!(state, after(&mut fresh.clone(), &mut ledger, face));
         }
-        machine.unpack(&state);
+        execution.unpack(&state);
     }
 }

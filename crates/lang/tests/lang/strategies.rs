@@ -1,6 +1,6 @@
 //! Strategies written as functions, and queries.
 
-use fairground_lang::{Machine, Source, Type, Value};
+use fairground_lang::{Execution, Source, Type, Value};
 
 use crate::rounds::{assert_error, compiled, odds_of, rules, seen_by};
 
@@ -129,7 +129,7 @@ fn a_query_reads_the_variables_that_it_is_given() {
     let program = compiled(&query("raise(pot) == most and xs[0] == bob"));
     let answer = |pot| {
         let values = [Value::Int(pot), Value::list(vec![Value::Player(1)])];
-        Machine::evaluate(&program, program.queries[0], &values).unwrap()
+        Execution::evaluate(&program, program.queries[0], &values).unwrap()
     };
     assert_eq!([answer(2), answer(3)], [Value::Bool(true), Value::Bool(false)]);
     assert!(program.spans.starts_with(&compiled(&game(LIBRARY, &[])).spans));

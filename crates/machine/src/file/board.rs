@@ -1,17 +1,15 @@
 //! Wiring a panel to the pins of an Uno.
 
-use std::sync::Arc;
-
 use fairground_avr::{
     Board, Button, Digit, Display, DisplayBus, Firmware, Led, OpenPins, Pin, Wiring,
 };
+use fairground_base::{Diagnostic, Result};
 
 use super::File;
 use super::node::Node;
 use super::panel::{Fitting, spread_words};
-use crate::error::{Error, Result, miswired};
 use crate::works::{Design, Link};
-use crate::{Kind, Person, Place, Source};
+use crate::{Kind, Person};
 
 const LEVELS: [(&str, bool); 2] = [("high", true), ("low", false)];
 
@@ -20,28 +18,20 @@ impl File {
     pub fn firmware(&self) -> Result<Firmware> {
         if self.name.to_lowercase().ends_with(".ino") {
             let message = format!("{} is a sketch's source, not compiled firmware", self.name);
-            return Err(Error::new(message).hint(
+            return Err(Diagnostic::error(message).hint(
                 "in the Arduino IDE, use Sketch > Export Compiled Binary, and take the .hex file",
             ));
         }
         let is_elf = self.bytes.starts_with(b"\x7FELF");
-        let text = if is_elf { String::new() } else { self.source().text };
-        let read = if is_elf { Firmware::from_elf(&self.bytes) } else { Firmware::from_hex(&text) };
-        read.map_err(|error| {
-            let place = error.line.and_then(|line| self.record(&text, line));
-            let error = Error::new(format!("{}: {error}", self.name)).hint(error.hint);
-            place.into_iter().fold(error, Error::at)
+        let source = self.text();
+        let read =
+            if is_elf { Firmware::from_elf(&self.bytes) } else { Firmware::from_hex(&source.text) };
+        read.map_err(|mut error| {
+            // A binary file has no line worth showing.
+            let is_binary = |letter: char| letter.is_control() && letter != '\t';
+            error.span.take_if(|span| source.text[span.range()].contains(is_binary));
+            error.prefixed(format!("{}: ", self.name)).within(source)
         })
-    }
-
-    /// The place of a line, unless the file is binary and has none worth showing.
-    fn record(&self, text: &str, line: usize) -> Option<Place> {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let start = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
-        let record = text[start..].lines().next()?;
-        let span = start..start + record.len();
-        let is_text = !record.contains(|letter: char| letter.is_control() && letter != '\t');
-        is_text.then(|| Place { source: Arc::new(Source { name: self.name.clone(), text }), span })
     }
 }
 
@@ -54,9 +44,8 @@ pub fn wire(
     let firmware = file.firmware()?;
     let mut wiring = Wiring::default();
     // Checking after each addition finds the entry that is at fault.
-    let check = |wiring: &Wiring, entry: &Node| {
-        entry.blame(Board::new(&firmware, wiring, 0).map_err(miswired)).map(drop)
-    };
+    let check =
+        |wiring: &Wiring, entry: &Node| entry.blame(Board::new(&firmware, wiring, 0)).map(drop);
     let mut links = vec![];
     for fitting in fittings {
         links.push(link(&mut wiring, fitting, person)?);
@@ -81,7 +70,7 @@ pub fn wire(
 }
 
 fn pin(node: &Node) -> Result<Pin> {
-    node.blame(node.text()?.parse().map_err(miswired))
+    node.blame(node.text()?.parse())
 }
 
 fn pins(node: &Node) -> Result<Vec<Pin>> {
@@ -143,10 +132,8 @@ fn link(wiring: &mut Wiring, fitting: &Fitting, person: &Person) -> Result<Link>
         }
         Kind::Display => {
             fitting.allow(&["address", "pins"])?;
-            wiring.display = Some(Display {
-                size: target.blame(target.text()?.parse().map_err(miswired))?,
-                bus: bus(entry)?,
-            });
+            wiring.display =
+                Some(Display { size: target.blame(target.text()?.parse())?, bus: bus(entry)? });
             Link::Port
         }
         Kind::Serial => {
@@ -170,7 +157,7 @@ fn bus(entry: &Node) -> Result<DisplayBus> {
         let address = address.ok_or_else(|| node.error("write an address such as 0x3F"))?;
         return Ok(DisplayBus::I2c { address });
     }
-    node.blame(DisplayBus::on_pins(&pins(node)?).map_err(miswired))
+    node.blame(DisplayBus::on_pins(&pins(node)?))
 }
 
 fn whole_number(text: &str) -> Option<u64> {
@@ -186,7 +173,7 @@ fn eeprom_bytes(entry: &Node) -> Result<Vec<(u16, u8)>> {
     let address = |text| u16::try_from(whole_number(text)?).ok();
     let addresses = address(first).zip(address(last)).map(|(first, last)| first..=last);
     let addresses = addresses.filter(|all| (1..=4).contains(&all.len())).ok_or_else(|| {
-        Error::new(format!("`{}` is not an address", entry.key))
+        Diagnostic::error(format!("`{}` is not an address", entry.key))
             .at(&entry.key_place)
             .hint("write one such as 5, or up to four in a row, such as \"1..2\"")
     })?;

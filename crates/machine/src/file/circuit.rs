@@ -2,6 +2,7 @@
 
 use std::slice;
 
+use fairground_base::{Diagnostic, Result};
 use fairground_circuit::{Circuit, ControlKind, IndicatorKind, Netlist};
 
 use super::contacts::without_bounce;
@@ -10,7 +11,6 @@ use super::panel::Fitting;
 use super::parameters::Parameters;
 use super::{File, Loader};
 use crate::Kind;
-use crate::error::{Error, Result};
 use crate::works::{Design, Link};
 
 pub fn wire(
@@ -22,11 +22,11 @@ pub fn wire(
     loader: &mut Loader,
 ) -> Result<(Design, Vec<Link>)> {
     if let Some(stray) = root.get("eeprom").or(root.get("open_pins")) {
-        let error = Error::new(format!("`{}` is for firmware, not for a netlist", stray.key));
+        let error =
+            Diagnostic::error(format!("`{}` is for firmware, not for a netlist", stray.key));
         return Err(error.at(&stray.key_place));
     }
-    let netlist =
-        Netlist::parse(file.source(), &mut |from, path| Ok(loader(from, path)?.source()))?;
+    let netlist = Netlist::parse(file.text(), &mut |from, path| Ok(loader(from, path)?.text()))?;
     let mut circuit = Circuit::build(&netlist, &[])?;
     let overrides = parameters.overrides(&circuit)?;
     if !overrides.is_empty() {
@@ -37,7 +37,7 @@ pub fn wire(
         })?;
     }
     if is_clean {
-        let clean = |file: File| without_bounce(file.source(), &circuit);
+        let clean = |file: File| without_bounce(file.text(), &circuit);
         let netlist = Netlist::parse(clean(file), &mut |from, path| loader(from, path).map(clean))?;
         circuit = Circuit::build(&netlist, &overrides)?;
     }
@@ -58,7 +58,8 @@ pub fn wire(
 fn link(circuit: &Circuit, fitting: &Fitting) -> Result<Link> {
     fitting.allow(&[])?;
     let (kind, part) = (fitting.kind, fitting.target.text()?);
-    let misfit = |hint: &str| Error::new(format!("{part} cannot be a {}", kind.name())).hint(hint);
+    let misfit =
+        |hint: &str| Diagnostic::error(format!("{part} cannot be a {}", kind.name())).hint(hint);
     if kind.is_control() {
         let control = circuit.control(part)?;
         return match (control.kind, kind) {
@@ -72,14 +73,17 @@ fn link(circuit: &Circuit, fitting: &Fitting) -> Result<Link> {
         };
     }
     if matches!(kind, Kind::Display | Kind::Serial) {
-        return Err(Error::new(format!("a {} needs firmware, not a netlist", fitting.target.key)));
+        return Err(Diagnostic::error(format!(
+            "a {} needs firmware, not a netlist",
+            fitting.target.key
+        )));
     }
     let indicator = circuit.indicator(part)?;
     match (indicator.kind, kind) {
         (IndicatorKind::Digit, Kind::Digit) => {
             let segments =
                 ('a'..='g').map(|segment| circuit.indicator(&format!("{part}.{segment}")));
-            Ok(Link::Segments(indicator, segments.collect::<fairground_circuit::Result<_>>()?))
+            Ok(Link::Segments(indicator, segments.collect::<Result<_>>()?))
         }
         (IndicatorKind::Light | IndicatorKind::State, Kind::Lamp)
         | (IndicatorKind::Sound, Kind::Beeper)

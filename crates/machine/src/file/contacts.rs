@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
+use fairground_base::Text;
 use fairground_circuit::{Circuit, ControlKind};
 
 use super::File;
-use crate::{Blueprint, Source};
+use crate::Blueprint;
 
 /// All that a machine was read from, so that it can be read again.
 pub struct Papers {
-    pub source: Source,
+    pub source: Text,
     /// By the name of the file that names each, and the path as written there.
     pub files: HashMap<(String, String), File>,
     pub is_clean: bool,
@@ -25,7 +26,7 @@ impl Blueprint {
 }
 
 /// Ends the card of each of a circuit's contacts with `bounce=0`, which overrules what went before.
-pub fn without_bounce(source: Source, circuit: &Circuit) -> Source {
+pub fn without_bounce(source: Text, circuit: &Circuit) -> Text {
     const PARTS: [&str; 4] = ["BUTTON", "FLAP", "SWITCH", "COIN_SLOT"];
     let is_contact = |card: &str| {
         let mut words = card.split(|letter: char| letter.is_whitespace() || "+,;".contains(letter));
@@ -51,5 +52,5 @@ pub fn without_bounce(source: Source, circuit: &Circuit) -> Source {
         true => format!("{card}\n+ bounce=0\n"),
         false => card.clone(),
     };
-    Source { text: cards.iter().map(ended).collect(), ..source }
+    Text { text: cards.iter().map(ended).collect(), ..source }
 }

@@ -16,10 +16,9 @@ use std::path::Path;
 pub use self::contacts::Papers;
 use self::node::Node;
 use self::parameters::Parameters;
-use crate::Source;
 use crate::blueprint::Contents;
-use crate::error::{Error, Result};
 use crate::phrase::Vocabulary;
+use fairground_base::{Diagnostic, Result, Text, decode};
 
 /// A file that a machine file or a netlist names.
 #[derive(Clone)]
@@ -34,9 +33,8 @@ pub type Loader<'a> = dyn FnMut(&str, &str) -> std::result::Result<File, String>
 
 impl File {
     /// Its text, as UTF-8 or in the encoding that a byte-order mark names.
-    pub fn source(&self) -> Source {
-        let text = encoding_rs::UTF_8.decode(&self.bytes).0.into_owned();
-        Source { name: self.name.clone(), text }
+    pub fn text(&self) -> Text {
+        Text::new(&self.name, decode(&self.bytes))
     }
 }
 
@@ -56,8 +54,8 @@ const SECTIONS: [&str; 12] = [
     "audit",
 ];
 
-pub fn read(source: Source, settings: &[String], loader: &mut Loader) -> Result<Contents> {
-    let stem = Path::new(&source.name).file_stem().unwrap_or_default();
+pub fn read(source: Text, settings: &[String], loader: &mut Loader) -> Result<Contents> {
+    let stem = Path::new(&*source.name).file_stem().unwrap_or_default();
     let stem = stem.to_string_lossy().into_owned();
     let mut files = HashMap::new();
     let loader: &mut Loader = &mut |from, path| {
@@ -120,14 +118,16 @@ fn check_head(root: &Node) -> Result<()> {
     let mut entries = sections.filter_map(|section| root.section(section).ok()).flatten();
     match entries.find(|entry| !entry.is_table() && HEAD_KEYS.contains(&entry.key.as_str())) {
         None => Ok(()),
-        Some(stray) => Err(Error::new(format!("`{}` does not belong in a section", stray.key))
-            .at(&stray.key_place)
-            .hint("move it above the first section")),
+        Some(stray) => {
+            Err(Diagnostic::error(format!("`{}` does not belong in a section", stray.key))
+                .at(&stray.key_place)
+                .hint("move it above the first section"))
+        }
     }
 }
 
 fn open(path: &Node, loader: &mut Loader) -> Result<File> {
-    let found = loader(&path.place.source.name, path.text()?).map_err(Error::new);
+    let found = loader(&path.place.source.name, path.text()?).map_err(Diagnostic::error);
     path.blame(found.map_err(|error| error.hint("a path starts from the machine file's folder")))
 }
 
@@ -137,9 +137,9 @@ fn rules(node: &Node, loader: &mut Loader) -> Result<fairground_lang::Source> {
         Ok(entries) => (node.need("file", "\"game.fair\"")?, entries),
         Err(_) => (node, [].as_slice()),
     };
-    let Source { name, text } = open(path, loader)?.source();
+    let Text { name, text } = open(path, loader)?.text();
     let mut settings = settings.iter().filter(|setting| setting.key != "file");
-    settings.try_fold(fairground_lang::Source::new(&name, &text), |rules, setting| {
+    settings.try_fold(fairground_lang::Source::new(name, &text), |rules, setting| {
         Ok(rules.set(&format!("{}={}", setting.key, setting.text()?)))
     })
 }

@@ -3,11 +3,11 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
+use fairground_base::{Diagnostic, Place, Result, Text, Wording};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::error::{Error, Result, narrow, unknown};
-use crate::{Place, Source};
+use crate::error::{narrow, unknown};
 
 /// A value, with the key that leads to it. Numbers and booleans are kept as text, so that a
 /// parameter can stand for any of them.
@@ -28,15 +28,15 @@ enum Data {
 }
 
 impl Node {
-    pub fn parse(source: Source) -> Result<Node> {
+    pub fn parse(source: Text) -> Result<Node> {
         let text = source.text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let source = Arc::new(Source { text: text.replace('\r', "\n"), ..source });
+        let source = Arc::new(Text { text: text.replace('\r', "\n"), ..source });
         let start = Place { source: source.clone(), span: 0..0 };
         let table = DeTable::parse(&source.text).map_err(|error| {
             let place = Place { source: source.clone(), span: error.span().unwrap_or(0..0) };
             let hint = "a machine file is TOML: `key = \"text\"`, with straight quotes, plain \
                         spaces and each key once; in a path, write / between folders";
-            Error::new(error.message()).at(&place).hint(hint)
+            Diagnostic::error(error.message()).at(&place).hint(hint)
         })?;
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         Ok(Node::convert("the file", &start, &root))
@@ -102,8 +102,8 @@ impl Node {
         Ok(())
     }
 
-    pub fn error(&self, message: impl Into<String>) -> Error {
-        Error::new(message).at(&self.place)
+    pub fn error(&self, message: impl Into<Wording>) -> Diagnostic {
+        Diagnostic::error(message).at(&self.place)
     }
 
     /// Gives a failure this value's place.
@@ -150,7 +150,7 @@ impl Node {
             Some(stray) => {
                 let mut error = unknown("key", &stray.key, keys.to_vec()).at(&stray.key_place);
                 let owner = if self.place.span.is_empty() { "a machine file" } else { &self.key };
-                error.message = format!("`{}` is not a key of {owner}", stray.key);
+                error.message = format!("`{}` is not a key of {owner}", stray.key).into();
                 Err(error)
             }
         }
@@ -168,7 +168,7 @@ impl Node {
     /// As [`Node::get`], for a key that must be there, as in `example`.
     pub fn need(&self, key: &str, example: &str) -> Result<&Node> {
         self.get(key).ok_or_else(|| {
-            let error = Error::new(format!("`{}` needs `{key}`", self.key));
+            let error = Diagnostic::error(format!("`{}` needs `{key}`", self.key));
             error.at(&self.key_place).hint(format!("add {key} = {example}"))
         })
     }
@@ -180,13 +180,17 @@ impl Node {
             (Some(one), None) => Ok(one),
             (Some(one), Some(other)) => {
                 let message = format!("`{}` and `{}` cannot both be given", one.key, other.key);
-                Err(Error::new(message).at(&other.key_place))
+                Err(Diagnostic::error(message).at(&other.key_place))
             }
             (None, _) => {
                 let slip = self.entries()?.iter().find_map(|entry| {
-                    Some((entry, fairground_lang::nearest(&entry.key, keys.iter().copied())?))
+                    Some((
+                        entry,
+                        fairground_base::words::nearest(&entry.key, keys.iter().copied())?,
+                    ))
                 });
-                let error = Error::new(format!("`{}` needs one of: {}", self.key, keys.join(", ")));
+                let error =
+                    Diagnostic::error(format!("`{}` needs one of: {}", self.key, keys.join(", ")));
                 Err(match slip {
                     Some((entry, key)) => {
                         error.at(&entry.key_place).hint(format!("did you mean `{key}`?"))
@@ -228,7 +232,7 @@ impl Node {
         if is_name(&self.key) && !["and", "or", "not"].contains(&self.key.as_str()) {
             return Ok(&self.key);
         }
-        Err(Error::new(format!("`{}` cannot be a name", self.key))
+        Err(Diagnostic::error(format!("`{}` cannot be a name", self.key))
             .at(&self.key_place)
             .hint("use letters, digits and _, starting with a letter, other than and, or and not"))
     }

@@ -1,7 +1,9 @@
 //! `[panel]` and `layout`: all about the items but what they are wired to.
 
+use fairground_base::{Diagnostic, Result};
+
 use super::node::Node;
-use crate::error::{Error, Result, narrow};
+use crate::error::narrow;
 use crate::works::Link;
 use crate::{Colour, Item, Kind, Panel, ProbeKind, Sight, limits};
 
@@ -51,8 +53,8 @@ fn spread(node: &Node) -> Result<Vec<Node>> {
     Ok(all)
 }
 
-fn too_many() -> Error {
-    Error::limit(format!("a panel may have {} items", limits::PANEL_ITEMS))
+fn too_many() -> Diagnostic {
+    Diagnostic::limit(format!("a panel may have {} items", limits::PANEL_ITEMS))
 }
 
 pub fn fittings(root: &Node) -> Result<Vec<Fitting<'_>>> {
@@ -128,7 +130,7 @@ pub fn arrange(
                     .any(|(a, b)| a.eq_ignore_ascii_case(b))
         };
         if panel.items.iter().any(is_taken) {
-            let error = Error::new(format!("two items are named `{}`", item.name));
+            let error = Diagnostic::error(format!("two items are named `{}`", item.name));
             return Err(error.at(&fitting.entry.key_place));
         }
         if fitting.entry.flag("power")? {
@@ -235,8 +237,10 @@ fn layout(root: &Node, panel: &Panel) -> Result<Vec<Vec<Option<usize>>>> {
                 panel.members("panel item", name, |_| true).map_err(|error| error.at(&place))?
             {
                 if std::mem::replace(&mut is_placed[item], true) {
-                    return Err(Error::new(format!("`{name}` is hidden, or has a place already"))
-                        .at(&place));
+                    return Err(Diagnostic::error(format!(
+                        "`{name}` is hidden, or has a place already"
+                    ))
+                    .at(&place));
                 }
                 row.push(Some(item));
             }

@@ -1,10 +1,12 @@
 //! `[parameters]`, and the settings that replace them.
 
-use fairground_circuit::{Circuit, format_quantity, parse_duration, parse_number};
+use fairground_base::units::{format_quantity, parse_duration, parse_number};
+use fairground_base::{Diagnostic, Mention, Result, Text};
+use fairground_circuit::Circuit;
 
 use super::node::Node;
-use crate::error::{Error, Result, unknown, whole};
-use crate::{Parameter, Source};
+use crate::Parameter;
+use crate::error::unknown;
 
 #[derive(Default)]
 pub struct Parameters {
@@ -19,14 +21,16 @@ pub struct Parameters {
     given: Vec<Node>,
     /// The settings alone, and the first that the circuit misread.
     settings: Vec<Node>,
-    misread: Option<Error>,
+    misread: Option<Diagnostic>,
 }
 
 fn setting(text: &str) -> Result<Node> {
-    let place = whole(Source { name: "--set".to_owned(), text: text.to_owned() });
+    let place = Text::new(Mention::Setting("set"), text).whole();
     match text.split_once('=') {
         Some((name, value)) => Ok(Node::setting(name.trim(), value, &place)),
-        None => Err(Error::new("a setting needs a value").at(&place).hint("write name=value")),
+        None => {
+            Err(Diagnostic::error("a setting needs a value").at(&place).hint("write name=value"))
+        }
     }
 }
 
@@ -98,7 +102,7 @@ impl Parameters {
     }
 
     /// Gives an error the place where a parameter got its value.
-    pub fn blame(&self, name: Option<&str>, error: Error) -> Error {
+    pub fn blame(&self, name: Option<&str>, error: Diagnostic) -> Diagnostic {
         let given = self.given.iter().filter(|node| Some(node.key.as_str()) == name);
         given.fold(error, |error, node| error.at(&node.place))
     }
@@ -124,7 +128,7 @@ impl Parameters {
         }
     }
 
-    fn unknown(&self, node: &Node) -> Error {
+    fn unknown(&self, node: &Node) -> Diagnostic {
         let known = self.listed.iter().map(|parameter| parameter.name.as_str());
         unknown("parameter", &node.key, known).at(&node.key_place)
     }
@@ -144,7 +148,7 @@ impl Parameters {
         match self.unclaimed.first() {
             None => self.misread.map_or(Ok(self.listed), Err),
             Some(entry) if entry.is_table() => {
-                Err(Error::new(format!("`{}` has no value", entry.key))
+                Err(Diagnostic::error(format!("`{}` has no value", entry.key))
                     .at(&entry.key_place)
                     .hint("give it a `default`, or name it after a .param of the netlist"))
             }

@@ -1,11 +1,12 @@
 //! `[draw]` and `[outcome]`.
 
+use fairground_base::{Diagnostic, Result};
+
 use super::node::{Node, is_name};
 use super::panel::spread_words;
-use crate::error::{Error, Result};
 use crate::reading::Origin;
 use crate::works::Design;
-use crate::{Kind, Panel, Pattern, Reading, Value};
+use crate::{Kind, Panel, Pattern, Reading, Readout};
 
 const ORIGINS: [&str; 7] = ["serial", "display", "lit", "count", "shown", "gain", "inside"];
 
@@ -15,7 +16,9 @@ pub fn read(root: &Node, panel: &Panel, design: &Design) -> Result<Vec<Reading>>
         for entry in root.section(section)? {
             let name = entry.name()?.to_owned();
             if readings.iter().any(|other| other.name.eq_ignore_ascii_case(&name)) {
-                return Err(Error::new(format!("`{name}` is read twice")).at(&entry.key_place));
+                return Err(
+                    Diagnostic::error(format!("`{name}` is read twice")).at(&entry.key_place)
+                );
             }
             let from = origin(entry, panel, design)?;
             let expect = entry.get("expect").map(|node| expectation(node, &from)).transpose()?;
@@ -66,9 +69,9 @@ fn origin(entry: &Node, panel: &Panel, design: &Design) -> Result<Origin> {
     })
 }
 
-fn value(text: &str, node: &Node) -> Result<Value> {
-    match Value::parse(text) {
-        Value::Name(name) if !is_name(&name) => Err(node
+fn value(text: &str, node: &Node) -> Result<Readout> {
+    match Readout::parse(text) {
+        Readout::Name(name) if !is_name(&name) => Err(node
             .error(format!("`{text}` cannot be a value"))
             .hint("use a whole number, or a name of letters, digits and _")),
         value => Ok(value),
@@ -88,7 +91,7 @@ fn pattern(node: &Node) -> Result<Pattern> {
 /// A table of patterns, or lamps of which one is lit, whose number is the value.
 fn lit(node: &Node, panel: &Panel) -> Result<Origin> {
     let lamps = |node| items(node, panel, "lamp", Kind::is_two_way);
-    let mut patterns: Vec<(Value, Vec<usize>)> = vec![];
+    let mut patterns: Vec<(Readout, Vec<usize>)> = vec![];
     if node.is_table() {
         for entry in node.entries()? {
             let mut pattern = lamps(entry)?;
@@ -102,7 +105,8 @@ fn lit(node: &Node, panel: &Panel) -> Result<Origin> {
     } else {
         for lamp in lamps(node)? {
             let item = &panel.items[lamp];
-            let value = item.number.map_or_else(|| Value::Name(item.name.clone()), Value::Number);
+            let value =
+                item.number.map_or_else(|| Readout::Name(item.name.clone()), Readout::Number);
             patterns.push((value, vec![lamp]));
         }
     }
@@ -117,15 +121,15 @@ fn lit(node: &Node, panel: &Panel) -> Result<Origin> {
 
 /// An expression as a rules file, in which the reading's names are known.
 fn expectation(node: &Node, from: &Origin) -> Result<String> {
-    let values: Vec<Value> = match from {
+    let values: Vec<Readout> = match from {
         Origin::Serial(_, words) | Origin::Display(_, words) | Origin::Inside(_, words) => {
-            words.iter().map(|word| Value::parse(word)).collect()
+            words.iter().map(|word| Readout::parse(word)).collect()
         }
         Origin::Lit { patterns, .. } => patterns.iter().map(|pattern| pattern.0.clone()).collect(),
         _ => vec![],
     };
-    let names = values.iter().filter(|value| matches!(value, Value::Name(_)));
-    let names: Vec<String> = names.map(Value::to_string).collect();
+    let names = values.iter().filter(|value| matches!(value, Readout::Name(_)));
+    let names: Vec<String> = names.map(Readout::to_string).collect();
     let mut rules = format!("let outcome = {}\nreport outcome\n", node.text()?);
     if !names.is_empty() {
         rules = format!("enum Outcome {{ {} }}\n{rules}", names.join(", "));
@@ -134,7 +138,9 @@ fn expectation(node: &Node, from: &Origin) -> Result<String> {
         Ok(_) => Ok(rules),
         Err(fault) => {
             let usual = "write an expression of the rules language, such as d6 or pick([1, 2, 2])";
-            Err(node.error(&fault.message).hint(fault.hints.first().map_or(usual, String::as_str)))
+            Err(node
+                .error(fault.message.clone())
+                .hint(fault.hints.first().cloned().unwrap_or(usual.into())))
         }
     }
 }

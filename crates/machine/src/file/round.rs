@@ -1,9 +1,10 @@
 //! `[round]`, `[choices]` and `[person]`.
 
+use fairground_base::{Diagnostic, Result};
 use std::num::NonZeroI8;
 
 use super::node::Node;
-use crate::error::{Error, Result, unknown};
+use crate::error::unknown;
 use crate::phrase::{self, Vocabulary};
 use crate::reading::Origin;
 use crate::{Choice, Condition, Kind, Person, Step, Time};
@@ -100,7 +101,7 @@ fn usual_round(root: &Node, vocabulary: &Vocabulary) -> Result<Vec<Step>> {
     let items = vocabulary.panel.items.iter();
     match *items.filter(|item| item.kind == Kind::Button && item.for_players).collect::<Vec<_>>() {
         [button] => vocabulary.steps(&format!("press {}", button.name), &section.place),
-        _ => Err(Error::new("the file does not say how a round is played")
+        _ => Err(Diagnostic::error("the file does not say how a round is played")
             .at(&section.key_place)
             .hint("add a [round] section with, for example, steps = [\"press roll\"]")),
     }

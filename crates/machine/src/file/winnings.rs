@@ -1,9 +1,11 @@
 //! `[winnings]` and `[pot]`.
 
+use fairground_base::Result;
+
 use super::node::Node;
 use super::panel::spread_words;
 use super::readings::{items, numeral};
-use crate::error::{Result, narrow};
+use crate::error::narrow;
 use crate::winnings::Winnings;
 use crate::{Kind, Panel};
 

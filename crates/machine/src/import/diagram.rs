@@ -6,10 +6,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use fairground_avr::{CLOCK_HZ, Pin};
+use fairground_base::{Diagnostic, Place, Result, Text};
 use serde_json::Value as Json;
 
-use crate::error::{Error, Result};
-use crate::{Place, Source, limits};
+use crate::limits;
 
 /// The boards that are an ATmega328P at 16 MHz.
 const BOARDS: [&str; 2] = ["wokwi-arduino-uno", "wokwi-arduino-nano"];
@@ -63,21 +63,22 @@ fn hertz(text: &str) -> Option<f64> {
     text.trim_end_matches("hz").replace(' ', "").replace('m', "e6").replace('k', "e3").parse().ok()
 }
 
-fn parse(source: &Source) -> Result<Json> {
+fn parse(source: &Text) -> Result<Json> {
     let text = source.text.trim_start_matches('\u{feff}');
     serde_json::from_str(text).map_err(|error| {
         let start =
             text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
         let span = start..start + text[start..].lines().next().map_or(0, str::len);
-        let source = Arc::new(Source { name: source.name.clone(), text: text.to_owned() });
-        Error::new(format!("this is not well-formed JSON: {error}")).at(&Place { source, span })
+        let source = Arc::new(Text::new(source.name.clone(), text));
+        Diagnostic::error(format!("this is not well-formed JSON: {error}"))
+            .at(&Place { source, span })
     })
 }
 
 impl Diagram {
-    pub fn read(source: &Source) -> Result<Diagram> {
+    pub fn read(source: &Text) -> Result<Diagram> {
         let json = parse(source)?;
-        let fault = |problem: String| Error::new(format!("{} {problem}", source.name));
+        let fault = |problem: String| Diagnostic::error(format!("{} {problem}", source.name));
         let listed = json["parts"].as_array().ok_or_else(|| {
             fault("has no list of `parts`".to_owned())
                 .hint("a Wokwi project has it in diagram.json")
@@ -85,7 +86,7 @@ impl Diagram {
         let wires = json["connections"].as_array().map_or([].as_slice(), Vec::as_slice);
         if listed.len().max(wires.len()) > limits::DIAGRAM_ENTRIES {
             let most = limits::DIAGRAM_ENTRIES;
-            return Err(Error::limit(format!(
+            return Err(Diagnostic::limit(format!(
                 "a diagram may have {most} parts, and as many wires"
             )));
         }

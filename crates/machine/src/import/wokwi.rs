@@ -3,11 +3,12 @@
 //! Pin names, attributes and their defaults are those of <https://docs.wokwi.com/parts/>.
 
 use fairground_avr::Pin;
+use fairground_base::{Diagnostic, Mention, Result, Text, wording};
 use toml::de::DeTable;
 
 use super::diagram::{Diagram, End, Part};
 use super::{Draft, Sheet, quoted};
-use crate::{Colour, Error, Kind, Result, Source};
+use crate::{Colour, Kind};
 
 /// Wiring, labels and instruments, which need no place on a panel.
 const PASSIVE: [&str; 9] = [
@@ -26,20 +27,22 @@ const PASSIVE: [&str; 9] = [
 type Mapped = std::result::Result<(Kind, String, Vec<(&'static str, String)>), &'static str>;
 
 /// The firmware that a project's `wokwi.toml` names, as a path from that file's folder.
-pub fn wokwi_firmware(settings: &Source) -> Result<String> {
+pub fn wokwi_firmware(settings: &Text) -> Result<String> {
     let table = DeTable::parse(settings.text.trim_start_matches('\u{feff}')).map_err(|error| {
-        Error::new(format!("{} is not well-formed TOML: {}", settings.name, error.message()))
+        Diagnostic::error(format!("{} is not well-formed TOML: {}", settings.name, error.message()))
     })?;
     let path = |key| table.get_ref().get("wokwi")?.get_ref().get(key)?.get_ref().as_str();
     let path = path("firmware").or(path("elf")).ok_or_else(|| {
-        Error::new(format!("{} names no firmware", settings.name))
-            .hint("write firmware = 'FILE' under [wokwi], or give --firmware FILE")
+        Diagnostic::error(format!("{} names no firmware", settings.name)).hint(wording(
+            "write firmware = 'FILE' under [wokwi], or give {} FILE",
+            [Mention::Setting("firmware")],
+        ))
     })?;
     Ok(path.replace('\\', "/"))
 }
 
 /// Reads a `diagram.json` with an Uno or a Nano. `firmware` is the path of its `.hex` file.
-pub fn wokwi(diagram: &Source, firmware: &str) -> Result<Draft> {
+pub fn wokwi(diagram: &Text, firmware: &str) -> Result<Draft> {
     let diagram = Diagram::read(diagram)?;
     let (mut panel, mut left_out) = (Sheet::default(), vec![]);
     for part in &diagram.parts {

@@ -1,4 +1,5 @@
-use fairground_machine::{Error, Script, Session};
+use fairground_base::Diagnostic;
+use fairground_machine::{Script, Session};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -6,11 +7,11 @@ use crate::{bench, built_in, built_in_text, load, source};
 
 /// Checks what an error underlines, and that its message or hint has these words.
 #[track_caller]
-fn assert_fault(error: Option<Error>, marked: &str, words: &str) {
+fn assert_fault(error: Option<Diagnostic>, marked: &str, words: &str) {
     let error = error.unwrap_or_else(|| panic!("accepted, but should mark `{marked}`"));
-    let place = error.place.as_ref().unwrap_or_else(|| panic!("no place: {error}"));
-    let said = format!("{} {}", error.message, error.hint.as_deref().unwrap_or_default());
-    assert_eq!(&place.source.text[place.span.clone()], marked, "{said}");
+    let place = error.place().unwrap_or_else(|| panic!("no place: {error}"));
+    let said = format!("{} {}", error.message, error.hints.join(" "));
+    assert_eq!(place.text(), marked, "{said}");
     assert!(said.contains(words), "no `{words}` in: {said}");
 }
 
@@ -115,7 +116,7 @@ fn scripts_are_checked() {
 fn limits_are_limits() {
     let nested = format!("[round]\nsteps = ['{}look']", "if b: ".repeat(100));
     for more in ["x = { lamp = 'XL0..18446744073709551615' }", &nested] {
-        assert!(load(&bench(more), &[]).err().unwrap().is_limit);
+        assert!(load(&bench(more), &[]).err().unwrap().is_limit());
     }
 }
 
@@ -142,7 +143,7 @@ fn damaged_files_never_panic() {
             match load(&text, &[]) {
                 Ok(blueprint) => accepted += u32::from(Session::at_power_on(&blueprint, 1).is_ok()),
                 Err(error) => {
-                    let place = error.place.expect(&error.message);
+                    let place = error.place().expect(&error.message);
                     refused += u32::from(place.source.text.get(place.span).is_some());
                 }
             }

@@ -7,7 +7,8 @@ mod wokwi;
 
 use std::path::Path;
 
-use fairground_machine::{Blueprint, File, Result, Source};
+use fairground_base::{Result, Text};
+use fairground_machine::{Blueprint, File};
 
 /// Two buttons light two lamps and step a counter. A relay and a trimmer stand by.
 const BENCH: &str = "Bench\n.param ohms=470\nV1 bat 0 9\nV2 high 0 48\n\
@@ -15,7 +16,7 @@ const BENCH: &str = "Bench\n.param ohms=470\nV1 bat 0 9\nV2 high 0 48\n\
     XC high c BUTTON\nXN c 0 IMPULSE_COUNTER\nXP bat wiper 0 POTENTIOMETER\n";
 
 fn built_in_file(name: &str) -> std::io::Result<Vec<u8>> {
-    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../fairground/built-in").join(name))
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../api/built-in").join(name))
 }
 
 fn built_in_text(name: &str) -> String {
@@ -32,8 +33,8 @@ fn load(text: &str, settings: &[&str]) -> Result<Blueprint> {
     Blueprint::load(source(text), &settings, &mut loader)
 }
 
-fn source(text: &str) -> Source {
-    Source { name: "machine.toml".into(), text: text.into() }
+fn source(text: &str) -> Text {
+    Text::new("machine.toml", text)
 }
 
 fn built_in(name: &str, settings: &[&str]) -> Blueprint {

@@ -2,13 +2,13 @@ mod pot;
 
 use std::collections::BTreeSet;
 
-use fairground_machine::{Action, Round, Session, Value};
+use fairground_machine::{Action, Readout, Round, Session};
 
 use crate::{bench, built_in, load};
 
 fn number(round: &Round, reading: usize) -> i64 {
     match round.values[reading][..] {
-        [Value::Number(number)] => number,
+        [Readout::Number(number)] => number,
         _ => panic!("{round:?}"),
     }
 }
@@ -25,7 +25,7 @@ fn each_kind_of_reading_reads_the_parts() {
          count.count = 'lamp'\nshown.shown = 'n'\ngain.gain = 'n'\nvolts.inside = 'v(b)'\n\
          [winnings]\nme = 'n + n'\nyou = '-n'",
     );
-    let values: Vec<String> = round.values.concat().iter().map(Value::to_string).collect();
+    let values: Vec<String> = round.values.concat().iter().map(Readout::to_string).collect();
     assert_eq!(values, ["2", "all", "2", "3", "2", "9"]);
     assert_eq!((round.paid, round.trouble), (vec![4, -2], None));
 }

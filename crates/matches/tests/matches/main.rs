@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use dashu::base::Abs;
 use dashu::rational::RBig;
+use fairground_base::Number;
 use fairground_lang::{Source, compile};
 use fairground_matches::{Match, Probability, Terms};
-use fairground_solve::{Game, Number, Options, Precision, Strategy};
+use fairground_solve::{Game, Options, Precision, Strategy};
 
 const ROUGHLY: Precision = Precision::Within(1e-5);
 

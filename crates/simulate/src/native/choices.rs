@@ -115,7 +115,7 @@ impl<'a> Choices<'a> {
         Sight::Value(self.value(heap, pc as Pc, operand, word), audience)
     }
 
-    /// The bytes that `Machine::pack` gives in the same state.
+    /// The bytes that `Execution::pack` gives in the same state.
     fn pack(&self, heap: &Heap, mut trail: &[i64]) -> Vec<u8> {
         let mut bytes = Vec::new();
         while let Some((&pc, rest)) = trail.split_first() {

@@ -1,6 +1,6 @@
 //! A mean, with what can be said of its error.
 
-use fairground_solve::Number;
+use fairground_base::Number;
 
 use super::moments::Moments;
 
@@ -152,9 +152,9 @@ impl Estimate {
     fn bounded(&self, [low, high]: [f64; 2], estimate: f64) -> Number {
         let (value, error) = (low.midpoint(high), (high - low) / 2.0);
         if self.doubt.is_none() && error.is_finite() {
-            Number::Bounded { value, error: error + value.abs() * ROUNDING }
+            Number::Estimate { value, margin: error + value.abs() * ROUNDING }
         } else {
-            Number::Estimate(estimate)
+            Number::Unknown(estimate)
         }
     }
 

@@ -1,8 +1,8 @@
 //! The rounds so far, and how the estimates got to where they are.
 
+use fairground_base::Number;
 use fairground_lang::Program;
 use fairground_lang::program::{Claim, Statistic};
-use fairground_solve::Number;
 
 use super::{Estimate, Sample};
 use crate::results::rounds_needed;

@@ -1,7 +1,8 @@
 //! All that is kept of some rounds. Samples add up.
 
+use fairground_base::Diagnostic;
 use fairground_lang::program::{FunctionId, Statistic};
-use fairground_lang::{Diagnostic, Machine, Program, Type};
+use fairground_lang::{Execution, Program, Type};
 
 use super::histogram::Histogram;
 use super::moments::Moments;
@@ -36,7 +37,7 @@ impl Sample {
                 for bin in bins.iter().filter(|_| subject == index) {
                     let value = std::slice::from_ref(&bin.value);
                     *hits += bin.count
-                        * u64::from(Machine::evaluate(program, condition, value)?.is_true());
+                        * u64::from(Execution::evaluate(program, condition, value)?.is_true());
                 }
             }
             let moments = bins.iter().map(|bin| Moments::of(bin.float, bin.count));

@@ -1,7 +1,7 @@
 //! Intervals, doubts and histograms, against closed forms.
 
+use fairground_base::Number;
 use fairground_simulate::{Doubt, Estimate, limits};
-use fairground_solve::Number;
 
 use crate::{program, rounds, run};
 

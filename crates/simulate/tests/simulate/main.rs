@@ -5,7 +5,8 @@ mod native;
 mod random_programs;
 mod runs;
 
-use fairground_lang::{Diagnostic, Program, Source, compile};
+use fairground_base::Diagnostic;
+use fairground_lang::{Program, Source, compile};
 use fairground_simulate::{Length, Options, Simulation, simulate};
 
 #[track_caller]

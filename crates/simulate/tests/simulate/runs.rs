@@ -1,6 +1,6 @@
 //! Seeds, threads, lengths, limits and interruptions.
 
-use fairground_lang::{Machine, Pause, Value};
+use fairground_lang::{Execution, Pause, Value};
 use fairground_simulate::{Ending, Length, Luck, Options, Step, simulate, tell};
 
 use crate::{program, rounds, run, run_both};
@@ -85,7 +85,7 @@ fn the_limit_on_events_is_exact_in_both_engines() {
     assert_eq!(run_both(&program, &options).unwrap().kept, 50);
     options.max_events = 99;
     let error = run_both(&program, &options).unwrap_err();
-    assert!(error.is_limit && error.message.contains("limit of 99"), "{error}");
+    assert!(error.is_limit() && error.message.contains("limit of 99"), "{error}");
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_loop_without_events_is_stopped() {
     options.max_events = 1000;
     let error = run_both(&program("var x = d2\nwhile x > 0 { x = 3 - x }\nreport x"), &options)
         .unwrap_err();
-    assert!(error.is_limit && error.message.contains("never ends"), "{error}");
+    assert!(error.is_limit() && error.message.contains("never ends"), "{error}");
 }
 
 #[test]
@@ -120,11 +120,11 @@ fn the_stories_are_the_first_rounds() {
 #[test]
 fn luck_gives_the_first_round_of_its_seed() {
     let program = program("let x = d1000000\nreport x");
-    let mut machine = Machine::new(&program);
-    assert_eq!(machine.next_event(&mut Default::default()).unwrap(), Pause::Chance);
+    let mut execution = Execution::new(&program);
+    assert_eq!(execution.next_event(&mut Default::default()).unwrap(), Pause::Chance);
     let mut luck = Luck::new(1);
     assert_eq!(
-        luck.outcome(&machine).unwrap(),
+        luck.outcome(&execution).unwrap(),
         run(&program, &rounds(1)).unwrap().reports[0].histogram[0].0
     );
     assert_eq!(luck.pick(&[0, 0, 5, 0].map(Into::into)), 2);

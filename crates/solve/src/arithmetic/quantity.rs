@@ -1,9 +1,9 @@
 //! Arithmetic on results, which stays exact for as long as every operand is.
 
 use dashu::integer::{IBig, UBig};
+use fairground_base::Number;
 
 use super::{Ball, Fraction, Scalar};
-use crate::Number;
 
 #[derive(Clone, Debug)]
 pub enum Quantity {
@@ -82,7 +82,7 @@ impl Quantity {
             Quantity::Near(ball) if ball.is_finite() => {
                 Number::Bounded { value: ball.middle, error: ball.radius }
             }
-            Quantity::Near(ball) if ball.middle.is_finite() => Number::Estimate(ball.middle),
+            Quantity::Near(ball) if ball.middle.is_finite() => Number::Unknown(ball.middle),
             Quantity::Near(_) => Number::Undefined,
         }
     }

@@ -7,7 +7,7 @@
 
 use std::cmp::Ordering;
 
-use fairground_linear::{Stop, Work};
+use fairground_base::{Stop, Work};
 use foldhash::HashMap;
 
 use super::{Problem, STAGE};

@@ -6,7 +6,7 @@
 
 use std::cmp::Ordering;
 
-use fairground_linear::{Stop, Work};
+use fairground_base::{Stop, Work};
 
 use super::{Problem, STAGE, Values};
 use crate::arithmetic::{Ball, ROUNDING, Scalar, TINY};

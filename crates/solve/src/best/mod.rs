@@ -16,12 +16,12 @@ use std::cmp::Ordering;
 
 use dashu::base::Sign;
 use dashu::rational::RBig;
-use fairground_linear::{Stop, Work};
+use fairground_base::{Stop, Work, afforded};
 use foldhash::HashMap;
 
 use crate::arithmetic::{Ball, Fraction, Quantity, Scalar};
 use crate::graph::{Components, Edge, Graph, Kind, Node, ROOT};
-use crate::options::{Options, Pace, afforded};
+use crate::options::{Options, Pace};
 use floats::Floats;
 
 const STAGE: &str = "finding best play";

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use fairground_lang::{Diagnostic, Value};
+use fairground_base::{Diagnostic, Mention, wording};
+use fairground_lang::Value;
 
 use crate::arithmetic::Fraction;
 use crate::explore::States;
@@ -132,6 +133,6 @@ fn not_constant(states: &States, players: [usize; 2], gap: &Value) -> Diagnostic
         .hint(format!(
             "let one pay the other, as in `pay 1 from {first} to {second}`, and share out a draw"
         ))
-        .hint("or give one of them a strategy with `--strategy`");
+        .hint(wording("or give one of them a strategy with `{}`", [Mention::Setting("strategy")]));
     program.choice.into_iter().fold(error, Diagnostic::at)
 }

@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
+use fairground_base::Number;
 use fairground_lang::{Source, compile};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
-use crate::{Game, Number, Strategy};
+use crate::{Game, Strategy};
 
 /// Places that lead to one another at random. Payments are made on the way out, and with
 /// `tolls` the first player also pays for some steps.

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use fairground_lang::{Diagnostic, Value};
+use fairground_base::Diagnostic;
+use fairground_lang::Value;
 
 use super::States;
 use super::keys::Tag;
@@ -21,12 +22,12 @@ pub fn add(error: Diagnostic, states: &States) -> Diagnostic {
     let mut values: BTreeMap<&str, HashSet<Value>> = BTreeMap::new();
     let mut deepest: Option<(usize, _, _)> = None;
     for node in graph.nodes().rev().step_by(stride).filter(waits) {
-        let machine = states.machine(node);
-        for variable in machine.variables() {
+        let execution = states.execution(node);
+        for variable in execution.variables() {
             values.entry(variable.name.unwrap_or("")).or_default().insert(variable.value);
         }
-        if deepest.is_none_or(|(depth, ..)| machine.depth() > depth) {
-            deepest = Some((machine.depth(), machine.pc(), machine.span()));
+        if deepest.is_none_or(|(depth, ..)| execution.depth() > depth) {
+            deepest = Some((execution.depth(), execution.pc(), execution.span()));
         }
     }
     let Some((depth, pc, span)) = deepest else {

@@ -134,7 +134,7 @@ fn step(expander: &mut Expander, node: Node, point: f64, manner: Manner) -> Opti
             })
         }
         Tag::Choice => {
-            let (_, options) = expander.machine.choice().ok()?;
+            let (_, options) = expander.execution.choice().ok()?;
             Some(options.items()[evenly(options.items().len())].clone())
         }
         _ => None,

@@ -1,6 +1,7 @@
 //! Tries each move from one state, and runs the rules on to the next event.
 
-use fairground_lang::{Diagnostic, Ledger, Machine, Pause, Program, Snapshot, Span, Value};
+use fairground_base::{Diagnostic, Span};
+use fairground_lang::{Execution, Ledger, Pause, Program, Snapshot, Value};
 
 use super::States;
 use super::keys::{Keys, Tag};
@@ -13,11 +14,11 @@ const FEW: usize = 12;
 
 pub struct Expander<'p> {
     pub states: States<'p>,
-    pub machine: Machine<'p>,
+    pub execution: Execution<'p>,
     /// The moves tried, of which many may have become one edge.
     pub moves: usize,
     entered: Tag,
-    /// The machine has left the state that was entered.
+    /// The execution has left the state that was entered.
     has_moved: bool,
     chooser: Option<usize>,
     records_sights: bool,
@@ -48,7 +49,7 @@ impl<'p> Expander<'p> {
                 hidden: None,
                 is_cut: false,
             },
-            machine: Machine::new(program),
+            execution: Execution::new(program),
             moves: 0,
             entered: Tag::Start,
             has_moved: false,
@@ -98,7 +99,7 @@ impl<'p> Expander<'p> {
                 self.merge_parallel_edges(&listing);
             }
             Tag::Choice => {
-                let (player, options) = self.machine.choice()?;
+                let (player, options) = self.execution.choice()?;
                 (kind, self.chooser) = (Kind::Choice(player as u8), Some(player));
                 self.states.choosers |= 1 << player;
                 for option in options.items() {
@@ -111,20 +112,20 @@ impl<'p> Expander<'p> {
         Ok(())
     }
 
-    /// Puts the machine in a node's state.
+    /// Puts the execution in a node's state.
     pub fn enter(&mut self, node: Node) -> Tag {
         let tag = self.states.keys.tag(node);
         (self.entered, self.chooser, self.has_moved) = (tag, None, false);
         self.ledger.clear();
         self.sights.clear();
         if tag == Tag::Start {
-            self.machine = Machine::new(self.states.program);
+            self.execution = Execution::new(self.states.program);
             return tag;
         }
-        self.machine.unpack(self.states.keys.contents(node));
-        self.machine.save(&mut self.snapshot);
+        self.execution.unpack(self.states.keys.contents(node));
+        self.execution.save(&mut self.snapshot);
         if self.records_sights && tag != Tag::Circling {
-            let (audience, span) = (self.machine.audience(), self.machine.span());
+            let (audience, span) = (self.execution.audience(), self.execution.span());
             for (player, unseen) in self.unseen.iter_mut().enumerate() {
                 if audience >> player & 1 == 0 {
                     unseen.get_or_insert(span);
@@ -135,7 +136,7 @@ impl<'p> Expander<'p> {
     }
 
     pub fn listing(&mut self) -> Result<std::rc::Rc<Listing>, Diagnostic> {
-        self.listings.of(&self.machine, &mut self.states.graph, self.limit)
+        self.listings.of(&self.execution, &mut self.states.graph, self.limit)
     }
 
     /// Lends the listings, with the chances that they point to, so that no event is listed twice.
@@ -155,10 +156,10 @@ impl<'p> Expander<'p> {
         let pause = match outcome {
             Some(value) => {
                 if std::mem::replace(&mut self.has_moved, true) {
-                    self.machine.restore(&self.snapshot);
+                    self.execution.restore(&self.snapshot);
                 }
                 if self.records_sights {
-                    let (audience, pc) = (self.machine.audience(), self.machine.pc());
+                    let (audience, pc) = (self.execution.audience(), self.execution.pc());
                     self.sights.push(Sight {
                         value: value.clone(),
                         audience,
@@ -166,11 +167,11 @@ impl<'p> Expander<'p> {
                         chooser: self.chooser,
                     });
                 }
-                self.machine.resume(value.clone());
-                self.machine.next_event(&mut self.ledger)?
+                self.execution.resume(value.clone());
+                self.execution.next_event(&mut self.ledger)?
             }
-            None if self.entered == Tag::Start => self.machine.next_event(&mut self.ledger)?,
-            None => self.machine.run(&mut self.ledger, 1).map(|_| Pause::Circling)?,
+            None if self.entered == Tag::Start => self.execution.next_event(&mut self.ledger)?,
+            None => self.execution.run(&mut self.ledger, 1).map(|_| Pause::Circling)?,
         };
         let (tag, kind) = match pause {
             Pause::Chance => (Tag::Chance, Kind::Open),
@@ -182,8 +183,8 @@ impl<'p> Expander<'p> {
         self.key.clear();
         self.key.push(tag as u8);
         match kind {
-            Kind::Open => self.machine.pack(&mut self.key),
-            Kind::End => self.machine.results().for_each(|value| value.pack(&mut self.key)),
+            Kind::Open => self.execution.pack(&mut self.key),
+            Kind::End => self.execution.results().for_each(|value| value.pack(&mut self.key)),
             _ => {}
         }
         let (target, is_new) = self.states.keys.intern(&self.key);

@@ -109,7 +109,7 @@ impl Keys {
         self.slots = slots;
     }
 
-    /// The choice whose machine packs to this.
+    /// The choice whose execution packs to this.
     pub fn choice(&self, state: &[u8]) -> Option<Node> {
         let key = [&[Tag::Choice as u8], state].concat();
         let index = probe(&self.slots, hash(&key), |node| self.key(node) == key);
@@ -125,7 +125,7 @@ impl Keys {
         TAGS[self.key(node)[0] as usize]
     }
 
-    /// A packed machine, or at an ending its packed results.
+    /// A packed execution, or at an ending its packed results.
     #[inline]
     pub fn contents(&self, node: Node) -> &[u8] {
         &self.key(node)[1..]

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use dashu::integer::UBig;
+use fairground_base::Diagnostic;
 use fairground_lang::program::Instr;
-use fairground_lang::{Diagnostic, Machine, Value};
+use fairground_lang::{Execution, Value};
 use foldhash::HashMap;
 
 use super::queue::{Cost, cost_of};
@@ -53,25 +54,25 @@ pub struct Listings {
 }
 
 impl Listings {
-    /// The outcomes of the event that the machine waits at.
+    /// The outcomes of the event that the execution waits at.
     pub fn of(
         &mut self,
-        machine: &Machine,
+        execution: &Execution,
         graph: &mut Graph,
         limit: usize,
     ) -> Result<Rc<Listing>, Diagnostic> {
-        let Instr::Chance { args, pool, .. } = machine.instruction() else {
+        let Instr::Chance { args, pool, .. } = execution.instruction() else {
             unreachable!("the machine waits for chance")
         };
         self.key.clear();
-        self.key.extend(machine.pc().to_le_bytes());
+        self.key.extend(execution.pc().to_le_bytes());
         for &operand in args.iter().chain(pool.iter().flat_map(|pool| &pool.captures)) {
-            machine.read(operand).pack(&mut self.key);
+            execution.read(operand).pack(&mut self.key);
         }
         if let Some(listing) = self.known.get(&self.key[..]) {
             return Ok(Rc::clone(listing));
         }
-        let listed = machine.outcomes(limit)?;
+        let listed = execution.outcomes(limit)?;
         if self.size > MOST_CACHED {
             (self.size, self.known, self.chances) = Default::default();
         }

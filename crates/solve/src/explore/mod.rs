@@ -15,7 +15,8 @@ mod trace;
 pub use keys::Keys;
 pub use search::EDGES_PER_STATE;
 
-use fairground_lang::{Diagnostic, Machine, Program, Span, Value};
+use fairground_base::{Diagnostic, Span};
+use fairground_lang::{Execution, Program, Value};
 
 use crate::graph::{Effects, Graph, Node};
 use crate::options::Options;
@@ -51,11 +52,11 @@ impl<'p> States<'p> {
         Ok(states)
     }
 
-    /// The machine as it waits in a state that is neither the root nor an ending.
-    pub fn machine(&self, node: Node) -> Machine<'p> {
-        let mut machine = Machine::new(self.program);
-        machine.unpack(self.keys.contents(node));
-        machine
+    /// The execution as it waits in a state that is neither the root nor an ending.
+    pub fn execution(&self, node: Node) -> Execution<'p> {
+        let mut execution = Execution::new(self.program);
+        execution.unpack(self.keys.contents(node));
+        execution
     }
 
     /// The final reports at an ending.
@@ -66,7 +67,7 @@ impl<'p> States<'p> {
 
     /// The options at a choice, in the order of its edges.
     pub fn options(&self, node: Node) -> Vec<Value> {
-        let (_, options) = self.machine(node).choice().expect("this choice was explored");
+        let (_, options) = self.execution(node).choice().expect("this choice was explored");
         options.items().to_vec()
     }
 
@@ -81,7 +82,7 @@ impl<'p> States<'p> {
     pub fn cycle(&self) -> Option<Span> {
         let components = self.graph.components();
         let members = components.iter().find(|members| self.graph.has_cycle_in(members))?;
-        Some(self.machine(members[members.len() - 1]).span())
+        Some(self.execution(members[members.len() - 1]).span())
     }
 
     fn unbounded(&self, hidden: Span) -> Diagnostic {

@@ -4,8 +4,8 @@
 //! times quicker. But that order is of no use unless the search comes to an end. So at any sign
 //! that it won't, the search starts again with the likeliest states first.
 
-use fairground_lang::{Diagnostic, Program};
-use fairground_linear::Stop;
+use fairground_base::{Cancelled, Diagnostic};
+use fairground_lang::Program;
 
 use super::census::Manner;
 use super::expand::Expander;
@@ -13,7 +13,7 @@ use super::queue::{BIT, Order, Queue};
 use super::tail::{self, Tail};
 use super::{States, blame, census, trace};
 use crate::graph::ROOT;
-use crate::options::{Options, stopped};
+use crate::options::Options;
 
 /// For each state that is allowed, so many transitions and so many bytes of variables are.
 pub const EDGES_PER_STATE: usize = 12;
@@ -50,7 +50,7 @@ impl<'p> Search<'p, '_> {
         let (states, first) = self.pass(Order::Newest, limit, limit, &mut tail)?;
         let reach = match first {
             Ending::Complete => return Ok(states),
-            Ending::Fault(fault, ..LIKELY_BITS) if fault.is_limit => return Err(fault),
+            Ending::Fault(fault, ..LIKELY_BITS) if fault.is_limit() => return Err(fault),
             Ending::Fault(..) | Ending::Full => limit.min(SECOND_LOOK),
             Ending::Deep => limit,
         };
@@ -59,7 +59,7 @@ impl<'p> Search<'p, '_> {
         let (states, second) = self.pass(Order::Likeliest, reach, limit, &mut tail)?;
         match (first, second) {
             (_, Ending::Complete) => Ok(states),
-            (_, Ending::Fault(fault, _)) | (Ending::Fault(fault, _), _) if !fault.is_limit => {
+            (_, Ending::Fault(fault, _)) | (Ending::Fault(fault, _), _) if !fault.is_limit() => {
                 Err(fault)
             }
             (_, Ending::Deep) => tail.cut(states),
@@ -104,7 +104,7 @@ impl<'p> Search<'p, '_> {
                 if plan.1 == Manner::Fair {
                     let error = blame::add(Diagnostic::limit(too_many(limit)), &sample);
                     let error = error.note("of many rounds played at random, hardly any two met");
-                    return Err(error.hint(tail::CURE));
+                    return Err(error.hint(tail::cure()));
                 }
                 tail.is_past_limit = true;
             }
@@ -124,7 +124,7 @@ impl<'p> Search<'p, '_> {
             }
             let states = &expander.states;
             if !(self.options.progress)("exploring states", states.graph.len() as u64) {
-                return Err(stopped(Stop::Cancelled));
+                return Err(Cancelled.into());
             }
             let is_deep = match order {
                 Order::Newest => tail::is_deep(states, node, cost),

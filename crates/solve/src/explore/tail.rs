@@ -3,11 +3,10 @@
 //! Nothing tells an endless game from a large one. So the search stops early only where it has gone
 //! very deep and what is left is far too unlikely to matter, and settles for less the longer it runs.
 
-use fairground_lang::Diagnostic;
+use fairground_base::{Diagnostic, Mention, Number, Wording, wording};
 
 use super::queue::{BIT, Cost};
 use super::{States, blame, leak, stakes};
-use crate::Number;
 use crate::best::chance_of_reaching;
 use crate::graph::{Graph, Kind, Node};
 use crate::options::{Options, Precision, stopped};
@@ -35,8 +34,12 @@ const LONG_EDGES: usize = 30_000_000;
 const KEPT_PER_HUNDRED: usize = 20;
 const ALWAYS_KEPT: usize = 2_000_000;
 
-pub const CURE: &str =
-    "cap what grows, as in `min(x, 100)`, or raise the limit with `--max-states`";
+pub fn cure() -> Wording {
+    wording(
+        "cap what grows, as in `min(x, 100)`, or raise the limit with `{}`",
+        [Mention::Setting("max_states")],
+    )
+}
 
 /// Whether a search has gone so far that the states are probably endless.
 pub fn is_deep(states: &States, node: Node, cost: Cost) -> bool {
@@ -144,15 +147,18 @@ impl<'o> Tail<'o> {
             error =
                 error.note("a round with hidden events must end within a bounded number of steps");
         } else if self.options.precision == Precision::Exact {
-            error = error.hint("without `--exact`, states that are unlikely enough are left out");
+            error = error.hint(wording(
+                "without `{}`, states that are unlikely enough are left out",
+                [Mention::Setting("exact")],
+            ));
         } else if self.look(&states)? <= AT_LIMIT {
             return self.cut(states);
         } else {
-            let share = Number::Estimate(self.left).roughly();
+            let share = Number::Unknown(self.left).roughly();
             error =
                 error.note(format!("the likeliest states leave {share} of the rounds unexplored"));
         }
-        Err(error.hint(CURE))
+        Err(error.hint(cure()))
     }
 
     /// Keeps the least part of the graph that leaves hardly more unexplored than the last look did.

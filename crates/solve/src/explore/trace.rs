@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use fairground_lang::{Diagnostic, Value};
+use fairground_base::Diagnostic;
+use fairground_lang::Value;
 
 use super::expand::Expander;
 use super::keys::Tag;
@@ -14,7 +15,7 @@ const LONGEST_VALUE: usize = 80;
 
 /// Adds the shortest way to a fault that was met while expanding `node`.
 pub fn explain(fault: Diagnostic, node: Node, expander: &mut Expander) -> Diagnostic {
-    if fault.is_limit {
+    if fault.is_limit() {
         // Meeting a limit again would take as long again.
         return fault;
     }
@@ -37,7 +38,7 @@ pub fn explain(fault: Diagnostic, node: Node, expander: &mut Expander) -> Diagno
 fn step(expander: &mut Expander, from: Node, to: Option<Node>) -> Option<String> {
     let program = expander.states.program;
     let tag = expander.enter(from);
-    let span = expander.machine.span();
+    let span = expander.execution.span();
     let (subject, moves): (String, Vec<Value>) = match tag {
         Tag::Chance => {
             let listing = expander.listing().ok()?;
@@ -45,7 +46,7 @@ fn step(expander: &mut Expander, from: Node, to: Option<Node>) -> Option<String>
             (format!("`{}` gives", program.source.quote(span)), values.collect())
         }
         Tag::Choice => {
-            let (player, options) = expander.machine.choice().ok()?;
+            let (player, options) = expander.execution.choice().ok()?;
             (format!("{} chooses", program.players[player]), options.items().to_vec())
         }
         _ => return None,

@@ -9,8 +9,8 @@ mod tree;
 pub use history::{Histories, History, Step};
 pub use tree::build_tree;
 
-use fairground_lang::{Diagnostic, Value};
-use fairground_linear::Stop;
+use fairground_base::{Cancelled, Diagnostic, Mention, wording};
+use fairground_lang::Value;
 use foldhash::HashMap;
 use indexmap::IndexSet;
 use rand_xoshiro::SplitMix64;
@@ -18,7 +18,7 @@ use rand_xoshiro::rand_core::SeedableRng;
 
 use crate::explore::{EDGES_PER_STATE, States, census};
 use crate::graph::{Edge, Graph, Kind, Node, ROOT};
-use crate::options::{Options, stopped};
+use crate::options::Options;
 
 /// A census is taken once one in so many of the nodes allowed is unfolded, and looks this deep.
 const CENSUS_AFTER: usize = 100;
@@ -73,12 +73,14 @@ impl Unfolded {
             let state = own[0];
             let mut edges = source.edges(state).to_vec();
             if let Kind::Choice(player) = source.kind(state) {
-                let seat =
-                    1 + choosers.iter().position(|&p| p == player.into()).expect("they choose");
+                let seat = 1 + choosers
+                    .iter()
+                    .position(|&p| p == usize::from(player))
+                    .expect("they choose");
                 let (options, set, place) = offered.entry(state).or_insert_with(|| {
                     let options = states.options(state);
                     let set = unfolded.histories.intern(&history::as_set(&options));
-                    (options, set, states.machine(state).span().start)
+                    (options, set, states.execution(state).span().start)
                 });
                 own[seat] = unfolded.histories.extend(own[seat], Step::Offered(*set), None);
                 let number = unfolded.offer(player.into(), own[seat], options, state);
@@ -119,7 +121,7 @@ impl Unfolded {
                 return Err(too_large(states, options.max_states));
             }
             if node % 4096 == 0 && !(options.progress)("unfolding histories", node.into()) {
-                return Err(stopped(Stop::Cancelled));
+                return Err(Cancelled.into());
             }
         }
         Ok(unfolded)
@@ -160,6 +162,9 @@ fn too_large(states: &States, limit: usize) -> Diagnostic {
     ));
     let error = error
         .note("players remember everything that they see, so each history is a state of its own")
-        .hint("hide what does not matter with `seen by nobody`, or raise the limit with `--max-states`");
+        .hint(wording(
+            "hide what does not matter with `seen by nobody`, or raise the limit with `{}`",
+            [Mention::Setting("max_states")],
+        ));
     states.hidden.into_iter().fold(error, Diagnostic::at)
 }

@@ -1,6 +1,7 @@
 //! Turns an unfolded graph into a game tree, with each payoff moved down to the leaves.
 
-use fairground_lang::{Diagnostic, Value};
+use fairground_base::Diagnostic;
+use fairground_lang::Value;
 use fairground_tree::{Builder, InfoSetId, NodeId, Player, Tree};
 use foldhash::HashMap;
 

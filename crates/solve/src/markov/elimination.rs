@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use fairground_linear::{Stop, Work};
+use fairground_base::{Stop, Work};
 
 use super::{Direction, Matrix, STAGE};
 use crate::arithmetic::Scalar;

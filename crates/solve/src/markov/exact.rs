@@ -2,7 +2,8 @@
 
 use dashu::base::Gcd;
 use dashu::integer::{IBig, UBig};
-use fairground_linear::{Column, Stop, System, Unknown, Work};
+use fairground_base::{Stop, Work};
+use fairground_linear::{Column, System, Unknown};
 
 use super::elimination::Elimination;
 use super::floats::FloatSolver;

@@ -1,6 +1,6 @@
 //! Solutions in floats, by whichever method suits the shape of the states.
 
-use fairground_linear::{Stop, Work};
+use fairground_base::{Stop, Work};
 
 use super::elimination::Elimination;
 use super::iteration::Iteration;

@@ -1,6 +1,7 @@
 //! BiCGSTAB with a symmetric Gauss-Seidel preconditioner, for states too tangled to eliminate.
 
-use fairground_linear::{Lines, Stop, Work};
+use fairground_base::{Stop, Work};
+use fairground_linear::Lines;
 
 use super::floats::FALSE_LEAK;
 use super::{Direction, Matrix, STAGE};

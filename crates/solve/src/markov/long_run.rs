@@ -3,7 +3,7 @@
 //! Such play has a *rate*, which is what it wins on each step in the long run, and a *bias*, which is
 //! what it wins beyond that. Where the rate is 0 the bias is the expected total.
 
-use fairground_linear::{Stop, Work};
+use fairground_base::{Stop, Work};
 
 use super::{Direction, ExactSolver, Matrix};
 use crate::arithmetic::{Fraction, Scalar};

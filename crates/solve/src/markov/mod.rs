@@ -13,7 +13,7 @@ pub use exact::ExactSolver;
 pub use floats::FloatSolver;
 pub use long_run::LongRun;
 
-use fairground_linear::{Stop, Work};
+use fairground_base::{Stop, Work};
 
 use crate::arithmetic::{Ball, Fraction, Quantity, Scalar};
 

@@ -3,7 +3,7 @@
 //! The inverse of `I - P` has no negative entry. So if `z(I - P)` is at least the size of the
 //! residual in every state, then `z` is at least the error in every state.
 
-use fairground_linear::{Stop, Work};
+use fairground_base::{Stop, Work};
 
 use super::{Direction, FloatSolver, Matrix, STAGE};
 use crate::arithmetic::{Ball, Scalar};

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use fairground_base::{Stop, Work};
 use fairground_lang::Value;
-use fairground_linear::{Stop, Work};
 use foldhash::HashMap;
 
 use crate::arithmetic::{Fraction, Scalar};

@@ -1,11 +1,13 @@
 //! Judges claims, also where their statistics are known only within bounds.
 
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+use fairground_base::{Diagnostic, Number};
 use fairground_lang::program::{Claim, FunctionId, Op, Shape};
-use fairground_lang::{Diagnostic, Machine, Program, Value, apply};
+use fairground_lang::{Execution, Program, Value, apply};
 
 use super::spread::{Rest, Spread};
-use crate::Number;
-use crate::arithmetic::{Ball, Fraction, Quantity, Scalar};
+use crate::arithmetic::{Quantity, Scalar};
 
 /// The chance of the values that meet a condition. `horizon` is that of the claim's statistic.
 pub fn chance_that(
@@ -15,7 +17,7 @@ pub fn chance_that(
     horizon: &Option<[Value; 2]>,
 ) -> Result<Quantity, Diagnostic> {
     let meets = |value: &Value| {
-        Machine::evaluate(program, condition, std::slice::from_ref(value)).map(|v| v.is_true())
+        Execution::evaluate(program, condition, std::slice::from_ref(value)).map(|v| v.is_true())
     };
     let mut sure = Quantity::default();
     for (value, chance) in &spread.listed {
@@ -68,126 +70,94 @@ pub fn judge(
 ) -> Result<Option<bool>, Diagnostic> {
     let exact = statistics.iter().map(|number| number.exact().cloned().map(Value::from));
     if let Some(values) = exact.collect::<Option<Vec<_>>>() {
-        match Machine::evaluate(program, claim.function, &values) {
-            Err(error) if error.is_limit => {}
+        match Execution::evaluate(program, claim.function, &values) {
+            Err(error) if error.is_limit() => {}
             verdict => return verdict.map(|holds| Some(holds.is_true())),
         }
     }
-    let known: Vec<Known> = statistics.iter().zip(doubts).map(Known::of).collect();
-    Ok(match evaluate(&claim.shape, &known) {
-        Known::Exactly(holds) => Some(holds.is_true()),
-        _ => None,
-    })
+    let doubted = |(number, &margin): (&Number, &f64)| match *number {
+        Number::Unknown(value) => Number::Estimate { value, margin },
+        _ => number.clone(),
+    };
+    let statistics: Vec<Number> = statistics.iter().zip(doubts).map(doubted).collect();
+    Ok(evaluate(&claim.shape, &statistics).ok().map(|holds| holds.is_true()))
 }
 
-#[derive(Clone)]
-enum Known {
-    Exactly(Value),
-    /// Both ends are the same infinity for an infinite number.
-    Between(f64, f64),
-    Nothing,
+/// What a part of a claim comes to. A condition counts 1 or 0.
+pub fn value_of(shape: &Shape, statistics: &[Number]) -> Number {
+    number(evaluate(shape, statistics))
 }
 
-impl Known {
-    fn of((number, &doubt): (&Number, &f64)) -> Known {
-        match *number {
-            Number::Exact(ref exact) => Known::Exactly(exact.clone().into()),
-            Number::Infinite(_) => Known::Between(number.to_f64(), number.to_f64()),
-            Number::Bounded { value, error } => {
-                Known::around(Ball { middle: value, radius: error })
-            }
-            Number::Estimate(value) => Known::around(Ball { middle: value, radius: doubt }),
-            Number::Undefined => Known::Nothing,
-        }
-    }
+/// A value, or all that is known of a number that is not exact.
+type Known = Result<Value, Number>;
 
-    fn around(ball: Ball) -> Known {
-        if ball.is_finite() { Known::Between(ball.low(), ball.high()) } else { Known::Nothing }
-    }
-
-    fn ends(&self) -> Option<[f64; 2]> {
-        match self {
-            Known::Exactly(value) if value.is_number() => {
-                Known::around(Ball::of(&Fraction::from(value))).ends()
-            }
-            Known::Between(low, high) => Some([*low, *high]),
-            _ => None,
-        }
+fn number(known: Known) -> Number {
+    match known {
+        Ok(Value::List(_) | Value::Tuple(_)) => Number::Undefined,
+        Ok(value) => Number::Exact(value.to_ratio()),
+        Err(number) => number,
     }
 }
 
-fn evaluate(shape: &Shape, statistics: &[Known]) -> Known {
+fn known(number: Number) -> Known {
+    if let Number::Exact(exact) = number { Ok(exact.into()) } else { Err(number) }
+}
+
+fn evaluate(shape: &Shape, statistics: &[Number]) -> Known {
     match shape {
-        Shape::Constant(value) => Known::Exactly(value.clone()),
-        Shape::Statistic(index) => statistics[*index].clone(),
-        Shape::Opaque => Known::Nothing,
+        Shape::Constant(value) => Ok(value.clone()),
+        Shape::Statistic(index) => known(statistics[*index].clone()),
+        Shape::Opaque => Err(Number::Undefined),
         Shape::If(parts) => match parts.each_ref().map(|part| evaluate(part, statistics)) {
-            [Known::Exactly(condition), yes, no] => {
+            [Ok(condition), yes, no] => {
                 if condition.is_true() {
                     yes
                 } else {
                     no
                 }
             }
-            [_, Known::Exactly(yes), Known::Exactly(no)] if yes == no => Known::Exactly(yes),
-            _ => Known::Nothing,
+            [_, Ok(yes), Ok(no)] if yes == no => Ok(yes),
+            _ => Err(Number::Undefined),
         },
         Shape::Apply(op, args) => {
             let args: Vec<Known> = args.iter().map(|arg| evaluate(arg, statistics)).collect();
-            fn exact(known: &Known) -> Option<&Value> {
-                if let Known::Exactly(value) = known { Some(value) } else { None }
+            let values: Option<Vec<&Value>> = args.iter().map(|arg| arg.as_ref().ok()).collect();
+            match values.and_then(|values| apply(*op, &values).ok()) {
+                Some(value) => Ok(value),
+                None => with_errors(*op, &args.into_iter().map(number).collect::<Vec<_>>())
+                    .unwrap_or(Err(Number::Undefined)),
             }
-            let values: Option<Vec<&Value>> = args.iter().map(exact).collect();
-            let result = values.and_then(|values| apply(*op, &values).ok()).map(Known::Exactly);
-            result.or_else(|| on_bounds(*op, &args)).unwrap_or(Known::Nothing)
         }
     }
 }
 
-fn on_bounds(op: Op, args: &[Known]) -> Option<Known> {
-    let ends: Vec<[f64; 2]> = args.iter().map(Known::ends).collect::<Option<_>>()?;
-    let (&[low, high], others) = ends.split_first()?;
-    let [other_low, other_high] = others.first().copied().unwrap_or_default();
-    let hull = |results: &[f64]| {
-        let low = results.iter().copied().fold(f64::INFINITY, f64::min);
-        let high = results.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        let outward = |end: f64, side: f64| end * (1.0 + side * end.signum() * 1e-15);
-        let is_known = !results.iter().any(|result| result.is_nan());
-        is_known.then(|| Known::Between(outward(low, -1.0), outward(high, 1.0)))
+fn with_errors(op: Op, args: &[Number]) -> Option<Known> {
+    let (a, b) = (args.first()?, args.last()?);
+    let decided = |holds: fn(Ordering) -> bool| {
+        let possible = a.compare(b)?;
+        let mut verdicts =
+            [Less, Equal, Greater].into_iter().filter(|it| possible.contains(it)).map(holds);
+        let verdict = holds(*possible.start());
+        verdicts.all(|other| other == verdict).then_some(Ok(Value::Bool(verdict)))
     };
-    let corners = |f: fn(f64, f64) -> f64| {
-        hull(&[f(low, other_low), f(low, other_high), f(high, other_low), f(high, other_high)])
-    };
-    let decided = |yes: bool, no: bool| (yes || no).then_some(Known::Exactly(Value::Bool(yes)));
-    let is_apart = high < other_low || other_high < low;
-    let is_same = low == other_high && high == other_low;
-    match op {
-        Op::Add => corners(|a, b| a + b),
-        Op::Subtract => corners(|a, b| a - b),
-        Op::Multiply => corners(|a, b| a * b),
-        Op::Divide if other_low > 0.0 || other_high < 0.0 => corners(|a, b| a / b),
-        Op::Power if other_low == other_high && other_low.fract() == 0.0 => {
-            let through_zero = (low <= 0.0 && high >= 0.0).then_some(0.0);
-            let bases = [low, high].into_iter().chain(through_zero);
-            let powers: Vec<f64> = bases.map(|base| base.powf(other_low)).collect();
-            hull(&powers).filter(|_| through_zero.is_none() || other_low >= 0.0)
-        }
-        Op::Negate => Some(Known::Between(-high, -low)),
-        Op::Abs => Some(Known::Between(low.max(-high).max(0.0), high.max(-low))),
-        Op::Floor => Some(Known::Between(low.floor(), high.floor())),
-        Op::Ceil => Some(Known::Between(low.ceil(), high.ceil())),
-        Op::Min | Op::Max => {
-            let pick = if op == Op::Min { f64::min } else { f64::max };
-            let [low, high] =
-                ends.into_iter().reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])])?;
-            Some(Known::Between(low, high))
-        }
-        Op::Less => decided(high < other_low, low >= other_high),
-        Op::LessOrEqual => decided(high <= other_low, low > other_high),
-        Op::Greater => decided(low > other_high, high <= other_low),
-        Op::GreaterOrEqual => decided(low >= other_high, high < other_low),
-        Op::Equal => decided(is_same, is_apart),
-        Op::NotEqual => decided(is_apart, is_same),
-        _ => None,
-    }
+    Some(known(match op {
+        Op::Add => a + b,
+        Op::Subtract => a - b,
+        Op::Multiply => a * b,
+        Op::Divide => a / b,
+        Op::Power => a.pow(b.exact().filter(|it| it.is_int())?.numerator().try_into().ok()?),
+        Op::Negate => -a,
+        Op::Abs => a.abs(),
+        Op::Floor => a.floor(),
+        Op::Ceil => a.ceil(),
+        Op::Min => args[1..].iter().fold(a.clone(), |least, next| least.min(next)),
+        Op::Max => args[1..].iter().fold(a.clone(), |most, next| most.max(next)),
+        Op::Less => return decided(Ordering::is_lt),
+        Op::LessOrEqual => return decided(Ordering::is_le),
+        Op::Greater => return decided(Ordering::is_gt),
+        Op::GreaterOrEqual => return decided(Ordering::is_ge),
+        Op::Equal => return decided(Ordering::is_eq),
+        Op::NotEqual => return decided(Ordering::is_ne),
+        _ => return None,
+    }))
 }

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use dashu::base::Sign;
+use fairground_base::{Number, Stop, Work};
 use fairground_lang::program::{Reading, Report};
 use fairground_lang::{Type, Value};
-use fairground_linear::{Stop, Work};
 
 use super::chain::{Chain, Drift};
 use super::flow::{Course, Flow};
 use super::load::{Carrier, Channels};
-use crate::Number;
 use crate::arithmetic::{Fraction, Quantity, Scalar};
 use crate::graph::{Kind, Node, ROOT};
 use crate::markov::Amount;

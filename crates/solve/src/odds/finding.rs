@@ -1,12 +1,12 @@
 //! What has been worked out about each report, and the warnings and verdicts that follow.
 
+use fairground_base::{Diagnostic, Number};
 use fairground_lang::program::{Claim, Reading, Report, Statistic};
-use fairground_lang::{Diagnostic, Program, Value};
+use fairground_lang::{Program, Value};
 
 use super::endings::Endings;
 use super::spread::{Depth, Spread, TAIL};
 use super::{Detail, Verdict, claims};
-use crate::Number;
 
 /// A mean that moves by more than this share, when twice as many states are explored, is growing.
 const STEADY: f64 = 1e-6;
@@ -27,7 +27,7 @@ pub struct Finding {
 
 impl Figure {
     fn is_growing(&self) -> bool {
-        matches!(self.number, Number::Estimate(value) if self.doubt > STEADY * value.abs().max(1.0))
+        matches!(self.number, Number::Unknown(value) if self.doubt > STEADY * value.abs().max(1.0))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use fairground_linear::{Stop, Work};
+use fairground_base::{Stop, Work};
 use foldhash::HashMap;
 
 use super::load::{Carrier, Loads};

@@ -7,8 +7,8 @@
 
 use std::sync::Arc;
 
+use fairground_base::{Stop, Work};
 use fairground_lang::Value;
-use fairground_linear::{Stop, Work};
 use indexmap::IndexSet;
 
 use super::chain::Chain;

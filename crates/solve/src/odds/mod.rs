@@ -14,16 +14,16 @@ mod table;
 mod totals;
 
 pub use chain::Chain;
-pub use claims::holds;
+pub use claims::{holds, value_of};
 pub use result::{Detail, Distribution, Odds, Questions, ReportOdds, Row, Verdict};
 
+use fairground_base::{Diagnostic, Number, afforded};
 use fairground_lang::program::{Reading, Report, Statistic};
-use fairground_lang::{Diagnostic, Program, Type, Value};
+use fairground_lang::{Program, Type, Value};
 
-use crate::Number;
 use crate::arithmetic::{Ball, Fraction, Quantity};
 use crate::graph::Kind;
-use crate::options::{Options, Precision, afforded, stopped, too_rough};
+use crate::options::{Options, Precision, stopped, too_rough};
 use endings::{Endings, Moment, Rounds, chance_of};
 use finding::{Figure, Finding, depth, judge};
 use load::Channels;
@@ -60,7 +60,7 @@ impl<'a> Inquiry<'a> {
         let Precision::Within(allowed) = options.precision else { return Ok(odds) };
         let moments = odds.reports.iter().flat_map(|report| [&report.mean, &report.variance]);
         let is_unproven = (moments.flatten().chain([&odds.never_ends]))
-            .any(|number| matches!(number, Number::Estimate(_)));
+            .any(|number| matches!(number, Number::Unknown(_)));
         if (is_unproven || odds.largest_error() > allowed) && self.may_be_exact() {
             odds = self.attempt(questions, &options.exactly())?;
         }
@@ -265,7 +265,7 @@ impl<'a> Inquiry<'a> {
             let moved =
                 earlier.map_or(f64::INFINITY, |earlier| (earlier.ball().middle - middle).abs());
             let number =
-                if middle.is_finite() { Number::Estimate(middle) } else { Number::Undefined };
+                if middle.is_finite() { Number::Unknown(middle) } else { Number::Undefined };
             return Figure {
                 number,
                 doubt: if moved.is_nan() { f64::INFINITY } else { moved + radius },

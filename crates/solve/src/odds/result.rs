@@ -1,13 +1,14 @@
 //! The questions that can be asked about a game's odds, and the answers.
 
 use dashu::rational::RBig;
-#[cfg(doc)]
-use fairground_lang::Program;
+use fairground_base::Number;
 use fairground_lang::Value;
 use fairground_linear::quotient;
 
-use crate::Number;
 use crate::arithmetic::{Fraction, Scalar};
+
+#[cfg(doc)]
+use fairground_lang::Program;
 
 /// How much of the odds to work out. Whatever the claims need is worked out in any case.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

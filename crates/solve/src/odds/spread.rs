@@ -1,8 +1,8 @@
 //! Distributions: in fractions as far as the work allows, and beyond that in floats.
 
+use fairground_base::{Stop, Work};
 use fairground_lang::Value;
 use fairground_lang::program::{Reading, Report};
-use fairground_linear::{Stop, Work};
 
 use super::Distribution;
 use super::chain::{Chain, Drift};

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use fairground_base::{Number, Stop};
 use fairground_lang::Value;
 use fairground_lang::program::{Reading, Report};
-use fairground_linear::Stop;
 
 use super::endings::{Arrival, Rounds, by_value, chance_of};
 use super::load::Channels;
 use super::spread::{DEEP_TAIL, Depth, Lister, Rest, TAIL};
 use super::{Distribution, Row, has_mean};
-use crate::Number;
 use crate::arithmetic::{Quantity, Scalar};
 
 pub fn rows(lister: &Lister, by: usize) -> Result<Vec<Row>, Stop> {
@@ -40,7 +39,7 @@ pub fn rows(lister: &Lister, by: usize) -> Result<Vec<Row>, Stop> {
         let mean = |(index, report): (usize, &Report)| {
             has_mean(report).then(|| match rounds.mean(report) {
                 _ if index == by => Number::Exact(value.to_ratio()),
-                Ok(mean) if endings.open + lacking > 0.0 => Number::Estimate(mean.ball().middle),
+                Ok(mean) if endings.open + lacking > 0.0 => Number::Unknown(mean.ball().middle),
                 Ok(mean) => mean.number(),
                 Err(number) => number,
             })

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
+use fairground_base::{Stop, Work, afforded};
 use fairground_lang::Value;
-use fairground_linear::{Stop, Work};
 use foldhash::HashMap;
 
 use super::chain::Chain;
@@ -14,7 +14,6 @@ use super::load::{Carrier, Channels, Loads};
 use crate::arithmetic::{Fraction, Quantity, Scalar};
 use crate::graph::{Node, ROOT};
 use crate::markov::Amount;
-use crate::options::afforded;
 
 /// An endless list of totals stops at this length.
 const MOST_LISTED: usize = 1_000_000;

@@ -7,14 +7,14 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use dashu::base::Sign;
-use fairground_lang::Diagnostic;
+use fairground_base::{Diagnostic, Number};
 use fairground_lang::program::{Claim, Reading, Report, Statistic};
 
 use crate::arithmetic::{Quantity, Scalar};
 use crate::graph::Graph;
 use crate::odds::{Chain, Detail, Inquiry, Verdict, holds};
 use crate::options::stopped;
-use crate::{Distribution, Game, Number, Odds, Options, Precision, Questions, Strategy};
+use crate::{Distribution, Game, Odds, Options, Precision, Questions, Strategy};
 use open::OpenPlay;
 use secret::SecretPlay;
 
@@ -230,7 +230,7 @@ impl<'g> Play<'g> {
 
     fn number(&self, value: Result<Quantity, Sign>) -> Number {
         match value {
-            Ok(value) if self.game.states.is_cut => Number::Estimate(value.ball().middle),
+            Ok(value) if self.game.states.is_cut => Number::Unknown(value.ball().middle),
             Ok(value) => value.number(),
             Err(sign) => Number::Infinite(sign),
         }

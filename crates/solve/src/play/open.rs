@@ -1,7 +1,7 @@
 //! Best play in a game where nothing is hidden.
 
 use dashu::base::Sign;
-use fairground_lang::Diagnostic;
+use fairground_base::Diagnostic;
 
 use crate::arithmetic::{Fraction, Quantity};
 use crate::best::{Objective, Remaining, Values};

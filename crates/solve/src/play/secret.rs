@@ -4,15 +4,14 @@ use std::sync::OnceLock;
 
 use dashu::base::Sign;
 use dashu::rational::RBig;
-use fairground_lang::Diagnostic;
-use fairground_linear::{Column, Fractions, Stop, System};
+use fairground_base::Diagnostic;
+use fairground_linear::{Column, Fractions, System};
 use fairground_tree::{InfoSetId, Solution, Tree};
 
 use crate::arithmetic::{Ball, Fraction, Quantity, Scalar};
 use crate::best::Remaining;
 use crate::graph::{Graph, ROOT};
 use crate::hidden::build_tree;
-use crate::options::stopped;
 use crate::{Game, Options, Precision, Strategy};
 
 pub struct SecretPlay {
@@ -44,8 +43,7 @@ impl SecretPlay {
             Precision::Within(error) => fairground_tree::Precision::Approximate(error),
             Precision::Default => fairground_tree::Precision::Default,
         };
-        let solution =
-            tree.solve(precision, options.progress).map_err(|_| stopped(Stop::Cancelled))?;
+        let solution = tree.solve(precision, options.progress)?;
         for (situation, set) in sets.iter().enumerate() {
             if let Some(set) = set {
                 let mix = solution.profile.get(*set).iter().cloned().enumerate();

@@ -1,8 +1,9 @@
 //! Short ways to put questions to the solver.
 
 use dashu::rational::RBig;
-use fairground_lang::{Diagnostic, Program, Source, compile};
-use fairground_solve::{Number, Odds, Options, Questions};
+use fairground_base::{Diagnostic, Number};
+use fairground_lang::{Program, Source, compile};
+use fairground_solve::{Odds, Options, Questions};
 
 pub fn program(rules: &str) -> Program {
     compile(&Source::new("test.fair", rules)).unwrap()
@@ -28,7 +29,7 @@ pub fn odds(rules: &str) -> Odds {
 pub fn refusal(rules: &str, options: &Options) -> (bool, String) {
     let error = odds_with(rules, options).map(|odds| odds.reports).unwrap_err();
     assert!(error.span.is_some() && !error.hints.is_empty(), "{error:?}");
-    (error.is_limit, format!("{} {}", error.message, error.notes.join(" ")))
+    (error.is_limit(), format!("{} {}", error.message, error.notes.join(" ")))
 }
 
 /// A fraction, or else the kind of number.

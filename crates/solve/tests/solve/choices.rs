@@ -1,7 +1,7 @@
 //! Best play: stalls, refusals, and what players know.
 
 use dashu::rational::RBig;
-use fairground_lang::{Ledger, Machine, Pause, Value};
+use fairground_lang::{Execution, Ledger, Pause, Value};
 use fairground_solve::{Game, Options, Precision, Strategy};
 
 use crate::asking::*;
@@ -172,13 +172,13 @@ fn a_tracker_finds_the_situation_of_a_round_in_progress() {
             "players p\nlet own = d6\nlet other = d6 {secret}\nif choose(p, [true, false]) {{ pay own - other to p }}"
         ));
         let game = Game::explore(&program, &Options::default()).unwrap();
-        let (mut machine, mut tracker) = (Machine::new(&program), game.tracker());
-        while machine.next_event(&mut Ledger::default()).unwrap() == Pause::Chance {
-            tracker.observe(&Value::Int(4), machine.audience());
-            machine.resume(Value::Int(4));
+        let (mut execution, mut tracker) = (Execution::new(&program), game.tracker());
+        while execution.next_event(&mut Ledger::default()).unwrap() == Pause::Chance {
+            tracker.observe(&Value::Int(4), execution.audience());
+            execution.resume(Value::Int(4));
         }
-        let (mut state, (player, offered)) = (vec![], machine.choice().unwrap());
-        machine.pack(&mut state);
+        let (mut state, (player, offered)) = (vec![], execution.choice().unwrap());
+        execution.pack(&mut state);
         let facts =
             game.situation(tracker.situation(&state, player, offered.items()).unwrap()).facts;
         let facts: Vec<_> =

@@ -4,8 +4,9 @@
 use std::collections::BTreeMap;
 
 use dashu::rational::RBig;
+use fairground_base::Diagnostic;
 use fairground_lang::program::Reading;
-use fairground_lang::{Diagnostic, Ledger, Machine, Pause, Program, Value};
+use fairground_lang::{Execution, Ledger, Pause, Program, Value};
 
 /// What a player has seen so far, and the options that they were offered.
 pub type Knowledge = Vec<Sight>;
@@ -45,7 +46,7 @@ pub type Behaviour<'a> = &'a dyn Fn(&Choice) -> Vec<RBig>;
 
 #[derive(Clone)]
 struct Path<'p> {
-    machine: Machine<'p>,
+    execution: Execution<'p>,
     tallies: Vec<Value>,
     history: Vec<Happening>,
     knowledge: Vec<Knowledge>,
@@ -54,7 +55,7 @@ struct Path<'p> {
 pub fn tree(program: &Program) -> Result<Node, Diagnostic> {
     let (tallies, knowledge) =
         (vec![Value::ZERO; program.tallies], vec![vec![]; program.players.len()]);
-    Path { machine: Machine::new(program), tallies, history: vec![], knowledge }.follow()
+    Path { execution: Execution::new(program), tallies, history: vec![], knowledge }.follow()
 }
 
 pub fn packed(pack: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
@@ -66,7 +67,7 @@ pub fn packed(pack: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
 impl Path<'_> {
     fn follow(mut self) -> Result<Node, Diagnostic> {
         let mut ledger = Ledger::default();
-        let pause = self.machine.next_event(&mut ledger)?;
+        let pause = self.execution.next_event(&mut ledger)?;
         for (tally, amount) in ledger.gains {
             self.tallies[tally] = self.tallies[tally].plus(&amount);
         }
@@ -74,21 +75,21 @@ impl Path<'_> {
             self.reveal(value, audience);
         }
         Ok(match pause {
-            Pause::Finished => Node::End(reports(&self.machine, &self.tallies)),
+            Pause::Finished => Node::End(reports(&self.execution, &self.tallies)),
             Pause::Discarded => Node::Discarded,
             Pause::Circling => panic!("the round never ends"),
             Pause::Chance => {
-                let outcomes = self.machine.every_outcome(usize::MAX)?;
+                let outcomes = self.execution.every_outcome(usize::MAX)?;
                 let branches = outcomes.listed.into_iter().map(|(value, weight)| {
                     Ok((
                         RBig::from_parts(weight.into(), outcomes.total.clone()),
                         self.after(value)?,
                     ))
                 });
-                Node::Chance(branches.collect::<Result<_, _>>()?)
+                Node::Chance(branches.collect::<Result<_, Diagnostic>>()?)
             }
             Pause::Choice => {
-                let (player, options) = self.machine.choice()?;
+                let (player, options) = self.execution.choice()?;
                 let options = options.items().to_vec();
                 let mut offer = options.clone();
                 offer.sort();
@@ -99,7 +100,7 @@ impl Path<'_> {
                 let children = options.iter().map(|option| self.after(option.clone()));
                 Node::Choice(Box::new(Choice {
                     children: children.collect::<Result<_, _>>()?,
-                    state: packed(|bytes| self.machine.pack(bytes)),
+                    state: packed(|bytes| self.execution.pack(bytes)),
                     knowledge: self.knowledge.swap_remove(player),
                     history,
                     player,
@@ -111,13 +112,13 @@ impl Path<'_> {
 
     fn after(&self, outcome: Value) -> Result<Node, Diagnostic> {
         let mut next = self.clone();
-        next.reveal(outcome.clone(), self.machine.audience());
-        next.machine.resume(outcome);
+        next.reveal(outcome.clone(), self.execution.audience());
+        next.execution.resume(outcome);
         next.follow()
     }
 
     fn reveal(&mut self, value: Value, audience: i64) {
-        if self.machine.program().choice.is_none() {
+        if self.execution.program().choice.is_none() {
             return;
         }
         for (player, knowledge) in self.knowledge.iter_mut().enumerate() {
@@ -129,9 +130,9 @@ impl Path<'_> {
     }
 }
 
-pub fn reports(machine: &Machine, tallies: &[Value]) -> Vec<Value> {
-    let finals: Vec<_> = machine.results().collect();
-    let readings = machine.program().reports.iter().map(|report| match report.reading {
+pub fn reports(execution: &Execution, tallies: &[Value]) -> Vec<Value> {
+    let finals: Vec<_> = execution.results().collect();
+    let readings = execution.program().reports.iter().map(|report| match report.reading {
         Reading::Final(index) => finals[index].clone(),
         Reading::Tally(index) => tallies[index].clone(),
     });

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use dashu::rational::RBig;
+use fairground_base::Number;
 use fairground_lang::{Program, Source, Type, Value, compile};
-use fairground_solve::{Detail, Game, Number, Odds, Options, Play, Questions, Strategy, odds};
+use fairground_solve::{Detail, Game, Odds, Options, Play, Questions, Strategy, odds};
 
 use crate::naive::{self, Choice, Happening, best_reply};
 use crate::random_programs::{Recipe, random_program};
@@ -84,7 +85,7 @@ fn check_chance(program: &Program) -> bool {
     let endings = tree.as_ref().map(|tree| tree.endings(&|_| unreachable!("nobody chooses")));
     match endings.ok().filter(|endings| !endings.is_empty()) {
         Some(endings) => assert_odds(program, &found.clone().unwrap(), endings),
-        None => assert!(!found.as_ref().unwrap_err().is_limit),
+        None => assert!(!found.as_ref().unwrap_err().is_limit()),
     }
     found.is_ok()
 }

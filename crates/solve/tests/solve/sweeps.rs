@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fairground_lang::program::Reading;
-use fairground_lang::{Ledger, Machine, Pause, Program, Value};
+use fairground_lang::{Execution, Ledger, Pause, Program, Value};
 
 use crate::naive::{packed, reports};
 
@@ -23,7 +23,7 @@ struct Graph {
 /// Each report's mean and variance. The first player plays for, and the second against, `goal`.
 pub fn moments(program: &Program, goal: usize) -> Vec<(f64, f64)> {
     let mut graph = Graph::default();
-    let start = graph.edge(Machine::new(program), 1.0);
+    let start = graph.edge(Execution::new(program), 1.0);
     let mut moves = Vec::new();
     while moves.len() < graph.states.len() {
         moves.push(graph.moves(program, moves.len()));
@@ -68,41 +68,41 @@ pub fn moments(program: &Program, goal: usize) -> Vec<(f64, f64)> {
 impl Graph {
     /// Who chooses in a state, if anyone does, and the edges from it.
     fn moves(&mut self, program: &Program, state: usize) -> (Option<usize>, Vec<Edge>) {
-        let mut machine = Machine::new(program);
-        machine.unpack(&self.states[state].0);
+        let mut execution = Execution::new(program);
+        execution.unpack(&self.states[state].0);
         let (chooser, outcomes): (_, Vec<_>) = if self.states[state].1 == Pause::Choice {
-            let (player, options) = machine.choice().unwrap();
+            let (player, options) = execution.choice().unwrap();
             (Some(player), options.items().iter().map(|option| (option.clone(), 1.0)).collect())
         } else {
-            let outcomes = machine.every_outcome(usize::MAX).unwrap();
+            let outcomes = execution.every_outcome(usize::MAX).unwrap();
             let total = outcomes.total.to_f64().value();
             let listed = outcomes.listed.into_iter();
             (None, listed.map(|(value, weight)| (value, weight.to_f64().value() / total)).collect())
         };
         let edges = outcomes.into_iter().map(|(outcome, probability)| {
-            let mut next = machine.clone();
+            let mut next = execution.clone();
             next.resume(outcome);
             self.edge(next, probability)
         });
         (chooser, edges.collect())
     }
 
-    fn edge(&mut self, mut machine: Machine, probability: f64) -> Edge {
-        let (program, mut ledger) = (machine.program(), Ledger::default());
-        let pause = machine.next_event(&mut ledger).unwrap();
+    fn edge(&mut self, mut execution: Execution, probability: f64) -> Edge {
+        let (program, mut ledger) = (execution.program(), Ledger::default());
+        let pause = execution.next_event(&mut ledger).unwrap();
         let mut tallies = vec![Value::ZERO; program.tallies];
         for (tally, amount) in ledger.gains {
             tallies[tally] = tallies[tally].plus(&amount);
         }
         if pause == Pause::Finished {
-            let gains = reports(&machine, &tallies).iter().map(Value::to_f64).collect();
+            let gains = reports(&execution, &tallies).iter().map(Value::to_f64).collect();
             return Edge { probability, gains, target: None };
         }
         let gains = program.reports.iter().map(|report| match report.reading {
             Reading::Tally(tally) => tallies[tally].to_f64(),
             Reading::Final(_) => 0.0,
         });
-        let state = packed(|bytes| machine.pack(bytes));
+        let state = packed(|bytes| execution.pack(bytes));
         let target = *self.numbers.entry(state).or_insert_with_key(|state| {
             self.states.push((state.clone(), pause));
             self.states.len() - 1

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use dashu::integer::UBig;
 use dashu::rational::RBig;
+use fairground_base::words::listed;
 
-use super::words::{listed, spelled};
+use super::words::spelled;
 use crate::column::Column;
 use crate::sheet::Mix;
 use crate::term::Term;

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
+use fairground_base::words::listed;
+
 use super::plan::Plan;
 use super::prose::{Prose, wrapped};
-use super::words::listed;
 use crate::rules::Test;
 
 const MOST_ACTIONS: usize = 3;

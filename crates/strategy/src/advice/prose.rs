@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
+use fairground_base::words::capitalised;
+
 use super::plan::Plan;
-use super::words::{capitalised, context, figures, statement};
+use super::words::{context, figures, statement};
 use crate::column::Column;
 use crate::rules::{Codes, Rules, Test};
 use crate::term::Family;

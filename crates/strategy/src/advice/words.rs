@@ -2,27 +2,15 @@
 
 use std::ops::Range;
 
+use fairground_base::words::listed;
+
 use crate::column::Column;
 use crate::rules::Test;
 use crate::term::{Family, Term};
 
-/// `a`, `a or b`, `a, b or c`
-pub(super) fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
-    let mut items: Vec<_> = items.into_iter().collect();
-    match (items.pop(), items.is_empty()) {
-        (Some(last), false) => format!("{} {conjunction} {last}", items.join(", ")),
-        (last, _) => last.unwrap_or_default(),
-    }
-}
-
 pub(super) fn spelled(number: usize) -> String {
     let words = "none one two three four five six seven eight nine ten eleven twelve";
     words.split(' ').nth(number).map_or_else(|| number.to_string(), str::to_owned)
-}
-
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// The start of a sentence, such as `after check, with a jack, `. It is empty without tests.

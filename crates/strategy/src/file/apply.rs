@@ -3,11 +3,12 @@
 use std::ops::{Bound, Range};
 
 use dashu::rational::RBig;
+use fairground_base::{Diagnostic, Mention, Result, wording};
 use fairground_solve::Strategy;
 use foldhash::HashMap;
 
+use super::Reading;
 use super::parse::{Condition, Row, Section};
-use super::{FileError, Reading, Result};
 use crate::column::{Column, Numbering};
 use crate::rules::Codes;
 use crate::sheet::{Decision, Sheet};
@@ -42,13 +43,18 @@ pub(super) fn apply(sheet: &Sheet, sections: &[Section]) -> Result<Reading> {
         if let Some(offered) = &fate.lacked {
             let message = "this is never on offer where the row applies";
             let hint = format!("in one such situation the options are {offered}");
-            return Err(FileError::new(row.mix_span.clone(), message, hint));
+            return Err(Diagnostic::error(message).at(row.mix_span.clone()).hint(hint));
         }
     }
     if !fates.iter().any(|fate| fate.is_used) {
         let span = rows().next().map_or(0..0, |(row, _)| row.mix_span.clone());
-        let hint = "`solve --csv` lists the situations of a game";
-        return Err(FileError::new(span, "no row of this file applies to any situation", hint));
+        let hint = wording(
+            "`{} {}` lists the situations of a game",
+            [Mention::Job("solve"), Mention::Setting("csv")],
+        );
+        return Err(Diagnostic::error("no row of this file applies to any situation")
+            .at(span)
+            .hint(hint));
     }
     let idle = rows().filter(|(_, fate)| !fate.is_used).map(|(row, _)| row.line);
     let scaled = rows().filter(|(row, _)| row.is_rescaled).map(|(row, _)| row.line);

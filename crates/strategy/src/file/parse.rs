@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use dashu::base::Abs;
 use dashu::rational::RBig;
+use fairground_base::number::{Written, power_of_ten};
+use fairground_base::{Diagnostic, Mention, Result, Span, Wording, wording};
 
-use super::scanner::{Number, Scanner, lines};
-use super::{FileError, HEADER, Result, suggest};
+use super::scanner::{Scanner, lines};
+use super::{HEADER, SAVING, suggest};
 use crate::sheet::{Decision, Mix, Sheet};
 use crate::term::Term;
 
@@ -58,17 +60,22 @@ pub(super) fn parse(sheet: &Sheet, text: &str) -> Result<Vec<Section>> {
 }
 
 fn version(line: Option<Scanner>) -> Result<()> {
-    let hint = format!("its first line must be `{HEADER}`; `solve --save` writes such a file");
-    let foreign = |span| FileError::new(span, "this is not a strategy file", &hint);
-    let mut line = line.ok_or_else(|| foreign(0..0))?;
+    let hint = Wording::from(format!("its first line must be `{HEADER}`; "))
+        .then(wording("`{} {}` writes such a file", SAVING));
+    let foreign =
+        |span: Span| Diagnostic::error("this is not a strategy file").at(span).hint(hint.clone());
+    let mut line = line.ok_or_else(|| foreign(Span::default()))?;
     if !(line.keyword("fairground") && line.keyword("strategy")) {
-        return Err(foreign(line.expected("", "").span));
+        return Err(foreign(line.expected("", "").span.unwrap_or_default()));
     }
     let start = line.position();
-    let version = line.number("the version number", &hint)?.value;
+    let version =
+        line.number("the version number", &format!("its first line must be `{HEADER}`"))?.value;
     if !version.is_one() {
         let message = format!("this file is of version {version}, and only version 1 can be read");
-        return Err(FileError::new(line.since(start), message, "try a newer fairground"));
+        return Err(Diagnostic::error(message)
+            .at(line.since(start))
+            .hint("try a newer fairground"));
     }
     line.finish(&hint)
 }
@@ -79,8 +86,8 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
-    fn error(&self, start: usize, message: String, hint: impl Into<String>) -> FileError {
-        FileError::new(self.scanner.since(start), message, hint)
+    fn error(&self, start: usize, message: String, hint: impl Into<Wording>) -> Diagnostic {
+        Diagnostic::error(message).at(self.scanner.since(start)).hint(hint)
     }
 
     /// A variable may be called `rules` too, but then a sign follows it.
@@ -93,7 +100,7 @@ impl Line<'_> {
         ahead.finish(hint)?;
         if u64::from_str_radix(written, 16) != Ok(self.sheet.fingerprint) {
             let message = "this strategy was saved for other rules";
-            return Err(FileError::new(ahead.since(start), message, hint));
+            return Err(Diagnostic::error(message).at(ahead.since(start)).hint(hint));
         }
         Ok(true)
     }
@@ -114,8 +121,9 @@ impl Line<'_> {
         self.scanner.finish(hint)?;
         if saved != *actual {
             let message = format!("this strategy is for {name} = {saved}, but {name} is {actual}");
-            let hint = format!(
-                "add `--set \"{name}={saved}\"`, or delete this line to use the rows as they are"
+            let hint = wording(
+                "add `{} \"{}={}\"`, or delete this line to use the rows as they are",
+                [Mention::Setting("set"), Mention::plain(&name), Mention::plain(&saved)],
             );
             return Err(self.error(start, message, hint));
         }
@@ -296,7 +304,7 @@ impl Line<'_> {
     /// The mix, and whether its probabilities had to be scaled.
     fn mix(&mut self) -> Result<(Mix, bool)> {
         let start = self.scanner.position();
-        let mut entries: Vec<(Term, Option<Number>)> = Vec::new();
+        let mut entries: Vec<(Term, Option<Written>)> = Vec::new();
         loop {
             let option = self.term(0, MIX)?;
             let probability = self.scanner.take(":").then(|| self.probability()).transpose()?;
@@ -316,13 +324,11 @@ impl Line<'_> {
         })
     }
 
-    fn probability(&mut self) -> Result<Number> {
+    fn probability(&mut self) -> Result<Written> {
         let start = self.scanner.position();
         let mut number = self.scanner.number("a probability", MIX)?;
         if self.scanner.take("%") {
-            let hundred = RBig::from(100);
-            number.last_place = Some(number.last_place.unwrap_or(RBig::ONE) / &hundred);
-            number.value /= hundred;
+            number = Written { value: number.value / RBig::from(100), places: number.places + 2 };
         }
         if number.value < RBig::ZERO || number.value > RBig::ONE {
             let message = format!("the probability {} is outside 0..1", number.value);
@@ -338,11 +344,13 @@ fn arrow(scanner: &mut Scanner) -> bool {
 
 /// Options without a probability share what is left. If there are none, a sum that rounding has
 /// put a little off 1 is scaled. Any other sum is the error.
-fn shares(entries: Vec<(Term, Option<Number>)>) -> std::result::Result<(Mix, bool), RBig> {
+fn shares(entries: Vec<(Term, Option<Written>)>) -> std::result::Result<(Mix, bool), RBig> {
     let written = || entries.iter().filter_map(|(_, number)| number.as_ref());
     let sum = written().fold(RBig::ZERO, |sum, number| sum + &number.value);
     let open = entries.len() - written().count();
-    let places = written().filter_map(|number| number.last_place.as_ref());
+    let places = written()
+        .filter(|number| number.places > 0)
+        .map(|number| power_of_ten(-(number.places as isize)));
     let slack = places.fold(RBig::ZERO, |sum, place| sum + place) / RBig::from(2);
     let slack = slack.min(RBig::from(3) / RBig::from(100));
     let left = RBig::ONE - &sum;

@@ -2,12 +2,8 @@
 
 use std::ops::Range;
 
-use dashu::integer::{IBig, UBig};
-use dashu::rational::RBig;
-
-use super::{FileError, Result};
-
-const MAX_NUMBER_LENGTH: usize = 100_000;
+use fairground_base::number::{self, Written};
+use fairground_base::{Diagnostic, Result};
 
 #[derive(Clone)]
 pub(super) struct Scanner<'t> {
@@ -17,12 +13,6 @@ pub(super) struct Scanner<'t> {
     at: usize,
     /// Where the last token ended.
     end: usize,
-}
-
-pub(super) struct Number {
-    pub value: RBig,
-    /// What one in its last place is worth, if it is a decimal.
-    pub last_place: Option<RBig>,
 }
 
 /// The lines that are more than a comment.
@@ -107,7 +97,7 @@ impl<'t> Scanner<'t> {
             }
         }
         let hint = "a quote inside a label is written `\\\"`";
-        Err(FileError::new(self.at..self.at + 1, "this label never ends", hint))
+        Err(Diagnostic::error("this label never ends").at(self.at..self.at + 1).hint(hint))
     }
 
     pub fn sees_number(&self) -> bool {
@@ -115,30 +105,30 @@ impl<'t> Scanner<'t> {
         unsigned.strip_prefix('.').unwrap_or(unsigned).starts_with(|c: char| c.is_ascii_digit())
     }
 
-    pub fn number(&mut self, what: &str, hint: &str) -> Result<Number> {
+    pub fn number(&mut self, what: &str, hint: &str) -> Result<Written> {
         if !self.sees_number() {
             return Err(self.expected(what, hint));
         }
         let is_part = |c: char| c.is_ascii_digit() || matches!(c, '_' | '.' | '/');
         let length = 1 + self.rest[1..].find(|c| !is_part(c)).unwrap_or(self.rest.len() - 1);
         let length = self.rest[..length].find("..").unwrap_or(length);
-        let number = parse_number(&self.rest[..length]).ok_or_else(|| {
+        let number = number::read(&self.rest[..length], 0).map_err(|_| {
             let hint = "numbers look like 3, -1/2 or 0.25";
-            FileError::new(self.at..self.at + length, "this is not a number", hint)
+            Diagnostic::error("this is not a number").at(self.at..self.at + length).hint(hint)
         })?;
         self.advance(length);
         Ok(number)
     }
 
-    pub fn expected(&self, what: &str, hint: &str) -> FileError {
+    pub fn expected(&self, what: &str, hint: &str) -> Diagnostic {
         let Some(first) = self.rest.chars().next().filter(|_| !self.is_done()) else {
             let message = format!("expected {what}, but the line ends");
-            return FileError::new(self.end..self.end, message, hint);
+            return Diagnostic::error(message).at(self.end..self.end).hint(hint);
         };
         let mut found: String = self.peek_word().chars().take(30).collect();
         found.extend(found.is_empty().then_some(first));
         let message = format!("expected {what}, but found `{}`", found.escape_debug());
-        FileError::new(self.at..self.at + found.len(), message, hint)
+        Diagnostic::error(message).at(self.at..self.at + found.len()).hint(hint)
     }
 
     fn peek_word(&self) -> &'t str {
@@ -153,23 +143,4 @@ impl<'t> Scanner<'t> {
         self.rest = rest;
         true
     }
-}
-
-fn parse_number(text: &str) -> Option<Number> {
-    if text.len() > MAX_NUMBER_LENGTH {
-        return None;
-    }
-    let text = text.replace('_', "");
-    if let Some((top, bottom)) = text.split_once('/') {
-        let bottom = bottom.parse::<UBig>().ok().filter(|bottom| !bottom.is_zero())?;
-        return Some(Number {
-            value: RBig::from_parts(top.parse().ok()?, bottom),
-            last_place: None,
-        });
-    }
-    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-    let digits: IBig = [whole, fraction].concat().parse().ok()?;
-    let unit = RBig::from_parts(IBig::ONE, UBig::from(10u8).pow(fraction.len()));
-    let value = RBig::from(digits) * &unit;
-    Some(Number { value, last_place: (!fraction.is_empty()).then_some(unit) })
 }

@@ -68,7 +68,7 @@ impl Sheet {
         self.decisions.iter().map(|decision| decision.situations.len()).sum()
     }
 
-    /// Such as `machine chooses claim (line 9)`.
+    /// Such as `execution chooses claim (line 9)`.
     pub(crate) fn heading(&self, players: &[usize], decision: &Decision) -> String {
         let names: Vec<_> = players.iter().map(|&player| self.players[player].as_str()).collect();
         let (names, verb) =

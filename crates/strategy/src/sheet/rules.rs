@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use fairground_lang::{Program, Span, Value};
+use fairground_base::Span;
+use fairground_lang::{Program, Value};
 use fairground_solve::{Game, Situation};
 
 use super::{Choose, Decision, Sheet, fingerprint};
@@ -189,7 +190,7 @@ fn list(program: &Program, values: &[Value]) -> Term {
 
 fn choose(program: &Program, place: Span) -> Choose {
     let located = program.source.locate(place);
-    let before = &located.text[..located.range.start];
+    let before = &located.source.text[..located.span.start];
     let words = code(before).flat_map(|line| line.split(|c| !is_in_name(c)));
     let assigned = before.trim_end().strip_suffix('=').map(str::trim_end);
     let target = assigned.and_then(|left| left.rsplit(|c| !is_in_name(c)).next());

@@ -1,6 +1,7 @@
 //! Picks out situations by a condition in the rules language.
 
-use fairground_lang::{Diagnostic, Machine, Program, Source, Type, Value, compile};
+use fairground_base::Diagnostic;
+use fairground_lang::{Execution, Program, Source, Type, Value, compile};
 
 use super::rules::is_in_name;
 use super::{Decision, Sheet};
@@ -61,7 +62,7 @@ fn mark(
             let Some(arguments) = columns.iter().map(argument).collect::<Option<Vec<_>>>() else {
                 return false;
             };
-            let answer = Machine::evaluate(query, function, &arguments);
+            let answer = Execution::evaluate(query, function, &arguments);
             answer.map_err(|error| fault = Some(error)).is_ok_and(|answer| answer.is_true())
         });
         holds[decision.situations[row] as usize] = *answer;

@@ -1,6 +1,7 @@
 use dashu::rational::RBig;
+use fairground_base::Number;
 use fairground_lang::{Source, compile};
-use fairground_solve::{Game, Number, Options, Strategy};
+use fairground_solve::{Game, Options, Strategy};
 use fairground_strategy::Sheet;
 
 use crate::{GRID, best, explore, made_up, noise, numbers, program};
@@ -171,8 +172,11 @@ fn faults_have_a_place_and_a_hint() {
     ] {
         let text = format!("{HEADER}{body}\n");
         let error = sheet.read(&text).unwrap_err();
-        assert_eq!(&text[error.span.clone()], place, "{error:?}");
-        assert!(format!("{} {}", error.message, error.hint).contains(words), "{error:?}");
+        assert_eq!(&text[error.span.unwrap().range()], place, "{error:?}");
+        assert!(
+            format!("{} {}", error.message, error.hints.join(" ")).contains(words),
+            "{error:?}"
+        );
     }
     assert!(sheet.read("fairground strategy 2").unwrap_err().message.contains("version 2"));
     assert!(sheet.read(KUHN).unwrap_err().message.contains("not a strategy file"));
@@ -183,7 +187,10 @@ fn faults_have_a_place_and_a_hint() {
 fn other_rules_and_settings_are_refused_but_new_remarks_are_not() {
     let read = |source: Source| {
         let program = compile(&source).unwrap();
-        Sheet::of_game(&explore(&program)).read(SAVED).map(|_| ()).map_err(|error| error.message)
+        Sheet::of_game(&explore(&program))
+            .read(SAVED)
+            .map(|_| ())
+            .map_err(|error| error.message.to_string())
     };
     let tidied = format!("# choose well\n\n{}\nreport stake\n", KUHN.replace("  ", "\t"));
     assert_eq!(read(Source::new("", &tidied)), Ok(()));
@@ -207,7 +214,7 @@ fn damaged_files_never_cause_a_panic() {
         }
         let text = letters.concat();
         if let Err(error) = sheet.read(&text) {
-            assert!(text.get(error.span).is_some(), "{text}");
+            assert!(text.get(error.span.unwrap().range()).is_some(), "{text}");
         }
     }
 }

@@ -6,11 +6,13 @@ use std::ops::Range;
 
 use dashu::base::{Abs, BitTest};
 use dashu::rational::RBig;
+use fairground_base::number::Written;
+use fairground_base::{Diagnostic, Result};
 use foldhash::HashMap;
 
 use super::labels::Distinct;
-use super::scanner::{Number, Scanner, Token};
-use super::{Draft, ErrorKind, Payoffs, ReadError, Result, too_large};
+use super::scanner::{Scanner, Token};
+use super::{Draft, Payoffs, too_large};
 use crate::form::MAX_NUMBER_BITS;
 use crate::{InfoSetId, NodeId, Player, TreeError};
 
@@ -298,11 +300,11 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn malformed(&self, start: usize, message: String, hint: &str) -> ReadError {
-        ErrorKind::Malformed.at(self.scanner.since(start), message, hint)
+    fn malformed(&self, start: usize, message: String, hint: &str) -> Diagnostic {
+        Diagnostic::error(message).at(self.scanner.since(start)).hint(hint)
     }
 
-    fn differs(&self, start: usize, what: &str, first: usize) -> ReadError {
+    fn differs(&self, start: usize, what: &str, first: usize) -> Diagnostic {
         let message =
             format!("{what} differs from its description on line {}", self.scanner.line(first));
         self.malformed(
@@ -319,7 +321,7 @@ fn agree(restated: &str, first: &str) -> bool {
 
 /// How far from 1 rounding may have put a sum: one in the last place of each decimal. The floor
 /// allows for floats that were printed with more digits than they have.
-fn rounding_error(numbers: &[Number]) -> RBig {
+fn rounding_error(numbers: &[Written]) -> RBig {
     let last_place = |places: usize| RBig::from(10).pow(-(places as isize));
     let decimals = numbers.iter().filter(|number| number.places > 0);
     let sum = decimals.map(|number| last_place(number.places)).reduce(|a, b| a + b);

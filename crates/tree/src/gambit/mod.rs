@@ -9,10 +9,12 @@ mod write;
 use std::ops::Range;
 
 use dashu::rational::RBig;
+use fairground_base::{Diagnostic, Result};
 
 use crate::{Builder, NodeId, Tree, TreeError};
 use labels::Distinct;
 use scanner::{Scanner, Token};
+
 pub use write::write;
 
 /// What a file holds. Its players, each player's information sets and each set's actions all have
@@ -25,41 +27,6 @@ pub struct Document {
     pub comment: String,
     /// Anything that was not taken just as it was written.
     pub notes: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-#[non_exhaustive]
-pub struct ReadError {
-    pub kind: ErrorKind,
-    /// Bytes of the text. It is empty at the end of the text.
-    pub span: Range<usize>,
-    pub message: String,
-    pub hint: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ErrorKind {
-    Malformed,
-    TooManyPlayers,
-    NotConstantSum,
-    ImperfectRecall,
-    /// The file may be sound, but is past a documented limit.
-    Limit,
-}
-
-type Result<T> = std::result::Result<T, ReadError>;
-
-impl ErrorKind {
-    fn at(
-        self,
-        span: Range<usize>,
-        message: impl Into<String>,
-        hint: impl Into<String>,
-    ) -> ReadError {
-        ReadError { kind: self, span, message: message.into(), hint: hint.into() }
-    }
 }
 
 /// Reads either format. The first word tells which it is.
@@ -77,15 +44,13 @@ pub fn read(text: &str) -> Result<Document> {
     let players = Distinct::all(&scanner.labels("a player's name in quotes", hint)?, "Player ");
     let span = scanner.since(start);
     if players.is_empty() {
-        return Err(ErrorKind::Malformed.at(span, "the game has no players", hint));
+        return Err(Diagnostic::error("the game has no players").at(span).hint(hint));
     }
     if players.len() > 2 {
         let message = TreeError::PlayerCount(players.len()).to_string();
-        return Err(ErrorKind::TooManyPlayers.at(
-            span,
-            message,
-            "Gambit's own solvers take any number of players",
-        ));
+        return Err(Diagnostic::error(message)
+            .at(span)
+            .hint("Gambit's own solvers take any number of players"));
     }
     let mut draft = Draft {
         builder: Builder::new(),
@@ -151,7 +116,7 @@ impl Draft {
                 amounts.len(),
                 self.players.len()
             );
-            return Err(ErrorKind::Malformed.at(scanner.since(start), message, hint));
+            return Err(Diagnostic::error(message).at(scanner.since(start)).hint(hint));
         }
         Ok(Payoffs::new(&amounts))
     }
@@ -166,7 +131,7 @@ impl Draft {
             );
             let hint = "best play has one value only where one player's gain is the other's loss; \
                         Gambit's own solvers find the equilibria of other games";
-            return Err(ErrorKind::NotConstantSum.at(scanner.since(start), message, hint));
+            return Err(Diagnostic::error(message).at(scanner.since(start)).hint(hint));
         }
         if self.builder.node_count() >= crate::MAX_NODES {
             return Err(too_large(&TreeError::TooManyNodes, scanner.since(start)));
@@ -181,11 +146,9 @@ impl Draft {
             Err(error @ TreeError::ImperfectRecall { set, .. }) => {
                 let hint =
                     "the nodes of an information set must all follow the same moves of its player";
-                Err(ErrorKind::ImperfectRecall.at(
-                    self.set_spans[set.index()].clone(),
-                    error.to_string(),
-                    hint,
-                ))
+                Err(Diagnostic::error(error.to_string())
+                    .at(self.set_spans[set.index()].clone())
+                    .hint(hint))
             }
             // The readers have already reported every other fault, at its place.
             Err(error) => Err(too_large(&error, 0..0)),
@@ -193,6 +156,6 @@ impl Draft {
     }
 }
 
-fn too_large(error: &TreeError, span: Range<usize>) -> ReadError {
-    ErrorKind::Limit.at(span, error.to_string(), "try a smaller version of the game")
+fn too_large(error: &TreeError, span: Range<usize>) -> Diagnostic {
+    Diagnostic::limit(error.to_string()).at(span).hint("try a smaller version of the game")
 }

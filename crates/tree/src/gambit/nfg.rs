@@ -1,9 +1,11 @@
 //! The body of an `.nfg` file. It becomes a tree in which the second player moves without seeing
 //! the first player's move.
 
+use fairground_base::{Diagnostic, Result};
+
 use super::labels::Distinct;
 use super::scanner::{Scanner, Token};
-use super::{Draft, ErrorKind, Payoffs, Result, too_large};
+use super::{Draft, Payoffs, too_large};
 use crate::{MAX_NODES, NodeId, Player, TreeError};
 
 const STRATEGIES: &str = "after the players come their strategies: counts like `{ 3 2 }`, \
@@ -34,11 +36,9 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<NodeId> {
                     "outcomes are counted from 1 to {}, and 0 pays nothing",
                     outcomes.len() - 1
                 );
-                ErrorKind::Malformed.at(
-                    scanner.since(start),
-                    format!("there is no outcome {number}"),
-                    hint,
-                )
+                Diagnostic::error(format!("there is no outcome {number}"))
+                    .at(scanner.since(start))
+                    .hint(hint)
             })?
         } else {
             amounts.clear();
@@ -85,11 +85,11 @@ fn strategies(scanner: &mut Scanner, players: usize) -> Result<Vec<Strategies>> 
     }
     let span = scanner.since(start);
     if all.len() != players || all.iter().any(|own| own.count == 0) {
-        return Err(ErrorKind::Malformed.at(
-            span,
+        return Err(Diagnostic::error(
             "each player needs one entry here, with at least one strategy",
-            STRATEGIES,
-        ));
+        )
+        .at(span)
+        .hint(STRATEGIES));
     }
     if all.iter().map(|own| own.count).fold(1, usize::saturating_mul) > MAX_NODES {
         return Err(too_large(&TreeError::TooManyNodes, span));

@@ -3,12 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use dashu::integer::{IBig, UBig};
-use dashu::rational::RBig;
+use fairground_base::number::{self, LENGTH, Misread, Written};
+use fairground_base::{Diagnostic, Result};
 
-use super::{ErrorKind, ReadError, Result};
-
-const MAX_NUMBER_LENGTH: usize = 100_000;
 const MAX_EXPONENT: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,12 +15,6 @@ pub(super) enum Token {
     Label,
     Word,
     End,
-}
-
-pub(super) struct Number {
-    pub value: RBig,
-    /// How many places it has after the point, if it is a decimal.
-    pub places: usize,
 }
 
 pub(super) struct Scanner<'a> {
@@ -108,16 +99,16 @@ impl<'a> Scanner<'a> {
         Ok(number)
     }
 
-    pub fn number(&mut self, what: &str, hint: &str) -> Result<Number> {
+    pub fn number(&mut self, what: &str, hint: &str) -> Result<Written> {
         let word = self.word();
-        let number = parse_number(word).map_err(|fault| {
+        let number = number::read(word, MAX_EXPONENT).map_err(|fault| {
             let span = self.at..self.at + word.len();
             match fault {
-                Fault::NotANumber => self.expected(what, &format!("{hint}; numbers look like 3, -1/2, 0.25 or 1e-3")),
-                Fault::ZeroDenominator => ErrorKind::Malformed.at(span, "this fraction divides by zero", hint),
-                Fault::TooLarge => {
-                    let hint = format!("a number may have {MAX_NUMBER_LENGTH} characters, and an exponent of up to {MAX_EXPONENT}");
-                    ErrorKind::Limit.at(span, "this number has too many digits", hint)
+                Misread::NotANumber => self.expected(what, &format!("{hint}; numbers look like 3, -1/2, 0.25 or 1e-3")),
+                Misread::ZeroDenominator => Diagnostic::error("this fraction divides by zero").at(span).hint(hint),
+                Misread::TooLarge => {
+                    let hint = format!("a number may have {LENGTH} characters, and an exponent of up to {MAX_EXPONENT}");
+                    Diagnostic::limit("this number has too many digits").at(span).hint(hint)
                 }
             }
         })?;
@@ -134,11 +125,9 @@ impl<'a> Scanner<'a> {
         let Some(length) = bytes.windows(2).position(|pair| pair[1] == b'"' && pair[0] != b'\\')
         else {
             let hint = "a quote is missing here or earlier; one inside a label is written `\\\"`";
-            return Err(ErrorKind::Malformed.at(
-                self.at..self.at + 1,
-                "this label never ends",
-                hint,
-            ));
+            return Err(Diagnostic::error("this label never ends")
+                .at(self.at..self.at + 1)
+                .hint(hint));
         };
         let label = &self.text[self.at + 1..self.at + 1 + length];
         self.advance(length + 2);
@@ -163,7 +152,7 @@ impl<'a> Scanner<'a> {
         Ok(labels)
     }
 
-    pub fn expected(&self, what: &str, hint: &str) -> ReadError {
+    pub fn expected(&self, what: &str, hint: &str) -> Diagnostic {
         let (length, found) = match self.peek() {
             Token::End => (0, "the end of the file".into()),
             Token::Open => (1, "`{`".into()),
@@ -175,11 +164,9 @@ impl<'a> Scanner<'a> {
             }
         };
         let start = if length == 0 { self.end } else { self.at };
-        ErrorKind::Malformed.at(
-            start..start + length,
-            format!("expected {what}, but found {found}"),
-            hint,
-        )
+        Diagnostic::error(format!("expected {what}, but found {found}"))
+            .at(start..start + length)
+            .hint(hint)
     }
 
     /// Empty if the next token is not a word.
@@ -194,48 +181,4 @@ impl<'a> Scanner<'a> {
         let rest = &self.text.as_bytes()[self.end..];
         self.at = self.end + rest.iter().take_while(|&&byte| is_space(byte)).count();
     }
-}
-
-enum Fault {
-    NotANumber,
-    ZeroDenominator,
-    TooLarge,
-}
-
-fn parse_number(word: &str) -> std::result::Result<Number, Fault> {
-    if let Ok(whole) = word.parse::<i64>() {
-        return Ok(Number { value: RBig::from(whole), places: 0 });
-    }
-    if word.len() > MAX_NUMBER_LENGTH {
-        return Err(Fault::TooLarge);
-    }
-    let digits = |text: &str| {
-        let plain = text.bytes().all(|byte| byte.is_ascii_digit());
-        text.parse::<UBig>().ok().filter(|_| plain).ok_or(Fault::NotANumber)
-    };
-    let signed = |text: &str| {
-        let size = IBig::from(digits(text.strip_prefix(['-', '+']).unwrap_or(text))?);
-        Ok(if text.starts_with('-') { -size } else { size })
-    };
-    if let Some((top, bottom)) = word.split_once('/') {
-        let (top, bottom) = (signed(top)?, digits(bottom)?);
-        if bottom.is_zero() {
-            return Err(Fault::ZeroDenominator);
-        }
-        return Ok(Number { value: RBig::from_parts(top, bottom), places: 0 });
-    }
-    let (decimal, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
-    let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
-    if fraction.starts_with(['-', '+']) {
-        return Err(Fault::NotANumber);
-    }
-    let mantissa = signed(&[whole, fraction].concat())?;
-    let exponent = i32::try_from(signed(exponent)?)
-        .ok()
-        .filter(|exponent| exponent.unsigned_abs() <= MAX_EXPONENT);
-    let power = exponent.ok_or(Fault::TooLarge)? as isize - fraction.len() as isize;
-    Ok(Number {
-        value: RBig::from(mantissa) * RBig::from(10).pow(power),
-        places: (-power).max(0) as usize,
-    })
 }

@@ -3,12 +3,12 @@
 use dashu::base::{BitTest, UnsignedAbs};
 use dashu::integer::{IBig, UBig};
 use dashu::rational::RBig;
+use fairground_base::{Stop, Work};
+use fairground_linear::{Column, System, Unknown};
 
 use super::float::{HUGE, Matrix};
 use super::program::Program;
 use crate::numbers::{Fractions, Jitter, quotient};
-use fairground_linear::{Column, System, Unknown};
-use fairground_linear::{Stop, Work};
 
 const MAX_REFINEMENTS: usize = 60;
 /// Refinement ends after this many rounds that do not halve the worst error.

@@ -5,11 +5,11 @@
 //! Random shifts break the ties that games are full of, and no first phase is needed.
 
 use dashu::integer::UBig;
+use fairground_base::{Stop, Work};
+use fairground_linear::{Field, Lines, Lu};
 
 use super::program::Program;
 use crate::numbers::{Jitter, quotient};
-use fairground_linear::{Field, Lines, Lu};
-use fairground_linear::{Stop, Work};
 
 /// Numbers are cut down to this size, so that one huge payoff does not drown the others.
 pub(super) const HUGE: f64 = 1e6;

@@ -4,10 +4,11 @@ mod exact;
 mod float;
 mod program;
 
+use fairground_base::{Stop, Work};
+
 use crate::form::Form;
 use crate::plan::Plan;
 use crate::tree::Player;
-use fairground_linear::{Stop, Work};
 
 /// An equilibrium of the game in which `player` is held to the `allowed` sequences. `guides` are
 /// rough plans to start from. Both they and the result have the first player's plan first.

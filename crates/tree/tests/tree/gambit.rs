@@ -1,6 +1,7 @@
 //! Gambit's formats. Each value is worked out in the comment or the name beside it.
 
-use fairground_tree::gambit::{Document, ErrorKind, read, write};
+use fairground_base::Cause;
+use fairground_tree::gambit::{Document, read, write};
 use fairground_tree::{Precision, Tree};
 
 use crate::games::{kuhn, leduc};
@@ -22,7 +23,7 @@ t "" 3 "match" { 1, -1 }
 
 #[track_caller]
 fn document(text: &str) -> Document {
-    read(text).unwrap_or_else(|error| panic!("{error} at {:?}", &text[error.span.clone()]))
+    read(text).unwrap_or_else(|error| panic!("{error} at {:?}", &text[error.span.unwrap().range()]))
 }
 
 #[track_caller]
@@ -36,12 +37,16 @@ fn body_is_worth(body: &str, value: &str) {
 }
 
 #[track_caller]
-fn is_refused(text: &str, kind: ErrorKind, message: &str, place: &str) {
+fn is_refused(text: &str, cause: Cause, message: &str, place: &str) {
     let error = read(text).expect_err("the file should be refused");
-    assert_eq!(error.kind, kind, "{error}");
+    assert_eq!(error.cause, cause, "{error}");
     assert!(error.message.contains(message), "{error}");
-    assert!(text[error.span.clone()].contains(place), "{:?}", &text[error.span]);
-    assert!(!error.hint.is_empty());
+    assert!(
+        text[error.span.unwrap().range()].contains(place),
+        "{:?}",
+        &text[error.span.unwrap().range()]
+    );
+    assert!(!error.hints.is_empty());
 }
 
 fn labels(tree: &Tree) -> Vec<String> {
@@ -156,7 +161,7 @@ fn rounded_probabilities_are_scaled_with_a_note() {
     }
     assert!(document(&thirds("1/3")).notes.is_empty());
     for wrong in ["0.3", "0.32", "1/4", "33/100", "0"] {
-        is_refused(&thirds(wrong), ErrorKind::Malformed, "add up to", wrong);
+        is_refused(&thirds(wrong), Cause::Input, "add up to", wrong);
     }
 }
 
@@ -183,16 +188,16 @@ fn tables_run_with_the_first_player_fastest() {
 #[test]
 fn games_out_of_scope_say_why() {
     let three = PENNIES.replace("\"Bob\"", "\"Bob\" \"Cy\"");
-    is_refused(&three, ErrorKind::TooManyPlayers, "3 players", "Cy");
+    is_refused(&three, Cause::Input, "3 players", "Cy");
     let unequal = PENNIES.replace("{ 1, -1 }", "{ 1, 1 }");
-    is_refused(&unequal, ErrorKind::NotConstantSum, "2 here, but to 0 on line 4", "match");
+    is_refused(&unequal, Cause::Input, "2 here, but to 0 on line 4", "match");
     let dilemma = "NFG 1 R \"\" { \"A\" \"B\" } { 2 2 } 3 3 5 0 0 5 1 1";
-    is_refused(dilemma, ErrorKind::NotConstantSum, "not constant-sum", "5 0");
+    is_refused(dilemma, Cause::Input, "not constant-sum", "5 0");
     let forgetful = PENNIES.replace("2 1 \"guess", "1 2 \"guess");
-    is_refused(&forgetful, ErrorKind::ImperfectRecall, "imperfect recall", "guess");
+    is_refused(&forgetful, Cause::Input, "imperfect recall", "guess");
     let driver =
         r#"p "" 1 1 "junction" { "exit" "on" } 0 t "" 0 p "" 1 1 0 t "" 1 "" { 4 -4 } t "" 0"#;
-    is_refused(&format!("{HEAD}{driver}"), ErrorKind::ImperfectRecall, "junction", "junction");
+    is_refused(&format!("{HEAD}{driver}"), Cause::Input, "junction", "junction");
 }
 
 #[test]
@@ -217,11 +222,11 @@ fn faults_are_reported_at_their_place() {
         ("{ 1, -1 }", "{ 1, -1 } t \"\" 0", "expected the end", "t"),
         ("\"match\"", "\"match", "never ends", "\""),
     ] {
-        is_refused(&PENNIES.replace(from, to), ErrorKind::Malformed, message, place);
+        is_refused(&PENNIES.replace(from, to), Cause::Input, message, place);
     }
-    is_refused(&PENNIES.replace("2, -2", "1e9999, 0"), ErrorKind::Limit, "digits", "1e9999");
-    is_refused("NFG 1 R \"\" { \"A\" \"B\" } { 99999 99999 }", ErrorKind::Limit, "nodes", "99999");
-    is_refused("NFG 1 R \"\" { \"A\" \"B\" } { 1 2 } 1 -1", ErrorKind::Malformed, "a payoff", "");
+    is_refused(&PENNIES.replace("2, -2", "1e9999, 0"), Cause::Limit, "digits", "1e9999");
+    is_refused("NFG 1 R \"\" { \"A\" \"B\" } { 99999 99999 }", Cause::Limit, "nodes", "99999");
+    is_refused("NFG 1 R \"\" { \"A\" \"B\" } { 1 2 } 1 -1", Cause::Input, "a payoff", "");
 }
 
 #[test]
@@ -249,7 +254,7 @@ fn damaged_files_never_cause_a_panic() {
             Ok(document) => {
                 accepted += usize::from(solve(&document.tree, Precision::Exact).is_exact())
             }
-            Err(error) => assert!(text.get(error.span).is_some(), "{text}"),
+            Err(error) => assert!(text.get(error.span.unwrap().range()).is_some(), "{text}"),
         }
     }
     assert!(accepted > 100, "only {accepted} were accepted");

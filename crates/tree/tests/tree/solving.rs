@@ -1,5 +1,6 @@
 use dashu::rational::RBig;
-use fairground_tree::{Builder, Cancelled, Player, Precision};
+use fairground_base::Cancelled;
+use fairground_tree::{Builder, Player, Precision};
 
 use crate::games::{Game, kuhn, leduc, liars_dice};
 use crate::random::{self, Numbers, Random, ten_to};

@@ -2,6 +2,7 @@
 
 mod payments;
 
+use fairground_base::Result;
 use fairground_machine::{Kind as ItemKind, Round, Step, Time};
 use rayon::prelude::*;
 
@@ -11,7 +12,6 @@ use super::ordinary::Ordinary;
 use super::routine::{Casual, Seat, Tidy, controls};
 use super::subject::Subject;
 use super::{Bench, Purpose};
-use crate::error::Result;
 use crate::settings::{Plan, alarms};
 use crate::words::{list, rarity};
 use crate::{Finding, Kind, Report, bias};

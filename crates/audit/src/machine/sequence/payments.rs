@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use fairground_base::Result;
 use fairground_machine::{Round, Session, Step, Time};
 use rayon::prelude::*;
 
 use super::{PAUSE, Searched, name, other_buttons, tap};
-use crate::error::Result;
 use crate::machine::lanes::in_order;
 use crate::machine::routine::{Seat, Tidy, controls};
 use crate::machine::rules::{allowed_payments, alternatives, distance, payment, readings};

@@ -8,6 +8,7 @@ mod learn;
 mod profit;
 mod trial;
 
+use fairground_base::Result;
 use fairground_machine::{Session, Time};
 
 use self::aim::{Aim, Lesson};
@@ -19,7 +20,6 @@ use super::lanes::Lanes;
 use super::ordinary::Ordinary;
 use super::routine::{Hands, Lever, Pull};
 use super::subject::Subject;
-use crate::error::Result;
 use crate::settings::looseness;
 use crate::words::time;
 use crate::{Kind, Report};

@@ -1,10 +1,10 @@
 //! What steering is worth, in the machine's own points.
 
+use fairground_base::Result;
 use fairground_machine::Step;
 
 use super::aim::{Aim, Lesson};
 use super::trial::Trial;
-use crate::error::Result;
 use crate::machine::Bench;
 use crate::machine::lanes::Lanes;
 use crate::machine::ordinary::Ordinary;
@@ -49,7 +49,7 @@ pub fn of_steering(
         let paid = lanes.play_with(aim.contacts, count, |seat| {
             Ok(trial.play(&aim, seat, &steps, false)?.0.round.paid[person] as f64)
         })?;
-        Ok::<_, crate::Error>(stats::mean(paid.iter().flatten().copied()))
+        Ok::<_, fairground_base::Diagnostic>(stats::mean(paid.iter().flatten().copied()))
     };
     let mut best = (f64::MIN, None);
     for habit in habits {

@@ -1,10 +1,10 @@
 //! Scores an aim on rounds that it was not learnt from, and words the finding.
 
+use fairground_base::Result;
 use fairground_machine::Step;
 
 use super::POWER_ON_SHARE;
 use super::aim::{Aim, Aiming, Shot};
-use crate::error::Result;
 use crate::machine::cold_start::first_round;
 use crate::machine::lanes::Lanes;
 use crate::machine::routine::{Played, Seat, Tidy};

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use fairground_base::{Diagnostic, Mention, Result, wording};
+
 use super::{OUTCOME_HEADINGS, Reader, excerpt, filled, most, wrong};
-use crate::error::{Error, Result};
 use crate::tally::grid::{Row, count, whole};
 use crate::words::list;
 
@@ -57,23 +58,25 @@ impl Reader<'_, '_> {
         match ((0..width).filter(is_named).collect::<Vec<_>>().as_slice(), numbered) {
             (&[column], _) => Ok(Some(column)),
             (_, Some(number)) => Ok(Some(number - 1)),
-            ([], None) => Err(Error::input(
-                format!("there is no column `{name}`"),
-                format!("give a heading, or a number from 1 to {width}"),
-            )),
-            (several, None) => Err(Error::input(
-                format!("several columns are headed `{name}`"),
-                format!("give its number, such as --column {}", several[0] + 1),
-            )),
+            ([], None) => Err(Diagnostic::error(format!("there is no column `{name}`"))
+                .hint(format!("give a heading, or a number from 1 to {width}"))),
+            (several, None) => Err(Diagnostic::error(format!(
+                "several columns are headed `{name}`"
+            ))
+            .hint(wording(
+                "give its number, such as {} {}",
+                [Mention::Setting("column"), Mention::plain(several[0] + 1)],
+            ))),
         }
     }
 
     /// These columns could each hold the `what`.
-    pub(super) fn unclear(&self, rows: &[Row], columns: &[usize], what: &str) -> Error {
+    pub(super) fn unclear(&self, rows: &[Row], columns: &[usize], what: &str) -> Diagnostic {
         let names = columns.iter().map(|&column| self.column_name(column));
         let names = list(names.map(|name| name[name.find('`').unwrap_or(0)..].to_owned()));
         let message = format!("{names} could each hold the {what}");
-        let hint = "name one with --column, by its heading or its number";
+        let hint =
+            wording("name one with {}, by its heading or its number", [Mention::Setting("column")]);
         wrong(self.headings.as_ref().unwrap_or(&rows[0]), message, hint)
     }
 
@@ -161,7 +164,10 @@ impl Reader<'_, '_> {
             [] => Err(wrong(
                 self.headings.as_ref().unwrap_or(&rows[0]),
                 format!("{} does not seem to hold what was counted", self.column_name(others[0])),
-                "add a column `observed`, or name the counts with --column",
+                wording(
+                    "add a column `observed`, or name the counts with {}",
+                    [Mention::Setting("column")],
+                ),
             )),
             _ => Err(self.unclear(rows, &counts, "counts")),
         }

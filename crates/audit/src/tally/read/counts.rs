@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use fairground_base::Result;
+
 use super::columns::Table;
 use super::{MOST_RESULTS, Reader, is_sum, most, width, wrong};
-use crate::error::Result;
 use crate::tally::grid::{MOST_COLUMNS, Row, count, turned, whole};
 use crate::words::list;
 

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use fairground_base::Result;
+
 use super::{OUTCOME_HEADINGS, Reader, examples, filled, most, width, wrong};
-use crate::error::Result;
 use crate::tally::grid::{Row, whole};
 
 /// The cells of a row that hold outcomes.

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use fairground_base::Result;
+
 use super::{Reader, excerpt};
-use crate::error::Result;
 use crate::tally::grid::Row;
 use crate::tally::place::{Place, Series, likeliest};
 

@@ -10,10 +10,11 @@ mod top;
 
 use std::borrow::Cow;
 
+use fairground_base::{Diagnostic, Mention, Result, Wording, wording};
+
 use super::Tally;
 use super::grid::{self, FIRST_ROWS, MOST_COLUMNS, Row, count, whole};
 use crate::Expected;
-use crate::error::{Error, Result};
 use crate::sample::Sample;
 use crate::words::list;
 
@@ -80,12 +81,14 @@ pub fn read<'a>(text: &str, expected: &'a Expected, layout: &Layout) -> Result<T
         0 => {
             let hint = format!("write outcomes such as {}, one to a line", examples(expected));
             let span = grid::rows(text).last().map(|row| row.span);
-            return Err(Error::Input { message: "there are no results".to_owned(), span, hint });
+            return Err(span
+                .into_iter()
+                .fold(Diagnostic::error("there are no results").hint(hint), Diagnostic::at));
         }
         1..=MOST_RESULTS => {}
         _ => {
             let message = format!("the counts add up to more than {MOST_RESULTS}");
-            return Err(Error::input(message, "check that they are counts"));
+            return Err(Diagnostic::error(message).hint("check that they are counts"));
         }
     }
     if let Some((lines, line)) = passed {
@@ -126,8 +129,8 @@ fn excerpt(text: &str) -> String {
     text.trim().chars().take(60).collect()
 }
 
-fn wrong(row: &Row, message: String, hint: impl Into<String>) -> Error {
-    Error::Input { message, span: Some(row.span.clone()), hint: hint.into() }
+fn wrong(row: &Row, message: String, hint: impl Into<Wording>) -> Diagnostic {
+    Diagnostic::error(message).at(row.span.clone()).hint(hint)
 }
 
 fn width(rows: &[Row]) -> usize {
@@ -217,10 +220,10 @@ impl<'t> Reader<'_, 't> {
         self.read_list(first, all, self.list_cells(first, columns)?)
     }
 
-    fn no_outcome(&self, row: &Row, cell: &str) -> Error {
-        let hint = format!(
-            "outcomes look like {}; add any other to --expect, and put # in front of a remark",
-            examples(self.expected)
+    fn no_outcome(&self, row: &Row, cell: &str) -> Diagnostic {
+        let hint = wording(
+            "outcomes look like {}; add any other to {}, and put # in front of a remark",
+            [Mention::plain(examples(self.expected)), Mention::Setting("expect")],
         );
         match cell {
             "" => wrong(row, "this outcome is missing".to_owned(), hint),

@@ -4,6 +4,8 @@ mod chips;
 mod contacts;
 mod semiconductors;
 
+use fairground_base::units::{format_quantity, parse_number};
+
 use super::plan::{Mapped, Plan};
 use super::schematic::{Schematic, Symbol};
 use super::value;
@@ -25,7 +27,7 @@ pub fn map(symbol: &Symbol, schematic: &Schematic, supply: f64) -> Mapped {
         let (volts, rating) = rated_volts(symbol)?;
         let amperes = value::lamp_current(&symbol.value).unwrap_or(0.1);
         let plan = Plan::of('X', "1 2", &format!("LAMP volts={volts} current={amperes}"));
-        Ok(plan.assuming(format!("draws {} at {rating}", crate::format_quantity(amperes, "A"))))
+        Ok(plan.assuming(format!("draws {} at {rating}", format_quantity(amperes, "A"))))
     } else {
         let known = passive(symbol).or_else(|| contacts::map(symbol, schematic));
         known.or_else(|| semiconductors::map(symbol)).unwrap_or_else(|| chips::map(symbol))
@@ -39,7 +41,7 @@ pub fn level(volts: f64, supply: f64) -> String {
 
 pub fn battery_volts(symbol: &Symbol) -> Result<f64, &'static str> {
     if symbol.is("vdc") {
-        let volts = crate::parse_number(&symbol.value).or(value::battery(&symbol.value)?);
+        let volts = parse_number(&symbol.value).or(value::battery(&symbol.value)?);
         return volts.ok_or("its value gives no voltage");
     }
     let is_cell = symbol.is("battery_cell");

@@ -7,10 +7,12 @@ mod crossing;
 
 use std::f64::consts::SQRT_2;
 
+use fairground_base::units::format_quantity;
+use fairground_base::{Diagnostic, Result};
+
 use super::newton::{Newton, Stuck};
 use super::{Solver, Stride};
-use crate::board::Board;
-use crate::error::Result;
+use crate::discrete::Discrete;
 use crate::network::{Network, Quantity, Unknown};
 use crate::waveform::{NEVER, Ticks, Waveform};
 
@@ -121,17 +123,17 @@ impl Stepper {
 
     /// A backward Euler step into `next`, which gets through any sudden change. Over an instant it
     /// finds the voltages after a switch.
-    fn jump(&mut self, network: &Network, board: &Board, ticks: Ticks) -> Result<()> {
+    fn jump(&mut self, network: &Network, discrete: &Discrete, ticks: Ticks) -> Result<()> {
         let later = network.tick.seconds(ticks);
         let mut seconds = network.tick.seconds(ticks.max(self.instant));
-        self.newton.follow(network, board);
+        self.newton.follow(network, discrete);
         // An instant may be stretched, where that helps; a real step may not.
         for retries_left in (0..if ticks == 0 { 3 } else { 1 }).rev() {
             let rate = 1.0 / seconds;
             for (given, charge) in self.given.iter_mut().zip(&self.here.charges) {
                 *given = rate * charge;
             }
-            self.add_supplies(network, board.now, later);
+            self.add_supplies(network, discrete.now, later);
             let (given, x) = (&self.given, &mut self.next.x);
             x.clone_from(&self.here.x);
             let solved = self.newton.solve(network, rate, given, x, 100).or_else(|stuck| {
@@ -142,7 +144,7 @@ impl Stepper {
             });
             match solved {
                 Ok(()) => break,
-                Err(stuck) if retries_left == 0 => return Err(explain(&stuck, network, board)),
+                Err(stuck) if retries_left == 0 => return Err(explain(&stuck, network, discrete)),
                 Err(_) => seconds *= 100.0,
             }
         }
@@ -209,14 +211,19 @@ impl Stepper {
     }
 
     /// Takes the longest step, up to `room`, that converges and is accurate.
-    fn controlled_step(&mut self, network: &Network, board: &Board, room: Ticks) -> Result<Ticks> {
+    fn controlled_step(
+        &mut self,
+        network: &Network,
+        discrete: &Discrete,
+        room: Ticks,
+    ) -> Result<Ticks> {
         let shortest = self.instant << 2;
         let snap = (self.instant << 12).min(self.longest);
         loop {
             // Two even steps are better than a long one and a sliver.
             let step = if room <= self.step { room } else { self.step.min(room.div_ceil(2)) };
             let scaled = |factor: f64| round_down(((step as f64 * factor) as Ticks).max(shortest));
-            match self.attempt(network, board.now, step) {
+            match self.attempt(network, discrete.now, step) {
                 Ok(error) if error <= 1.0 || step <= shortest => {
                     // An unchanged step reuses the factors of a linear circuit.
                     if error < 0.2 && self.step < self.longest {
@@ -230,7 +237,7 @@ impl Stepper {
                 Ok(error) => self.step = scaled((0.8 / error.cbrt()).max(0.02)),
                 Err(_) if step <= snap => {
                     self.step = snap;
-                    self.jump(network, board, snap.min(room))?;
+                    self.jump(network, discrete, snap.min(room))?;
                     self.has_snapped = true;
                     return Ok(snap.min(room));
                 }
@@ -255,8 +262,8 @@ fn round_down(step: Ticks) -> Ticks {
     step >> dropped << dropped
 }
 
-fn explain(stuck: &Stuck, network: &Network, board: &Board) -> crate::Error {
-    let time = crate::format_quantity(network.tick.seconds(board.now), "s");
+fn explain(stuck: &Stuck, network: &Network, discrete: &Discrete) -> Diagnostic {
+    let time = format_quantity(network.tick.seconds(discrete.now), "s");
     stuck.explain(network, &format!("the step at {time}"))
 }
 
@@ -271,42 +278,47 @@ impl Point {
 }
 
 impl Solver for Stepper {
-    fn settle(&mut self, network: &Network, board: &mut Board, at_corner: bool) -> Result<()> {
-        let mut is_stale = at_corner || self.solved != Some(board.topology);
+    fn settle(
+        &mut self,
+        network: &Network,
+        discrete: &mut Discrete,
+        at_corner: bool,
+    ) -> Result<()> {
+        let mut is_stale = at_corner || self.solved != Some(discrete.topology);
         let mut round = 0;
         if !is_stale {
-            is_stale = board.respond(network, &self.here.watched, round)?;
+            is_stale = discrete.respond(network, &self.here.watched, round)?;
         }
         while is_stale {
             round += 1;
-            self.jump(network, board, 0)?;
-            if board.respond(network, &self.next.watched, round)? {
+            self.jump(network, discrete, 0)?;
+            if discrete.respond(network, &self.next.watched, round)? {
                 continue;
             }
             // The first jump may carry an impulse; the second has the flows that last.
             self.accept(network);
-            self.jump(network, board, 0)?;
+            self.jump(network, discrete, 0)?;
             self.accept(network);
-            is_stale = board.respond(network, &self.here.watched, round)?;
+            is_stale = discrete.respond(network, &self.here.watched, round)?;
             self.trend.fill(0.0);
         }
-        self.solved = Some(board.topology);
+        self.solved = Some(discrete.topology);
         Ok(())
     }
 
-    fn stride(&mut self, network: &Network, board: &Board, room: Ticks) -> Result<Stride> {
-        let mut step = self.controlled_step(network, board, room)?;
-        let crossed = board.first_passed(&self.next.watched).is_some();
+    fn stride(&mut self, network: &Network, discrete: &Discrete, room: Ticks) -> Result<Stride> {
+        let mut step = self.controlled_step(network, discrete, room)?;
+        let crossed = discrete.first_passed(&self.next.watched).is_some();
         if std::mem::take(&mut self.has_snapped) {
             self.accept(network);
             // The flows of the jump itself do not last.
-            self.jump(network, board, 0)?;
+            self.jump(network, discrete, 0)?;
             self.trend.fill(0.0);
             self.accept(network);
             return Ok(Stride { ticks: step, crossed });
         }
         if crossed {
-            step = self.stop_at_crossing(network, board, step)?;
+            step = self.stop_at_crossing(network, discrete, step)?;
         }
         if !network.devices.is_empty() {
             for ((trend, next), here) in self.trend.iter_mut().zip(&self.next.x).zip(&self.here.x) {

@@ -5,15 +5,16 @@ mod tally;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fairground_audit::{Effort, Error, Expected, Report, Settings, Verdict};
+use fairground_audit::{Effort, Expected, Report, Settings, Verdict};
 use fairground_avr::Pin;
+use fairground_base::Diagnostic;
 use fairground_machine::Blueprint;
 
 use crate::built_in::Location;
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::files::{self, Existing};
 use crate::views::audit::{Audit, Request};
-use crate::{machines, output, progress, rules};
+use crate::{machines, output, progress};
 
 const TALLY_ENDINGS: [&str; 5] = ["csv", "tsv", "txt", "log", "dat"];
 
@@ -121,7 +122,7 @@ fn machine(args: &Args, settings: &Settings) -> Outcome<(Option<Blueprint>, Repo
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build();
     let threads =
-        threads.map_err(|error| Failure::bad_input(format!("cannot start threads: {error}")))?;
+        threads.map_err(|error| Diagnostic::error(format!("cannot start threads: {error}")))?;
     let report = progress::showing(None, |progress| {
         threads.install(|| fairground_audit::audit(&blueprint, settings, progress))
     })?;
@@ -130,32 +131,21 @@ fn machine(args: &Args, settings: &Settings) -> Outcome<(Option<Blueprint>, Repo
 
 fn blueprint(args: &Args) -> Outcome<Blueprint> {
     if args.column.is_some() {
-        return Err(Failure::bad_input("--column is for a tally of results"));
+        return Err(Diagnostic::error("--column is for a tally of results"));
     }
     match (machines::is_firmware(&args.target), args.button, &args.expect) {
         (true, Some(button), Some(expect)) if !expect.trim().is_empty() => {
             Expected::check_wording(expect)?;
             machines::sketch(&args.target, button, expect, &args.set)
         }
-        (true, ..) => Err(Failure::bad_input("a sketch needs --button and --expect")
+        (true, ..) => Err(Diagnostic::error("a sketch needs --button and --expect")
             .hint("add, for example, --button D2 --expect d6")),
         (false, None, None) => machines::load_for_audit(&args.target, &args.set),
         (false, ..) => {
             machines::load(&args.target, &args.set)?;
-            Err(Failure::bad_input("--button and --expect are not for a machine file").hint(
+            Err(Diagnostic::error("--button and --expect are not for a machine file").hint(
                 "its [panel] has the buttons, and each [draw] or [outcome] takes an `expect`",
             ))
-        }
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        match error {
-            Error::Machine(error) => error.into(),
-            Error::Rules(diagnostic, source) => rules::failure(&diagnostic, &source),
-            Error::Input { message, hint, .. } => Failure::bad_input(message).hint(hint),
-            other => Failure::bad_input(other.to_string()),
         }
     }
 }

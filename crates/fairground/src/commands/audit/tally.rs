@@ -1,17 +1,16 @@
 //! Auditing results from a file, or from standard input as they come.
 
-use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use fairground_audit::{Error, Expected, Layout, Look, Report, Settings, Tally, Verdict};
+use fairground_audit::{Expected, Layout, Look, Report, Settings, Tally, Verdict};
+use fairground_base::words::{counted, printable};
+use fairground_base::{Diagnostic, Text, decode};
 
 use super::Args;
-use crate::failure::{Failure, Outcome};
-use crate::views::number::counted;
-use crate::views::table::printable;
+use crate::failure::Outcome;
 use crate::{files, output};
 
 const LARGEST_TALLY: usize = 32 << 20;
@@ -29,12 +28,10 @@ struct Judge<'a> {
 
 pub fn audit(args: &Args, settings: &Settings) -> Outcome<Report> {
     if args.button.is_some() || !args.set.is_empty() {
-        return Err(Failure::bad_input(
-            "--button and --set are for a machine, not for its results",
-        ));
+        return Err(Diagnostic::error("--button and --set are for a machine, not for its results"));
     }
     let expect = args.expect.as_deref().ok_or_else(|| {
-        Failure::bad_input("results need --expect")
+        Diagnostic::error("results need --expect")
             .hint("say what their odds should be, as in --expect d6")
     })?;
     let is_piped = args.target == Path::new("-");
@@ -54,7 +51,7 @@ fn standard_input() -> Outcome<Receiver<std::io::Result<Vec<u8>>>> {
     let (sender, pieces) = mpsc::sync_channel(16);
     let interrupter = sender.clone();
     ctrlc::set_handler(move || drop(interrupter.send(Ok(vec![]))))
-        .map_err(|error| Failure::bad_input(format!("cannot watch for Ctrl-C: {error}")))?;
+        .map_err(|error| Diagnostic::error(format!("cannot watch for Ctrl-C: {error}")))?;
     std::thread::spawn(move || {
         let mut buffer = vec![0; 1 << 16];
         while sender
@@ -65,10 +62,6 @@ fn standard_input() -> Outcome<Receiver<std::io::Result<Vec<u8>>>> {
     Ok(pieces)
 }
 
-fn decoded(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
-
 fn whole_lines(text: &str) -> &str {
     &text[..text.rfind(['\n', '\r']).unwrap_or(0)]
 }
@@ -76,11 +69,9 @@ fn whole_lines(text: &str) -> &str {
 impl Judge<'_> {
     fn judge(&self, text: &str, look: Look) -> Outcome<Report> {
         let tally =
-            Tally::read(text, &self.expected, &self.layout).map_err(|error| match &error {
-                Error::Input { span: Some(span), .. } => {
-                    Failure::from(error.clone()).at(&self.name, text, span.clone())
-                }
-                _ => Failure::from(error).note(format!("in {}", self.name)),
+            Tally::read(text, &self.expected, &self.layout).map_err(|error| match error.span {
+                Some(_) => error.within(Text::new(&self.name, text)),
+                None => error.note(format!("in {}", self.name)),
             })?;
         Ok(tally.audit(self.settings, look))
     }
@@ -95,17 +86,20 @@ impl Judge<'_> {
             match pieces.recv_timeout(LIVE_AFTER / 4) {
                 Ok(Ok(piece)) if !piece.is_empty() => bytes.extend(piece),
                 Ok(Err(error)) => {
-                    return Err(Failure::bad_input(format!("cannot read {}: {error}", self.name)));
+                    return Err(Diagnostic::error(format!("cannot read {}: {error}", self.name)));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
-                _ => return self.judge(&decoded(&bytes), look(looks)),
+                _ => return self.judge(&decode(&bytes), look(looks)),
             }
             if bytes.is_empty() || looked.get_or_insert_with(Instant::now).elapsed() < LIVE_AFTER {
                 continue;
             }
-            let tally = Tally::read(whole_lines(&decoded(&bytes)), &self.expected, &self.layout);
+            let tally = Tally::read(whole_lines(&decode(&bytes)), &self.expected, &self.layout);
             // More lines may clear it up, but nobody should wait without knowing why.
-            let error = tally.as_ref().err().map(Error::to_string);
+            let error = tally
+                .as_ref()
+                .err()
+                .map(|error| error.message.worded(fairground_views::shell::word));
             if let Some(error) = error.as_ref().filter(|_| error != complaint) {
                 output::tell(&format!("So far, {}. Ctrl-C shows where.", printable(error)));
             }
@@ -125,7 +119,7 @@ impl Judge<'_> {
             }
             looked = Some(Instant::now());
         }
-        let mut report = self.judge(whole_lines(&decoded(&bytes)), look(looks))?;
+        let mut report = self.judge(whole_lines(&decode(&bytes)), look(looks))?;
         report.notes.push(format!("Only the first {} MiB were read.", LARGEST_TALLY >> 20));
         Ok(report)
     }

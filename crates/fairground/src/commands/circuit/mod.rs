@@ -6,12 +6,12 @@ mod trace;
 use std::io;
 use std::path::PathBuf;
 
-use fairground_circuit::{
-    Circuit, Error, Indicator, IndicatorKind, OperatingPoint, Transient, parse_duration,
-};
+use fairground_base::Diagnostic;
+use fairground_base::units::parse_duration;
+use fairground_circuit::{Circuit, Indicator, IndicatorKind, OperatingPoint, Transient};
 
 use self::trace::Trace;
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::files::{self, Existing};
 use crate::views::circuit::{Plot, Report};
 use crate::{output, progress, rules};
@@ -81,14 +81,14 @@ pub fn run(args: Args) -> Outcome {
     let chosen = chosen.map(|name| circuit.signal(name)).collect::<Result<Vec<_>, _>>()?;
     let has_transient = circuit.transient_span().is_some();
     if !has_transient && (args.plot.is_some() || args.vcd.is_some()) {
-        return Err(Failure::bad_input("the netlist has no .tran card, so it has no waveforms")
+        return Err(Diagnostic::error("the netlist has no .tran card, so it has no waveforms")
             .hint("add one, such as `.tran 10u 20m`, or give --seconds 20m"));
     }
 
     let mut report = Report::new(&circuit);
     if circuit.asks_for_operating_point() || !has_transient {
         let point = OperatingPoint::find(&circuit, args.seed).map_err(|error| {
-            Failure::from(error).note("to run it from power-on instead, give --seconds")
+            error.note("to run it from power-on instead, give --seconds")
         })?;
         let signals = or(&chosen, || overview(&circuit));
         report.at_rest = signals.into_iter().map(|one| (point.read(&one), one)).collect();
@@ -139,9 +139,9 @@ fn worth_plotting(circuit: &Circuit) -> Vec<Indicator> {
 
 /// Runs the `.tran`, and writes the files that were asked for.
 fn transient(args: &Args, circuit: &Circuit, chosen: &[Indicator]) -> Outcome<Transient> {
-    let explain = |error: Error| match error.is_limit {
-        true => Failure::from(error).hint("take longer steps, or raise --max-steps"),
-        false => Failure::from(error),
+    let explain = |error: Diagnostic| match error.is_limit() {
+        true => error.hint("take longer steps, or raise --max-steps"),
+        false => error,
     };
     let mut run = Transient::start(circuit, args.seed, args.max_steps).map_err(explain)?;
     let span = circuit.transient_span().unwrap_or_default();

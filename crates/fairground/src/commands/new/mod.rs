@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use fairground_base::Diagnostic;
 use fairground_lang::limits::FILE_BYTES;
 use serde_json::json;
 
 use crate::built_in::{Kind, Location};
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::files::{self, Existing};
 use crate::rules::quoted;
 use crate::{machines, output};
@@ -40,7 +41,7 @@ pub fn run(args: Args) -> Outcome {
     let name = name.strip_suffix(".fair").or(name.strip_suffix(".toml")).unwrap_or(name);
     if name.is_empty() {
         return Err(
-            Failure::bad_input("the new game needs a name").hint("write `fairground new my-game`")
+            Diagnostic::error("the new game needs a name").hint("write `fairground new my-game`")
         );
     }
     let (contents, left_out) = match args.from.as_deref() {
@@ -54,7 +55,7 @@ pub fn run(args: Args) -> Outcome {
     };
     let paths: Vec<_> = contents.iter().map(|(file, _)| args.name.with_file_name(file)).collect();
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Failure::bad_input(format!("{} already exists", taken.display()))
+        return Err(Diagnostic::error(format!("{} already exists", taken.display()))
             .hint("choose another name; nothing was written"));
     }
     for (path, (_, bytes)) in paths.iter().zip(&contents) {
@@ -88,7 +89,7 @@ fn copy(from: &str, name: &str) -> Outcome<Vec<(String, Vec<u8>)>> {
         .get(from)
         .map_or_else(|| Location::find(from, &[Kind::Game, Kind::Machine]), Ok)?;
     if found.ending() != Kind::Game.ending() {
-        return Err(Failure::bad_input(format!("{from} is neither a built-in nor a .fair file"))
+        return Err(Diagnostic::error(format!("{from} is neither a built-in nor a .fair file"))
             .hint("`fairground list` shows the built-ins; a diagram.json, netlist or .hex will also do"));
     }
     Ok(vec![(format!("{name}.fair"), found.read_bytes(FILE_BYTES as u64)?)])

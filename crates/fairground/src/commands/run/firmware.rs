@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use fairground_avr::{Board, CLOCK_HZ, Firmware, Warning, WarningKind};
+use fairground_base::Diagnostic;
 use serde_json::json;
 
 use super::Args;
 use super::options::Bench;
 use super::pin_trace::PinTrace;
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::files::{self, Existing};
 use crate::views::panel;
 use crate::{machines, output};
@@ -24,16 +25,16 @@ const RECORDING_SLICE: u64 = CLOCK_HZ / 200;
 
 /// Reads an Intel HEX or ELF file, whichever it turns out to be.
 pub fn load(path: &Path) -> Outcome<Firmware> {
-    Ok(machines::read(path)?.firmware()?)
+    machines::read(path)?.firmware()
 }
 
 pub fn run(firmware: &Firmware, seconds: f64, args: &Args) -> Outcome {
     if seconds > LONGEST_RUN {
         let message = format!("--seconds is past the limit of {LONGEST_RUN} for one run");
-        return Err(Failure::new(Status::Limit, message));
+        return Err(Diagnostic::limit(message));
     }
     let board = Board::new(firmware, &args.bench.wiring(), args.seed)
-        .map_err(|error| Failure::bad_input(error.to_string()))?;
+        .map_err(|error| Diagnostic::error(error.to_string()))?;
     let mut run = Run { board, kept: args.json.then(Vec::new), warned: vec![] };
     let script = script(&args.bench, seconds);
     let mut ending = Ok(());
@@ -114,7 +115,7 @@ impl Run {
             while self.board.cycles() < *at {
                 let ran = self.board.advance_cycles(slice.min(at - self.board.cycles()));
                 let wanted = self.pass_on_output()? & go_on(&mut self.board);
-                ran.map_err(fairground_machine::crashed)?;
+                ran?;
                 if !wanted {
                     return Ok(());
                 }
@@ -146,7 +147,7 @@ impl Run {
         kept.extend(bytes);
         if kept.len() > MOST_JSON_SERIAL {
             let message = format!("--json holds at most {MOST_JSON_SERIAL} bytes of serial text");
-            return Err(Failure::new(Status::Limit, message).hint("leave out --json"));
+            return Err(Diagnostic::limit(message).hint("leave out --json"));
         }
         Ok(true)
     }
@@ -158,7 +159,7 @@ pub fn print_bytes(bytes: &[u8]) -> Outcome<bool> {
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Ok(()) => Ok(true),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
-        Err(error) => Err(Failure::bad_input(format!("cannot write the output: {error}"))),
+        Err(error) => Err(Diagnostic::error(format!("cannot write the output: {error}"))),
     }
 }
 

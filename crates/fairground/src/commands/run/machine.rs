@@ -4,17 +4,18 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use fairground_machine::{Action, Blueprint, Kind, Probe, Script, Session, Source};
+use fairground_base::number::float;
+use fairground_base::words::{counted, printable};
+use fairground_base::{Diagnostic, Text};
+use fairground_machine::{Action, Blueprint, Kind, Probe, Script, Session};
 use serde_json::{Value as Json, json};
 
 use super::Args;
 use super::firmware::{LONGEST_RUN, MOST_JSON_SERIAL, print_bytes};
 use super::machine_trace::Trace;
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::files::{self, Existing};
-use crate::views::number::{counted, float};
 use crate::views::panel::{self, Tally};
-use crate::views::table::printable;
 use crate::{machines, output, progress};
 
 const LARGEST_SCRIPT: u64 = 64 << 20;
@@ -52,13 +53,12 @@ pub fn run(blueprint: &Blueprint, args: &Args) -> Outcome {
 
 fn script(blueprint: &Blueprint, args: &Args) -> Outcome<Script> {
     let source = match &args.play.script {
-        Some(path) => Source {
-            name: path.display().to_string(),
-            text: files::read_text(path, LARGEST_SCRIPT)?,
-        },
-        None => Source { name: "--do".to_owned(), text: args.play.steps.join("\n") },
+        Some(path) => {
+            Text::new(path.display().to_string(), files::read_text(path, LARGEST_SCRIPT)?)
+        }
+        None => Text::new("--do", args.play.steps.join("\n")),
     };
-    Ok(Script::parse(source, blueprint)?)
+    Script::parse(source, blueprint)
 }
 
 fn check_request(blueprint: &Blueprint, args: &Args) -> Outcome<()> {
@@ -67,14 +67,14 @@ fn check_request(blueprint: &Blueprint, args: &Args) -> Outcome<()> {
     match (args.play.rounds, args.seconds) {
         (_, Some(seconds)) if seconds > LONGEST_RUN => {
             let message = format!("--seconds is past the limit of {LONGEST_RUN} for one run");
-            Err(Failure::new(Status::Limit, message))
+            Err(Diagnostic::limit(message))
         }
         (Some(_), _) if blueprint.round().is_empty() => {
-            Err(Failure::bad_input(format!("{} is not played in rounds", blueprint.title()))
+            Err(Diagnostic::error(format!("{} is not played in rounds", blueprint.title()))
                 .hint("act on it with --do, or give its file a [round] section"))
         }
         (None, None) if !args.play.is_scripted() => {
-            Err(Failure::bad_input("a machine runs for ever unless it is told what to do")
+            Err(Diagnostic::error("a machine runs for ever unless it is told what to do")
                 .hint("add --rounds 10, --seconds 10, or steps with --do"))
         }
         _ => Ok(()),
@@ -89,7 +89,7 @@ fn check_record(path: &Path) -> Outcome<()> {
         return Ok(());
     }
     let message = format!("{} is there already, and is not a recorded script", path.display());
-    Err(Failure::bad_input(message).hint("record under another name"))
+    Err(Diagnostic::error(message).hint("record under another name"))
 }
 
 /// Lets `work` write a file, if one is named. The file appears only if the work succeeds.
@@ -103,15 +103,15 @@ fn with_file<T>(
         let mut file = BufWriter::new(file);
         match outcome.insert(work(Some(&mut file))) {
             Ok(_) => file.flush(),
-            Err(failure) => Err(io::Error::other(failure.message.clone())),
+            Err(failure) => Err(io::Error::other(failure.message.to_string())),
         }
     });
     let done = outcome.transpose()?;
     written.map(|()| done.expect("a file is written only after its work is done"))
 }
 
-fn unwritable(error: io::Error) -> Failure {
-    Failure::bad_input(format!("cannot write the recording: {error}"))
+fn unwritable(error: io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot write the recording: {error}"))
 }
 
 /// The files that follow all that is done.
@@ -226,7 +226,7 @@ impl Run<'_> {
             self.serial.extend(bytes);
         } else {
             let message = format!("--json holds at most {MOST_JSON_SERIAL} bytes of serial text");
-            return Err(Failure::new(Status::Limit, message).hint("leave out --json"));
+            return Err(Diagnostic::limit(message).hint("leave out --json"));
         }
         Ok(())
     }
@@ -260,7 +260,7 @@ impl Run<'_> {
         if let Some(trouble) = &tally.first_trouble {
             let rounds = counted(tally.rounds, "round");
             if tally.troubled == tally.rounds {
-                return Err(Failure::bad_input(format!("no outcome came of {rounds}: {trouble}"))
+                return Err(Diagnostic::error(format!("no outcome came of {rounds}: {trouble}"))
                     .hint("check the wiring, and the steps and readings in the machine's file"));
             }
             let count = tally.troubled;

@@ -9,8 +9,9 @@ mod pin_trace;
 use std::path::PathBuf;
 
 use fairground_avr::Pin;
+use fairground_base::Diagnostic;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::{machines, rules};
 
 /// Run a machine, or Arduino Uno firmware on an emulated board
@@ -86,12 +87,12 @@ impl Play {
 pub fn run(args: Args) -> Outcome {
     let is_firmware = machines::is_firmware(&args.target);
     if (args.button.is_some() || !is_firmware) && args.bench.is_given() {
-        return Err(Failure::bad_input("--lcd, --press, --send and --volts are for bare firmware")
+        return Err(Diagnostic::error("--lcd, --press, --send and --volts are for bare firmware")
             .hint("a machine has its own wiring; act on it with --do \"at 1 s press button\""));
     }
     let blueprint = match args.button {
         Some(button) if is_firmware => machines::sketch(&args.target, button, "", &args.play.set)?,
-        Some(_) => return Err(Failure::bad_input("--button is for a .hex or .elf file")),
+        Some(_) => return Err(Diagnostic::error("--button is for a .hex or .elf file")),
         None if is_firmware => return run_firmware(&args),
         None => machines::load(&args.target, &args.play.set)?,
     };
@@ -101,11 +102,11 @@ pub fn run(args: Args) -> Outcome {
 fn run_firmware(args: &Args) -> Outcome {
     let firmware = firmware::load(&args.target)?;
     if args.play.is_given() {
-        return Err(Failure::bad_input("bare firmware has no panel to play on")
+        return Err(Diagnostic::error("bare firmware has no panel to play on")
             .hint("add --button D2, or write a machine file for it with `fairground new`"));
     }
     let seconds = args.seconds.ok_or_else(|| {
-        Failure::bad_input("firmware runs for ever unless it is given a time")
+        Diagnostic::error("firmware runs for ever unless it is given a time")
             .hint("add --seconds 10")
     })?;
     firmware::run(&firmware, seconds, args)

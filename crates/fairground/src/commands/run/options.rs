@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use fairground_avr::{Button, Display, DisplayBus, DisplaySize, Pin, Wiring};
-pub use fairground_circuit::parse_duration as seconds;
+pub use fairground_base::units::parse_duration as seconds;
 
 type Parsed<T> = Result<T, Box<dyn Error + Send + Sync>>;
 

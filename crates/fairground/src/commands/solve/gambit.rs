@@ -4,17 +4,18 @@ use std::io::Read;
 use std::path::Path;
 
 use dashu::rational::RBig;
+use fairground_base::words::printable;
+use fairground_base::{Diagnostic, Text, decode};
 use fairground_solve::Strategy;
 use fairground_strategy::Sheet;
-use fairground_tree::gambit::{self, Document, ErrorKind};
+use fairground_tree::gambit::{self, Document};
 use fairground_tree::{InfoSetId, Precision, Solution, Tree};
 use flate2::bufread::MultiGzDecoder;
 
 use super::{Args, Comparison};
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::rules::Rules;
 use crate::views::strategy::{Solved, SolvedTree, View, part, pure_table};
-use crate::views::table::printable;
 use crate::{files, progress};
 
 /// For a file, and for what it unpacks to.
@@ -29,30 +30,27 @@ pub fn is_file(name: &str) -> bool {
 pub fn read(rules: &Rules) -> Outcome<Document> {
     let name = &rules.game;
     if !rules.flags.set.is_empty() {
-        return Err(Failure::bad_input("a Gambit file has no parameters").hint("leave out `--set`"));
+        return Err(Diagnostic::error("a Gambit file has no parameters").hint("leave out `--set`"));
     }
     if rules.flags.has_strategy_functions() {
-        return Err(Failure::bad_input("a Gambit file takes strategies only from strategy files")
+        return Err(Diagnostic::error("a Gambit file takes strategies only from strategy files")
             .hint("`solve --save` writes one to start from"));
     }
     let mut bytes = files::read_bytes(Path::new(name), MAX_BYTES)?;
     if bytes.starts_with(&GZIP_START) {
         bytes = unpacked(name, &bytes)?;
     }
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    gambit::read(&text).map_err(|error| {
-        let status = if error.kind == ErrorKind::Limit { Status::Limit } else { Status::BadInput };
-        Failure::new(status, error.message).at(name, &text, error.span).hint(error.hint)
-    })
+    let text = decode(&bytes);
+    gambit::read(&text).map_err(|error| error.within(Text::new(name, text)))
 }
 
 fn unpacked(name: &str, packed: &[u8]) -> Outcome<Vec<u8>> {
     let mut bytes = Vec::new();
     (MultiGzDecoder::new(packed).take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Failure::bad_input(format!("cannot unpack {name}: {error}")))?;
+        .map_err(|error| Diagnostic::error(format!("cannot unpack {name}: {error}")))?;
     if bytes.len() as u64 > MAX_BYTES {
         let message = format!("{name} unpacks to more than the size limit of {MAX_BYTES} bytes");
-        return Err(Failure::new(Status::Limit, message));
+        return Err(Diagnostic::limit(message));
     }
     Ok(bytes)
 }
@@ -107,7 +105,7 @@ fn best_play(args: &Args, tree: &Tree, given: &Strategy) -> Outcome<Solution> {
     let fixed: Vec<_> =
         tree.info_sets().filter_map(|set| Some((set.id(), mix(set.id())?))).collect();
     let narrowed = (!fixed.is_empty()).then(|| tree.with_given(mix)).transpose();
-    let narrowed = narrowed.map_err(|error| Failure::new(Status::Limit, error.to_string()))?;
+    let narrowed = narrowed.map_err(|error| Diagnostic::limit(error.to_string()))?;
     let open = narrowed.as_ref().unwrap_or(tree);
     let mut solution = progress::showing(None, |progress| open.solve(precision, progress))
         .expect("the work is never cancelled");

@@ -1,11 +1,12 @@
 //! `solve` for a game in the rules language.
 
+use fairground_base::Diagnostic;
 use fairground_lang::Program;
 use fairground_solve::{Game, Play, Strategy};
 use fairground_strategy::Sheet;
 
 use super::{Args, Comparison};
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::rules::{self, Remark, Rules};
 use crate::views::odds::{self, claims};
 use crate::views::strategy::{View, part, pure_table};
@@ -18,7 +19,7 @@ pub fn solve(args: &Args) -> Outcome {
     let program = rules::compile(&rules.source()?)?;
     rules::remarks_on_rules(&program).for_each(Remark::tell);
     if program.players.is_empty() {
-        return Err(Failure::bad_input("this game has no players, so there is no play to find")
+        return Err(Diagnostic::error("this game has no players, so there is no play to find")
             .hint(format!("`{}` gives its odds", rules.command("odds"))));
     }
     args.player(&program.players)?;
@@ -79,7 +80,9 @@ impl Setting<'_> {
             let needs_no_reply = args.against.is_none() || bound.len() < plain.choosers().len();
             let best = match best_play(self.rules, plain, &Strategy::default()) {
                 // Best play for the others may be defined only once these strategies are given.
-                Err(failure) if failure.status == Status::BadInput && needs_no_reply => {
+                Err(failure)
+                    if failure.cause == fairground_base::Cause::Input && needs_no_reply =>
+                {
                     return Ok(Comparison::default());
                 }
                 best => best?,
@@ -134,7 +137,7 @@ fn answer(args: &Args, play: &Play, given: &Strategy, comparison: Comparison) ->
     view.heading = odds::heading(program, manner.as_deref());
     if let Some((condition, sheet)) = args.when.as_ref().zip(view.sheet) {
         let when = sheet.when(program, "--when", condition);
-        view.when = Some(when.map_err(|fault| rules::failure(&fault.0, &fault.1))?);
+        view.when = Some(when.map_err(|fault| fault.1.placed(fault.0))?);
     }
 
     let mut footing = Vec::new();

@@ -6,11 +6,11 @@ pub mod stream;
 
 use std::path::{Path, PathBuf};
 
-use fairground_lang::nearest;
-use fairground_solve::Number;
+use fairground_base::words::nearest;
+use fairground_base::{Diagnostic, Number};
 
 use super::forms::Forms;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::files::{self, Existing};
 use crate::output;
 use crate::rules::Rules;
@@ -74,7 +74,7 @@ fn check_replaceable(path: &Path) -> Outcome<()> {
     } else {
         return Ok(());
     };
-    Err(Failure::bad_input(format!("{} {problem}", path.display()))
+    Err(Diagnostic::error(format!("{} {problem}", path.display()))
         .hint("save the strategy under another name, such as best.strategy"))
 }
 
@@ -85,7 +85,7 @@ pub fn player_named(players: &[String], name: &str) -> Outcome<usize> {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("the players are {}", players.join(", ")),
         };
-        Failure::bad_input(format!("there is no player named `{name}`")).hint(hint)
+        Diagnostic::error(format!("there is no player named `{name}`")).hint(hint)
     })
 }
 
@@ -123,7 +123,7 @@ impl Args {
         let named = self.player(best.players())?.filter(|_| self.against.is_some());
         if let Some(replier) = named.filter(|&replier| bound == [replier]) {
             let name = &best.players()[replier];
-            return Err(Failure::bad_input(format!(
+            return Err(Diagnostic::error(format!(
                 "the strategy is for {name}, who cannot reply to it"
             ))
             .hint("leave out `--as`"));
@@ -155,11 +155,11 @@ impl Args {
             condition => condition,
         };
         if view.when.as_ref().is_some_and(|when| !when.contains(&true)) {
-            return Err(Failure::bad_input("`--when` fits no situation in which a player chooses")
+            return Err(Diagnostic::error("`--when` fits no situation in which a player chooses")
                 .hint("`--csv` lists the situations"));
         }
         let blank = "there is nothing to draw: no player has two situations to show";
-        self.forms.draw(|| view.svg().ok_or_else(|| Failure::bad_input(blank)))?;
+        self.forms.draw(|| view.svg().ok_or_else(|| Diagnostic::error(blank)))?;
         if let Some((path, sheet)) = self.save.as_ref().zip(view.sheet) {
             files::write(path, view.file(sheet).as_bytes(), Existing::Replace)?;
         }

@@ -2,15 +2,16 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use fairground_base::words::counted;
+use fairground_base::{Diagnostic, Number, Progress};
 use fairground_lang::{Program, Source};
-use fairground_solve::{Detail, Number, Odds, Progress, Questions};
+use fairground_solve::{Detail, Odds, Questions};
 use rayon::prelude::*;
 
 use super::vary;
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::progress;
 use crate::rules::{self, Rules};
-use crate::views::number;
 use crate::views::sweep::{Parameter, Point, Sweep};
 
 #[derive(clap::Args)]
@@ -82,16 +83,16 @@ impl Grid {
         let all = (0..Parameter::settings(&sweep.parameters)).into_par_iter();
         let solved: Option<Vec<Outcome<_>>> =
             all.map(|index| goes_on().then(|| solve(index))).collect();
-        let solved = solved.ok_or_else(|| Failure::new(Status::Limit, "cancelled"))?;
+        let solved = solved.ok_or_else(|| Diagnostic::limit("cancelled"))?;
 
-        let mut failures: Vec<(usize, Failure)> = vec![];
+        let mut failures: Vec<(usize, Diagnostic)> = vec![];
         for (index, solved) in solved.into_iter().enumerate() {
             match solved {
                 Ok((point, warnings)) => sweep.add(point, warnings),
                 Err(failure) => failures.push((index, failure)),
             }
         }
-        let others = number::counted(failures.len().saturating_sub(1) as u64, "other setting");
+        let others = counted(failures.len().saturating_sub(1), "other setting");
         let others =
             if failures.len() > 1 { format!("; {others} failed too") } else { String::new() };
         let first = failures.into_iter().next().map(|(index, failure)| {

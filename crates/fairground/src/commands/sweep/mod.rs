@@ -4,11 +4,12 @@ pub mod formula;
 pub mod grid;
 mod vary;
 
+use fairground_base::{Diagnostic, Progress};
 use fairground_lang::Program;
-use fairground_solve::{Detail, Progress};
+use fairground_solve::Detail;
 
 use super::forms::Forms;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::views::sweep::Sweep;
 use crate::{output, rules};
 use grid::{Grid, Query};
@@ -33,7 +34,7 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     args.forms.check()?;
     if args.forms.plot.is_some() && args.grid.vary.len() > 2 {
-        return Err(Failure::bad_input("`--plot` can draw only one or two parameters")
+        return Err(Diagnostic::error("`--plot` can draw only one or two parameters")
             .hint("fix the others with `--set`"));
     }
     let program = args.grid.rules.load()?;
@@ -68,7 +69,7 @@ pub fn sweep<'a>(
     for (shown, claim) in columns.iter().zip(&claims) {
         let asked = rules::compile(&program.source.clone().claim("--show", claim))?;
         if !asked.claims.last().is_some_and(formula::is_plain) {
-            return Err(Failure::bad_input(format!("`--show` cannot work out `{shown}`"))
+            return Err(Diagnostic::error(format!("`--show` cannot work out `{shown}`"))
                 .hint("use arithmetic on mean(r), variance(r) and prob(condition), without lists or functions of the rules"));
         }
     }
@@ -78,7 +79,7 @@ pub fn sweep<'a>(
             with_means.iter().map(|&i| format!("mean({})", program.reports[i].name)).collect();
     }
     if columns.is_empty() {
-        return Err(Failure::bad_input("no report of these rules has a mean")
+        return Err(Diagnostic::error("no report of these rules has a mean")
             .hint("say what to show, as in `--show 'prob(colour == red)'`"));
     }
 

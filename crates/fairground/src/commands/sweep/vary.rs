@@ -1,12 +1,12 @@
 //! Reads `--vary name=values`.
 
 use dashu::rational::RBig;
-use fairground_lang::{Diagnostic, Program, Value};
-use fairground_solve::Number;
+use fairground_base::words::grouped;
+use fairground_base::{Diagnostic, Number, number};
+use fairground_lang::{Program, Value};
 
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::Outcome;
 use crate::rules;
-use crate::views::number;
 use crate::views::sweep::Parameter;
 
 const MOST_SETTINGS: usize = 100_000;
@@ -17,7 +17,7 @@ pub fn parameters(flags: &[String], program: &Program) -> Outcome<Vec<Parameter>
     for flag in flags {
         let next = parameter(flag, program)?;
         if parameters.iter().any(|earlier| earlier.name == next.name) {
-            return Err(Failure::bad_input(format!("`{}` is varied twice", next.name))
+            return Err(Diagnostic::error(format!("`{}` is varied twice", next.name))
                 .hint("join the values with commas, as in n=1..5,10,20"));
         }
         parameters.push(next);
@@ -38,10 +38,10 @@ fn parameter(flag: &str, program: &Program) -> Outcome<Parameter> {
             false => format!("the parameters are {}", names.join(", ")),
         };
         let error = Diagnostic::error(format!("there is no parameter named `{name}`"));
-        return Err(rules::failure(&error.suggest(name, names, otherwise), &program.source));
+        return Err(program.source.placed(error.hint(otherwise).suggest(name, names)));
     };
     if has_thousands(values) {
-        return Err(Failure::bad_input(format!("`--vary {flag}` has a comma inside a number"))
+        return Err(Diagnostic::error(format!("`--vary {flag}` has a comma inside a number"))
             .hint("write 1000 for 1,000: here a comma parts the values"));
     }
     let default = &program.params[index].1;
@@ -108,12 +108,12 @@ fn written(value: RBig) -> String {
     }
 }
 
-fn bad(flag: &str, problem: &str) -> Failure {
-    Failure::bad_input(format!("`--vary {flag}` {problem}")).hint(FORMS)
+fn bad(flag: &str, problem: &str) -> Diagnostic {
+    Diagnostic::error(format!("`--vary {flag}` {problem}")).hint(FORMS)
 }
 
-fn too_many() -> Failure {
-    let limit = number::grouped(MOST_SETTINGS as u64);
-    Failure::new(Status::Limit, format!("`--vary` is past the limit of {limit} settings"))
+fn too_many() -> Diagnostic {
+    let limit = grouped(MOST_SETTINGS as u64);
+    Diagnostic::limit(format!("`--vary` is past the limit of {limit} settings"))
         .hint("take longer steps, as in n=0..1000:50, then look closer")
 }

@@ -5,11 +5,11 @@ mod request;
 mod text;
 
 use fairground_audit::{Check, Estimate, Finding, Report, Shares, Winnings};
+use fairground_base::words::grouped;
 use fairground_machine::Blueprint;
 use serde_json::{Value as Json, json};
 
 pub use self::request::Request;
-use super::number::grouped;
 
 pub struct Audit {
     pub request: Request,

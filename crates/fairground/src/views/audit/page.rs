@@ -1,11 +1,11 @@
 //! The report as one page that needs no other file, and no script.
 
 use fairground_audit::{Finding, Row, Shares, Steering};
+use fairground_base::words::counted;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Audit, SHARE_HEADINGS, share_rows, winnings_sentence};
 use crate::views::chart::{Axis, Chart};
-use crate::views::number::counted;
 
 impl Audit {
     pub fn html(&self) -> String {

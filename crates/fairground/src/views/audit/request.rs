@@ -2,12 +2,12 @@
 
 use fairground_audit::{Finding, Replay, Settings};
 use fairground_avr::Pin;
+use fairground_base::words::grouped;
 use fairground_machine::{Blueprint, Reading};
 use serde_json::{Value as Json, json};
 
 use super::Audit;
 use crate::rules::quoted;
-use crate::views::number::grouped;
 
 /// All that decides a report, as the user gave it.
 pub struct Request {

@@ -1,7 +1,9 @@
 //! The report for a terminal.
 
+use fairground_base::words::printable;
+
 use super::{Audit, SHARE_HEADINGS, share_rows, winnings_sentence};
-use crate::views::table::{Table, printable};
+use crate::views::table::Table;
 
 const WIDTH: usize = 96;
 

@@ -2,12 +2,15 @@
 
 mod plot;
 
-use fairground_circuit::{Circuit, Indicator, IndicatorKind, Measurement, Warning, format_digits};
-pub use plot::Plot;
+use fairground_base::units::format_digits;
+use fairground_base::words::printable;
+use fairground_base::{Diagnostic, number};
+use fairground_circuit::{Circuit, Indicator, IndicatorKind, Measurement};
 use serde_json::{Map, Value, json};
 
-use super::number;
-use super::table::{Table, printable};
+use super::table::Table;
+
+pub use plot::Plot;
 
 const DIGITS: usize = 5;
 
@@ -19,7 +22,7 @@ pub struct Report {
     pub at_end: Vec<(f64, Indicator)>,
     pub measures: Vec<Measurement>,
     /// Those of the run, without those of the wiring.
-    pub warnings: Vec<Warning>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Report {
@@ -62,7 +65,7 @@ impl Report {
             all.iter().map(|(value, signal)| (signal.name.to_lowercase(), json!(value))).collect()
         };
         let measure = |one: &Measurement| (one.name.clone(), json!(one.value.as_ref().ok()));
-        let texts = |all: &[Warning]| all.iter().map(Warning::to_string).collect::<Vec<_>>();
+        let texts = |all: &[Diagnostic]| all.iter().map(Diagnostic::to_string).collect::<Vec<_>>();
         json!({
             "title": self.circuit.title(),
             "measures": self.measures.iter().map(measure).collect::<Map<_, _>>(),

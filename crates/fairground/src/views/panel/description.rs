@@ -1,9 +1,10 @@
 //! A machine on paper: its parameters, its panel and its bill of materials.
 
+use fairground_base::words::printable;
 use fairground_machine::{Blueprint, Part};
 use serde_json::{Value as Json, json};
 
-use crate::views::table::{Table, printable};
+use crate::views::table::Table;
 
 pub struct Description(pub Blueprint);
 

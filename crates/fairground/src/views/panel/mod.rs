@@ -5,14 +5,16 @@ mod tally;
 pub mod terminal;
 
 use fairground_avr::Board;
-use fairground_circuit::format_quantity;
-use fairground_machine::{Cue, Item, Kind, Machine, Probe, ProbeKind, Screen, Session, Value};
+use fairground_base::number::float;
+use fairground_base::units::format_quantity;
+use fairground_base::words::counted;
+use fairground_machine::{Cue, Item, Kind, Machine, Probe, ProbeKind, Readout, Screen, Session};
 use serde_json::{Map, Value as Json, json};
+
+use super::table::Table;
 
 pub use self::description::Description;
 pub use self::tally::{Tally, round_line};
-use super::number::{counted, float};
-use super::table::Table;
 
 /// The display in a frame, and a table of all else on the panel, the readings and the probes.
 pub fn text(session: &Session, probes: &[Probe]) -> String {
@@ -86,7 +88,7 @@ pub fn standing(machine: &Machine) -> Option<String> {
     let mut parts: Vec<String> =
         winnings.map(|(player, won)| format!("{player} {}", signed(won.into()))).collect();
     if let Some(pot) = machine.pot() {
-        let coins = |count: i64| counted(count as u64, "coin");
+        let coins = |count: i64| counted(count, "coin");
         parts.push(match pot.taken() {
             Some((winner, count)) => format!("{} takes {}!", players[winner], coins(count)),
             None => format!("{} in the pot · {} to play", coins(pot.coins()), players[pot.turn()]),
@@ -121,7 +123,7 @@ fn signed(amount: i128) -> String {
 }
 
 /// The draws and outcomes that can be read at this moment.
-fn readings(session: &Session) -> impl Iterator<Item = (&str, Value)> {
+fn readings(session: &Session) -> impl Iterator<Item = (&str, Readout)> {
     let all = session.machine().blueprint().readings().iter().enumerate();
     all.filter_map(|(index, reading)| Some((reading.name.as_str(), session.read(index)?)))
 }

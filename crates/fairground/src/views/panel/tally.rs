@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use fairground_machine::{Blueprint, Round, Value};
+use fairground_base::number::float;
+use fairground_base::words::{counted, grouped};
+use fairground_machine::{Blueprint, Readout, Round};
 use serde_json::{Map, Value as Json, json};
 
 use super::signed;
-use crate::views::number::{counted, float, grouped};
 use crate::views::table::Table;
 
 /// The different values, or kinds of round, that are counted. It keeps memory flat.
@@ -25,11 +26,11 @@ pub struct Tally {
 }
 
 /// The draws of a round in which choices are offered, its choices, and its payments.
-type RoundKind = (Vec<Option<Value>>, Vec<String>, Vec<i64>);
+type RoundKind = (Vec<Option<Readout>>, Vec<String>, Vec<i64>);
 
 #[derive(Clone, Default)]
 struct Values {
-    counts: BTreeMap<Value, u64>,
+    counts: BTreeMap<Readout, u64>,
     total: u64,
     numbers: Mean,
 }
@@ -106,7 +107,7 @@ impl Tally {
             for value in values {
                 seen.total += 1;
                 count(&mut seen.counts, value.clone());
-                if let Value::Number(number) = *value {
+                if let Readout::Number(number) = *value {
                     seen.numbers.add(number);
                 }
             }
@@ -150,7 +151,7 @@ impl Tally {
         let mut table = Table::new(readings.chain(["choice"]).chain(players).chain(["rounds"]));
         for ((draws, choices, paid), &times) in &self.kinds {
             let draws =
-                draws.iter().map(|draw| draw.as_ref().map(Value::to_string).unwrap_or_default());
+                draws.iter().map(|draw| draw.as_ref().map(Readout::to_string).unwrap_or_default());
             let paid = paid.iter().map(|&amount| signed(amount.into()));
             table.row(draws.chain([choices.join(", ")]).chain(paid).chain([grouped(times)]));
         }
@@ -173,7 +174,7 @@ impl Tally {
             json!({"total": paid.sum as i64, "mean": paid.mean(), "standard_error": paid.standard_error()})
         });
         let kinds = self.kinds.iter().map(|((draws, choices, paid), times)| {
-            let draws = draws.iter().map(|draw| json!(draw.as_ref().map(Value::to_string)));
+            let draws = draws.iter().map(|draw| json!(draw.as_ref().map(Readout::to_string)));
             json!({
                 "readings": names().zip(draws).collect::<Map<_, _>>(),
                 "choices": choices,

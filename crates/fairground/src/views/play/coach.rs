@@ -1,10 +1,9 @@
 //! What a move is worth, and what it cost.
 
-use fairground_solve::Number;
+use fairground_base::{Number, number};
 
 use super::Table;
 use super::oracle::{Moment, Opinion};
-use crate::views::number;
 use crate::views::strategy::{self, greatest, option_table};
 
 pub(super) fn worth(table: &Table, moment: &Moment) -> String {

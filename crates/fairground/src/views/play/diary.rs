@@ -1,7 +1,7 @@
 //! What has happened in a round, and how much of it a player may be told.
 
 use fairground_lang::program::Instr;
-use fairground_lang::{Machine, Program, Value};
+use fairground_lang::{Execution, Program, Value};
 use fairground_simulate::brief;
 use fairground_solve::{Situation, Tracker};
 
@@ -18,18 +18,20 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn rolled(machine: &Machine, value: Value) -> Line {
-        let program = machine.program();
-        let named = match machine.instruction() {
-            Instr::Chance { to, .. } => &program.function_at(machine.pc()).slots[*to as usize].name,
+    pub fn rolled(execution: &Execution, value: Value) -> Line {
+        let program = execution.program();
+        let named = match execution.instruction() {
+            Instr::Chance { to, .. } => {
+                &program.function_at(execution.pc()).slots[*to as usize].name
+            }
             _ => &None,
         };
-        let name = named.clone().unwrap_or_else(|| program.source.quote(machine.span()));
-        Line { name: Some(name), ..Line::shown(value, machine.audience()) }
+        let name = named.clone().unwrap_or_else(|| program.source.quote(execution.span()));
+        Line { name: Some(name), ..Line::shown(value, execution.audience()) }
     }
 
-    pub fn chosen(machine: &Machine, player: usize, options: &[Value], taken: usize) -> Line {
-        let line = Line::shown(options[taken].clone(), machine.audience());
+    pub fn chosen(execution: &Execution, player: usize, options: &[Value], taken: usize) -> Line {
+        let line = Line::shown(options[taken].clone(), execution.audience());
         Line { chooser: Some(player), options: options.to_vec(), ..line }
     }
 

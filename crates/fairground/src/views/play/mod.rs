@@ -6,15 +6,16 @@ mod diary;
 mod oracle;
 mod round;
 
+use fairground_base::words::counted;
 use fairground_lang::program::{Instr, Operand};
 use fairground_lang::{Program, Value};
 use fairground_simulate::Luck;
 
-use super::number;
 use crate::failure::Outcome;
 use oracle::Moment;
-pub use oracle::Oracle;
 use round::Round;
+
+pub use oracle::Oracle;
 
 /// Rounds of one game, with their score.
 pub struct Session<'a> {
@@ -111,7 +112,7 @@ impl<'a> Session<'a> {
 
     /// It is empty if the game has no players.
     pub fn score(&self) -> String {
-        let rounds = number::counted(self.rounds, "round");
+        let rounds = counted(self.rounds, "round");
         match amounts(self.table.program, &self.score) {
             amounts if amounts.is_empty() => amounts,
             amounts => format!("Score after {rounds}: {amounts}"),

@@ -1,11 +1,12 @@
 //! The solver's part in a game.
 
 use dashu::rational::RBig;
-use fairground_lang::{Machine, Value};
-use fairground_solve::{Game, Number, Play, Situation};
+use fairground_base::{Diagnostic, Number};
+use fairground_lang::{Execution, Value};
+use fairground_solve::{Game, Play, Situation};
 
 use super::diary::Line;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 
 /// It is consulted only when needed, so that people can play each other at games that cannot be
 /// solved.
@@ -42,9 +43,9 @@ pub(super) struct Opinion {
 }
 
 impl Moment {
-    pub fn new(machine: &Machine, player: usize, options: &Value, history: Vec<Line>) -> Self {
+    pub fn new(execution: &Execution, player: usize, options: &Value, history: Vec<Line>) -> Self {
         let mut state = Vec::new();
-        machine.pack(&mut state);
+        execution.pack(&mut state);
         Moment { player, options: options.items().to_vec(), state, history }
     }
 
@@ -59,9 +60,7 @@ impl Moment {
         let play = oracle.play()?;
         let game = Play::game(play);
         let number = self.number(game).ok_or_else(|| {
-            Failure::bad_input(
-                "this round has come to a state that was too unlikely to be explored",
-            )
+            Diagnostic::error("this round has come to a state that was too unlikely to be explored")
         })?;
         let listed = game.situation(number).options;
         let (mix, values) = (play.strategy().get(number), play.option_values(number));

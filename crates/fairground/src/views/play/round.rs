@@ -1,20 +1,20 @@
 //! One round, from its first roll to its last payment.
 
+use fairground_base::Diagnostic;
 use fairground_lang::program::Reading;
-use fairground_lang::{Diagnostic, Ledger, Machine, Pause, Value};
+use fairground_lang::{Execution, Ledger, Pause, Value};
 use fairground_simulate::brief;
 
 use super::diary::{Diary, Line};
 use super::oracle::Moment;
 use super::{Question, Table, Turn, amounts};
-use crate::failure::{Failure, Outcome, Status};
-use crate::rules;
+use crate::failure::Outcome;
 
 /// The most rolls and moves between two questions to a person.
 const MAX_UNASKED_EVENTS: usize = 100_000;
 
 pub(super) struct Round<'a> {
-    machine: Machine<'a>,
+    execution: Execution<'a>,
     diary: Diary<'a>,
     /// The players' winnings, and then the other running totals.
     tallies: Vec<Value>,
@@ -26,7 +26,7 @@ pub(super) struct Round<'a> {
 impl<'a> Round<'a> {
     pub fn new(table: &Table<'a>) -> Self {
         Round {
-            machine: Machine::new(table.program),
+            execution: Execution::new(table.program),
             diary: Diary::new(table.program),
             tallies: vec![Value::ZERO; table.program.tallies],
             viewers: table.people.clone(),
@@ -44,32 +44,33 @@ impl<'a> Round<'a> {
 
     pub fn choose(&mut self, option: usize) -> Option<Moment> {
         let moment = self.waiting.take_if(|moment| option < moment.options.len())?;
-        self.go_on(Line::chosen(&self.machine, moment.player, &moment.options, option));
+        self.go_on(Line::chosen(&self.execution, moment.player, &moment.options, option));
         Some(moment)
     }
 
     pub fn advance(&mut self, table: &mut Table) -> Outcome<Turn> {
         let source = &table.program.source;
-        let fault = |error: Diagnostic| rules::failure(&error, source);
+        let fault = |error: Diagnostic| source.placed(error);
         let mut news = String::new();
         for _ in 0..MAX_UNASKED_EVENTS {
             let mut ledger = Ledger::default();
-            let pause = self.machine.next_event(&mut ledger).map_err(fault)?;
+            let pause = self.execution.next_event(&mut ledger).map_err(fault)?;
             news += &self.enter(ledger);
             let line = match pause {
-                Pause::Chance => {
-                    Line::rolled(&self.machine, table.luck.outcome(&self.machine).map_err(fault)?)
-                }
+                Pause::Chance => Line::rolled(
+                    &self.execution,
+                    table.luck.outcome(&self.execution).map_err(fault)?,
+                ),
                 Pause::Choice => {
-                    let (player, options) = self.machine.choice().map_err(fault)?;
+                    let (player, options) = self.execution.choice().map_err(fault)?;
                     let history =
                         if self.has_secrets() { self.diary.lines().to_vec() } else { vec![] };
-                    let moment = Moment::new(&self.machine, player, &options, history);
+                    let moment = Moment::new(&self.execution, player, &options, history);
                     if table.people.contains(&player) {
                         return Ok(self.ask(table, moment, news));
                     }
                     let option = best_move(table, &moment)?;
-                    Line::chosen(&self.machine, player, &moment.options, option)
+                    Line::chosen(&self.execution, player, &moment.options, option)
                 }
                 ended => return Ok(self.finish(table, ended, news)),
             };
@@ -77,22 +78,22 @@ impl<'a> Round<'a> {
         }
         let message =
             format!("this round has had {MAX_UNASKED_EVENTS} rolls and moves without you");
-        Err(Failure::new(Status::Limit, message).hint("`simulate` plays long rounds"))
+        Err(Diagnostic::limit(message).hint("`simulate` plays long rounds"))
     }
 
     fn go_on(&mut self, line: Line) {
-        self.machine.resume(line.value.clone());
+        self.execution.resume(line.value.clone());
         self.diary.push(line);
     }
 
     fn has_secrets(&self) -> bool {
-        self.machine.program().secret.is_some()
+        self.execution.program().secret.is_some()
     }
 
     /// The news up to now. With secrets it has to wait, and payments, which could give one away,
     /// are only told at the end.
     fn enter(&mut self, mut ledger: Ledger) -> String {
-        let program = self.machine.program();
+        let program = self.execution.program();
         ledger.compact();
         for (value, audience) in ledger.shown {
             self.diary.push(Line::shown(value, audience));
@@ -128,7 +129,7 @@ impl<'a> Round<'a> {
         if self.has_secrets() {
             news = self.diary.news(&self.viewers, true, moment.situation(table.oracle).as_ref());
         } else {
-            variables.extend(self.machine.variables().filter_map(|variable| {
+            variables.extend(self.execution.variables().filter_map(|variable| {
                 Some(format!("{} = {}", variable.name?, brief(program, &variable.value)))
             }));
         }
@@ -156,8 +157,8 @@ impl<'a> Round<'a> {
 
     /// Reports are left out if they could give a secret away.
     fn result(&self) -> String {
-        let program = self.machine.program();
-        let results: Vec<_> = self.machine.results().collect();
+        let program = self.execution.program();
+        let results: Vec<_> = self.execution.results().collect();
         let own = &program.reports[..program.reports.len() - program.players.len()];
         let reports = own.iter().filter(|_| !self.has_secrets()).map(|report| {
             let value = match report.reading {

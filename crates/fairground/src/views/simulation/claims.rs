@@ -1,13 +1,13 @@
 //! What the rounds, and the exact values if there are any, say of the claims.
 
+use fairground_base::{Diagnostic, Number, number};
 use fairground_lang::program::Claim;
-use fairground_lang::{Diagnostic, Program, Type};
+use fairground_lang::{Program, Type};
 use fairground_simulate::{Evidence, Simulation};
-use fairground_solve::{Number, Odds};
+use fairground_solve::Odds;
 use serde_json::{Value as Json, json};
 
 use super::text::shown;
-use crate::views::number;
 
 pub struct Finding {
     evidence: Evidence,
@@ -86,7 +86,7 @@ pub fn text(program: &Program, simulation: &Simulation, findings: &[Finding]) ->
         for (index, (_, span)) in claim.statistics.iter().enumerate() {
             let value = match (&finding.exact, &summary.statistics[index]) {
                 (Some((_, exact)), _) => number::text(&exact[index]),
-                (None, &Number::Bounded { value, error }) => {
+                (None, &Number::Estimate { value, margin: error }) => {
                     let [low, high] =
                         [value - error, value + error].map(|end| shown(end, error, &Type::Number));
                     format!("between {low} and {high}")

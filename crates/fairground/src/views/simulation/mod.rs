@@ -4,13 +4,15 @@ mod claims;
 pub mod story;
 mod text;
 
-use fairground_lang::{Diagnostic, Program, Type};
+use fairground_base::words::{counted, grouped};
+use fairground_base::{Diagnostic, Number, number};
+use fairground_lang::{Program, Type};
 use fairground_simulate::{Doubt, Ending, Estimate, Simulation};
-use fairground_solve::{Number, Odds};
+use fairground_solve::Odds;
 use serde_json::{Value as Json, json};
 
 use super::chart::{self, Axis, Chart};
-use super::{number, odds};
+use super::odds;
 use claims::Finding;
 
 /// More charts than this make a picture that nobody can open.
@@ -37,7 +39,7 @@ impl<'a> View<'a> {
         exact: Option<&'a Result<Odds, Diagnostic>>,
     ) -> Result<Self, Diagnostic> {
         let unmet_fault =
-            exact.and_then(|exact| exact.as_ref().err()).filter(|error| !error.is_limit);
+            exact.and_then(|exact| exact.as_ref().err()).filter(|error| !error.is_limit());
         let exact = exact.and_then(|exact| exact.as_ref().ok());
         let findings = claims::findings(program, simulation, exact)?;
         Ok(View { program, simulation, seed, exact, unmet_fault, findings, play: None })
@@ -85,7 +87,7 @@ impl<'a> View<'a> {
                 )),
                 Some(Doubt::Constant) if !is_constant => Some(format!(
                     "`{name}` was the same in every round. A value rarer than about 1 in {} may have been missed, and may be of any size.",
-                    number::grouped(self.simulation.kept / 3)
+                    grouped(self.simulation.kept / 3)
                 )),
                 Some(Doubt::OutOfRange) => Some(format!(
                     "The values of `{name}` are too large for their mean and its interval to be worked out reliably."
@@ -127,7 +129,7 @@ impl<'a> View<'a> {
             "seed": self.seed,
             "seconds": seconds,
             "discarded": rounds - kept,
-            "never_ends": self.exact.map(|exact| number::json(&exact.never_ends)),
+            "never_ends": self.exact.map(|exact| crate::views::number_json(&exact.never_ends)),
             "interpreted": interpreted,
             "interrupted": ending == Ending::Interrupted,
             "parameters": odds::parameters_json(self.program),
@@ -149,7 +151,7 @@ impl<'a> View<'a> {
             })
         });
         if let Some(exact) = self.exact_mean(index) {
-            json["exact"] = number::json(exact);
+            json["exact"] = crate::views::number_json(exact);
             json["agrees"] = json!(self.agrees(index));
         }
         let bars = report.histogram.iter();
@@ -190,7 +192,7 @@ impl<'a> View<'a> {
         let mut facts = vec![format!(
             "{} after {}, seed {}",
             text::with_margin(estimate, &report.of),
-            number::counted(self.simulation.rounds, "round"),
+            counted(self.simulation.rounds, "round"),
             self.seed
         )];
         facts.extend(estimate.doubt.map(|_| "the interval cannot be trusted".into()));

@@ -1,11 +1,11 @@
 //! One round, step by step.
 
+use fairground_base::words::counted;
 use fairground_lang::program::Reading;
 use fairground_lang::{Program, Value};
 use fairground_simulate::{Step, Story, brief};
 use serde_json::{Value as Json, json};
 
-use crate::views::number;
 use crate::views::table::Table;
 
 pub fn text(program: &Program, story: &Story, round: u64) -> String {
@@ -21,7 +21,7 @@ pub fn text(program: &Program, story: &Story, round: u64) -> String {
     }
     let mut text = format!("Round {round}\n{}", table.text("  "));
     if story.untold > 0 {
-        text += &format!("  … and {}\n", number::counted(story.untold, "more step"));
+        text += &format!("  … and {}\n", counted(story.untold, "more step"));
     }
     let result = |(report, value): (&fairground_lang::program::Report, _)| {
         format!("{} = {}", report.name, brief(program, value))

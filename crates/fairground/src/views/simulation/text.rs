@@ -1,12 +1,13 @@
 //! A simulation for a terminal: each report in turn, then the warnings and the claims.
 
 use dashu::rational::RBig;
+use fairground_base::words::{counted, grouped};
+use fairground_base::{Number, number};
 use fairground_lang::{Type, Value};
 use fairground_simulate::{Ending, Estimate};
-use fairground_solve::{Distribution, Number};
+use fairground_solve::Distribution;
 
 use super::{View, claims};
-use crate::views::number;
 use crate::views::odds::{heading, histogram};
 use crate::views::table::Table;
 
@@ -25,13 +26,10 @@ impl View<'_> {
         let simulation = self.simulation;
         let verb =
             if simulation.ending == Ending::Interrupted { "Interrupted after" } else { "Played" };
-        let mut text = format!(
-            "{verb} {} with seed {}",
-            number::counted(simulation.rounds, "round"),
-            self.seed
-        );
+        let mut text =
+            format!("{verb} {} with seed {}", counted(simulation.rounds, "round"), self.seed);
         if simulation.kept < simulation.rounds {
-            text += &format!(", of which `given` kept {}", number::grouped(simulation.kept));
+            text += &format!(", of which `given` kept {}", grouped(simulation.kept));
         }
         text + ".\n"
     }
@@ -94,8 +92,9 @@ impl View<'_> {
     fn mirror(&self, index: usize) -> Option<&str> {
         let reports = &self.program.reports;
         let mut earlier = reports.len() - self.program.players.len()..index;
-        let found = earlier
-            .find(|&other| histogram::mirror(&self.distribution(other), &self.distribution(index)));
+        let found = earlier.find(|&other| {
+            histogram::mirror(self.program, &self.distribution(other), &self.distribution(index))
+        });
         found.map(|other| &*reports[other].name)
     }
 

@@ -2,12 +2,11 @@
 
 use std::fmt::{self, Display, Write};
 
-use fairground_solve::Number;
+use fairground_base::Number;
 use fairground_strategy::Entry;
 use serde_json::{Map, Value as Json, json};
 
 use super::{View, shortfall};
-use crate::views::number;
 use crate::views::odds::plain;
 use crate::views::table::Table;
 
@@ -21,7 +20,8 @@ impl View<'_> {
                 return writeln!(out, "{head}");
             }
             write!(out, "{},\"strategy\":[", &head[..head.len() - 1])?;
-            let certain = [0, 1].map(|p| number::json(&Number::Exact(p.into())).to_string());
+            let certain =
+                [0, 1].map(|p| crate::views::number_json(&Number::Exact(p.into())).to_string());
             for (index, entry) in self.entries().enumerate() {
                 out.write_str(if index == 0 { "" } else { "," })?;
                 out.write_str(&self.entry_json(entry, &certain)?)?;
@@ -35,13 +35,17 @@ impl View<'_> {
         let values = players.iter().zip(0..).map(|(name, at)| (name, solved.value_to(at)));
         let standings = self.standings.iter().map(|standing| {
             let loses = shortfall(&standing.best, &standing.wins);
-            let [wins, best, loses] = [&standing.wins, &standing.best, &loses].map(number::json);
+            let [wins, best, loses] =
+                [&standing.wins, &standing.best, &loses].map(crate::views::number_json);
             (&players[standing.player], json!({"wins": wins, "best": best, "loses": loses}))
         });
         let fields = [
-            ("value", number::json(&solved.value_to(0))),
-            ("values", values.map(|(name, value)| (name, number::json(&value))).collect()),
-            ("exploitability", number::json(&solved.exploitability())),
+            ("value", crate::views::number_json(&solved.value_to(0))),
+            (
+                "values",
+                values.map(|(name, value)| (name, crate::views::number_json(&value))).collect(),
+            ),
+            ("exploitability", crate::views::number_json(&solved.exploitability())),
             ("warnings", json!(solved.warnings())),
         ];
         let given = (!self.standings.is_empty()).then(|| ("given", standings.collect()));
@@ -57,7 +61,7 @@ impl View<'_> {
                 let option = Json::from(option.as_str());
                 match number.exact().filter(|exact| exact.is_zero() || exact.is_one()) {
                     Some(exact) => format!("{option}:{}", certain[usize::from(exact.is_one())]),
-                    None => format!("{option}:{}", number::json(&number)),
+                    None => format!("{option}:{}", crate::views::number_json(&number)),
                 }
             });
             fields.collect::<Vec<_>>().join(",")

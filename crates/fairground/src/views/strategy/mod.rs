@@ -6,13 +6,15 @@ mod solved;
 mod text;
 mod worth;
 
-use fairground_solve::{Number, Strategy};
+use fairground_base::Number;
+use fairground_solve::Strategy;
 use fairground_strategy::{Entry, Sheet};
 use serde_json::{Map, Value as Json};
 
+use worth::shortfall;
+
 pub use solved::{Solved, SolvedTree};
 pub use text::pure_table;
-use worth::shortfall;
 pub use worth::{cost, greatest, option_table};
 
 /// A solved game, and which part of it to show.

@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 
 use dashu::rational::RBig;
-use fairground_solve::{Number, Play, Strategy};
+use fairground_base::Number;
+use fairground_solve::{Play, Strategy};
 use fairground_tree::{Player, Situation, Solution, Tree};
 
 /// See [`Play`] for what each of these means.

@@ -1,11 +1,12 @@
 //! Best play for a terminal: what it is worth, and then how it goes.
 
+use fairground_base::number;
+use fairground_base::words::{counted, printable};
 use fairground_strategy::{Entry, Scope, Sheet};
 use fairground_tree::{InfoSetId, PureStrategy, Tree};
 
 use super::{Standing, View, option_table, shortfall};
-use crate::views::number;
-use crate::views::table::{Table, printable};
+use crate::views::table::Table;
 
 /// About how many lines of advice there may be.
 const ADVICE_LINES: usize = 60;
@@ -70,7 +71,7 @@ impl View<'_> {
         let most = if self.every_rule { usize::MAX } else { ADVICE_LINES };
         let passages = sheet.advice(self.solved.strategy(), &is_wanted, scope, most);
         let remarks = if self.when.is_some() {
-            let fitting = number::counted(self.entries().count() as u64, "situation");
+            let fitting = counted(self.entries().count(), "situation");
             format!("{fitting} fit. --all gives the values of their options.\n")
         } else if passages.iter().any(|passage| !passage.is_complete) {
             "--all lists every rule, --when picks out situations, and --plot draws them.\n".into()

@@ -1,8 +1,7 @@
 //! Comparing what options are worth.
 
-use fairground_solve::Number;
+use fairground_base::{Number, number};
 
-use crate::views::number;
 use crate::views::table::Table;
 
 /// The first of the greatest values. There is none if none is defined.
@@ -26,7 +25,7 @@ pub fn shortfall(best: &Number, own: &Number) -> Number {
             let rounding = (best.to_f64().abs() + own.to_f64().abs()) * f64::EPSILON;
             Number::Bounded { value, error: (one + other + rounding).next_up() }
         }
-        (.., None) => Number::Estimate(value),
+        (.., None) => Number::Unknown(value),
     }
 }
 

@@ -3,14 +3,15 @@
 mod picture;
 mod tuning;
 
+use fairground_base::words::counted;
+use fairground_base::{Number, number};
 use fairground_lang::{Program, Value};
-use fairground_solve::Number;
 use serde_json::{Value as Json, json};
-pub use tuning::Tuning;
 
-use super::number;
 use super::odds::{self, NEVER_ENDS};
 use super::table::Table;
+
+pub use tuning::Tuning;
 
 /// A second parameter with no more values than this runs across the page.
 const MOST_ACROSS: usize = 10;
@@ -105,7 +106,7 @@ impl Sweep<'_> {
         let warning = format!(
             "A round may never end at {} of {}, first at {}.",
             self.endless().count(),
-            number::counted(self.points.len() as u64, "setting"),
+            counted(self.points.len(), "setting"),
             self.describe(&first.setting)
         );
         self.warnings.insert(0, warning);
@@ -179,11 +180,11 @@ impl Sweep<'_> {
     }
 
     fn point_json(&self, point: &Point) -> Json {
-        let values = self.columns.iter().zip(point.values.iter().map(number::json));
+        let values = self.columns.iter().zip(point.values.iter().map(crate::views::number_json));
         json!({
             "settings": self.setting_json(point),
             "values": Json::from_iter(values.filter(|(formula, _)| *formula != NEVER_ENDS)),
-            "never_ends": number::json(&point.endless_share()),
+            "never_ends": crate::views::number_json(&point.endless_share()),
         })
     }
 

@@ -1,12 +1,12 @@
 //! The settings of a sweep that meet a target, or come nearest to it.
 
-use fairground_solve::Number;
+use fairground_base::words::{counted, printable};
+use fairground_base::{Number, number};
 use serde_json::{Value as Json, json};
 
 use super::{Point, Sweep};
-use crate::views::number;
 use crate::views::odds::NEVER_ENDS;
-use crate::views::table::{Table, printable};
+use crate::views::table::Table;
 
 /// Text shows at least this many of the nearest settings.
 const RUNNERS_UP: usize = 5;
@@ -40,7 +40,7 @@ impl Tuning<'_> {
     pub fn text(&self) -> String {
         let (sweep, target) = (self.sweep, printable(self.target));
         let (found, columns) = (self.found(), sweep.columns.len());
-        let tried = number::counted(sweep.points.len() as u64, "setting");
+        let tried = counted(sweep.points.len(), "setting");
         let table =
             |points: &[&Point], columns| sweep.table(points.iter().copied(), columns).text("  ");
         let undecided = self.with_verdict(None);

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use fairground_audit::{Effort, Expected, Settings};
 use fairground_avr::Pin;
+use fairground_base::Diagnostic;
 use fairground_machine::{Blueprint, File};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::{Format, in_own_pool, parse};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::views::audit::Audit;
 use crate::web::job::Job;
 use crate::{machines, views};
@@ -38,7 +39,7 @@ pub fn audit(job: &Job, request: Json) -> Outcome<Json> {
     let (settings, blueprint) = (request.settings()?, request.blueprint(job)?);
     let blueprint = blueprint.run_while(Arc::new(job.listener()));
     let progress = |stage: &str, done| job.progress(stage, done);
-    let report = in_own_pool(|| Ok(fairground_audit::audit(&blueprint, &settings, &progress)?))?;
+    let report = in_own_pool(|| fairground_audit::audit(&blueprint, &settings, &progress))?;
 
     let upload = request.upload.as_ref();
     let asked = views::audit::Request {
@@ -53,13 +54,13 @@ pub fn audit(job: &Job, request: Json) -> Outcome<Json> {
     match request.format {
         Format::Json => Ok(audit.json()),
         Format::Page => Ok(json!({"verdict": audit.report.verdict.name(), "page": audit.html()})),
-        Format::Csv | Format::Svg => Err(Failure::bad_input("an audit comes as `json` or `page`")),
+        Format::Csv | Format::Svg => Err(Diagnostic::error("an audit comes as `json` or `page`")),
     }
 }
 
 impl Upload {
     fn pin(&self) -> Outcome<Pin> {
-        self.button.trim().parse::<Pin>().map_err(|error| Failure::bad_input(error.to_string()))
+        self.button.trim().parse::<Pin>().map_err(|error| Diagnostic::error(error.to_string()))
     }
 }
 
@@ -70,7 +71,7 @@ impl Request {
         if let Some(name) = &self.effort {
             let effort = Effort::ALL.into_iter().find(|effort| effort.name() == name);
             settings.effort =
-                effort.ok_or_else(|| Failure::bad_input("the effort is low, normal or high"))?;
+                effort.ok_or_else(|| Diagnostic::error("the effort is low, normal or high"))?;
         }
         Ok(settings)
     }
@@ -82,7 +83,7 @@ impl Request {
             return folder.machine(&self.name, &[asked, self.set.clone()].concat());
         };
         if expect.trim().is_empty() {
-            return Err(Failure::bad_input("the expected odds are missing").hint("write `d6`, say"));
+            return Err(Diagnostic::error("the expected odds are missing").hint("write `d6`, say"));
         }
         Expected::check_wording(expect)?;
         let firmware = File { name: self.name.clone(), bytes: hex.clone().into_bytes() };

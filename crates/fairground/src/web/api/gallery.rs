@@ -41,7 +41,7 @@ fn entry(folder: &Folder, kind: Kind, name: &str) -> Option<Json> {
     };
     let mut entry = match folder.machine(name, &[]) {
         Ok(blueprint) => machine::description(&blueprint),
-        Err(failure) if text.lines().any(names_works) => json!({"fault": failure.message}),
+        Err(failure) if text.lines().any(names_works) => json!({"fault": *failure.message}),
         Err(_) => return None,
     };
     (entry["kind"], entry["name"]) = ("machine".into(), name.into());

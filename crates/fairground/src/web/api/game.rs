@@ -1,9 +1,10 @@
 //! The part of a request that gives a game.
 
-use fairground_lang::{Diagnostic, Program, Source, Value};
+use fairground_base::Diagnostic;
+use fairground_lang::{Program, Source};
 use fairground_solve::{Options, Play};
 use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::{Format, parse};
 use crate::failure::Outcome;
@@ -51,22 +52,4 @@ impl Game {
     ) -> Outcome<T> {
         self.rules.playing(&self.program, &|stage, done| job.progress(stage, done), work)
     }
-}
-
-/// What is known as soon as the rules compile.
-pub fn outline(job: &Job, request: Json) -> Outcome<Json> {
-    let program = Game::read(job, &request)?.program;
-    let parameter = |(name, value): &(String, Value)| {
-        let number = value.is_number().then(|| value.to_f64());
-        json!({"name": name, "value": program.show(value), "number": number})
-    };
-    let remarks = rules::remarks(&program)?;
-    let remarks =
-        remarks.map(|it| json!({"line": it.place.map(|(_, line)| line), "text": it.text}));
-    Ok(json!({
-        "remarks": Json::from_iter(remarks),
-        "parameters": Json::from_iter(program.params.iter().map(parameter)),
-        "players": program.players,
-        "has_choices": program.choice.is_some(),
-    }))
 }

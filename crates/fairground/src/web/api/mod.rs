@@ -1,23 +1,26 @@
 //! What can be asked of the server: one module for each task.
 
 mod audit;
-mod bars;
+
 mod gallery;
 mod game;
 mod machine;
-mod odds;
+
 mod play;
 mod simulate;
 mod solve;
 mod sweep;
 
-use fairground_solve::Number;
+use fairground_api::Host;
+use fairground_api::jobs::{odds, outline};
+use fairground_base::{Diagnostic, Number};
+use fairground_views::{View, page, shell};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::job::{Job, STACK_BYTES};
-use crate::failure::{Failure, Outcome};
-use crate::views::number;
+use crate::failure::Outcome;
 
 pub type Task = fn(&Job, Json) -> Outcome<Json>;
 
@@ -25,10 +28,15 @@ pub fn task(name: &str) -> Option<Task> {
     Some(match name {
         "gallery" => gallery::list,
         "rules" => gallery::rules,
-        "outline" => game::outline,
+        "outline" => |job, request| json(job.run(outline::run, job.game(request)?)?),
         "solve" => solve::solve,
-        "odds" => odds::odds,
-        "values" => bars::every_value,
+        "odds" => |job, request| {
+            let (format, odds) = (Format::of(&request)?, job.run(odds::run, job.game(request)?)?);
+            format.give(&odds, page::odds::page)
+        },
+        "values" => {
+            |job, request| json(page::odds::every_value(&job.run(odds::run, job.game(request)?)?))
+        }
         "sweep" => sweep::sweep,
         "simulate" => simulate::simulate,
         "play" => play::open,
@@ -51,18 +59,66 @@ enum Format {
     Page,
 }
 
+impl Format {
+    fn of(request: &Json) -> Outcome<Format> {
+        request.get("format").map_or(Ok(Format::Json), parse)
+    }
+
+    fn give<'a, V: View, P: Serialize>(self, result: &'a V, page: fn(&'a V) -> P) -> Outcome<Json> {
+        match self {
+            Format::Json => json(result),
+            Format::Csv => json(result.csv()),
+            Format::Svg => json(result.svg()?),
+            Format::Page => json(page(result)),
+        }
+    }
+}
+
+#[allow(dead_code)] // TEMPORARY
+impl Job {
+    /// A job has no files but the built-in ones, unless its task lends it the served folder.
+    fn run<Q, R>(&self, job: impl FnOnce(&Q, Host) -> Outcome<R>, request: Q) -> Outcome<R> {
+        let progress = |stage: &str, done| self.progress(stage, done);
+        job(&request, Host { progress: &progress, word: shell::word, ..Host::BARE })
+    }
+
+    fn run_in_folder<Q, R>(
+        &self,
+        job: impl FnOnce(&Q, Host) -> Outcome<R>,
+        request: Q,
+    ) -> Outcome<R> {
+        self.run(|request, host| job(request, Host { files: &self.server.folder, ..host }), request)
+    }
+
+    /// A request on a game. It must bring its rules, and gets the effort that the server allows.
+    fn game<T: DeserializeOwned>(&self, mut request: Json) -> Outcome<T> {
+        let Some(fields) =
+            request.as_object_mut().filter(|all| all.get("rules").is_some_and(Json::is_string))
+        else {
+            return Err(Diagnostic::error("bad request: missing field `rules`"));
+        };
+        if let Json::Object(effort) = json(self.server.effort)? {
+            fields.extend(effort);
+        }
+        parse(&request)
+    }
+}
+
+fn json(result: impl Serialize) -> Outcome<Json> {
+    Ok(serde_json::to_value(result).expect("every key of a result is text"))
+}
+
 fn parse<T: DeserializeOwned>(request: &Json) -> Outcome<T> {
-    T::deserialize(request).map_err(|error| Failure::bad_input(format!("bad request: {error}")))
+    T::deserialize(request).map_err(|error| Diagnostic::error(format!("bad request: {error}")))
 }
 
 /// Runs work that spreads over the cores. In a shared pool, long work would hold up all the rest.
 fn in_own_pool<T: Send>(work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
-    pool.map_err(|error| Failure::bad_input(format!("cannot start threads: {error}")))?
-        .install(work)
+    pool.map_err(|error| Diagnostic::error(format!("cannot start threads: {error}")))?.install(work)
 }
 
 /// A number as the page needs it: a float to draw, and in words with all that is known.
-fn figure(number: &Number) -> Json {
-    json!({"approx": number.to_f64(), "text": number::text(number), "error": number.error()})
+fn figure(number: &Number) -> page::Figure {
+    number.into()
 }

@@ -1,12 +1,13 @@
 //! A game to play against best play, round after round.
 
+use fairground_base::Diagnostic;
 use fairground_solve::Play;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::game::Game;
 use super::parse;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::views::play::{Question, Session, usual_seat};
 use crate::web::job::Job;
 use crate::web::sessions::fresh_seed;
@@ -29,7 +30,7 @@ pub fn open(job: &Job, request: Json) -> Outcome<Json> {
     let Request { seat, seed } = parse(&request)?;
     let named = seat.map(|name| {
         let seat = game.program.players.iter().position(|player| *player == name);
-        seat.ok_or_else(|| Failure::bad_input(format!("there is no player named `{name}`")))
+        seat.ok_or_else(|| Diagnostic::error(format!("there is no player named `{name}`")))
     });
     let seat = named.transpose()?.or_else(|| usual_seat(&game.program));
     game.playing(job, |play, _| Ok(converse(job, play, seat, seed.unwrap_or_else(fresh_seed))))?
@@ -45,7 +46,7 @@ fn converse(job: &Job, play: &Play, seat: Option<usize>, seed: u64) -> Outcome<J
         match parse::<Move>(&request)?.choose {
             Some(option) if option < options => session.choose(option),
             None if options == 0 => {}
-            _ => return Err(Failure::bad_input(format!("there are {options} options to choose"))),
+            _ => return Err(Diagnostic::error(format!("there are {options} options to choose"))),
         }
         let turn = session.advance()?;
         options = turn.question.as_ref().map_or(0, |question| question.options.len());

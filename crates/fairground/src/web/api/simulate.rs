@@ -1,15 +1,15 @@
 //! Rounds that are really played, with news of the running means on the way.
 
+use fairground_base::Diagnostic;
+use fairground_lang::Program;
 use fairground_lang::program::Report;
-use fairground_lang::{Diagnostic, Program};
 use fairground_simulate::{Estimate, Length, Options, Players, ReportSummary, Simulation};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::game::Game;
 use super::parse;
-use crate::failure::{Failure, Outcome};
-use crate::rules;
+use crate::failure::Outcome;
 use crate::web::job::Job;
 use crate::web::sessions::fresh_seed;
 
@@ -23,14 +23,14 @@ pub fn simulate(job: &Job, request: Json) -> Outcome<Json> {
     let game = Game::read(job, &request)?;
     let Request { rounds, seed } = parse(&request)?;
     if rounds == 0 {
-        return Err(Failure::bad_input("a simulation needs at least 1 round"));
+        return Err(Diagnostic::error("a simulation needs at least 1 round"));
     }
     // A short seed is easy to type after `--seed`.
     let seed = seed.unwrap_or_else(|| fresh_seed() % 1_000_000);
     let program = &game.program;
     if program.choice.is_none() {
         let played = run(job, program, None, rounds, seed);
-        return played.map_err(|error| rules::failure(&error, &program.source));
+        return played.map_err(|error| program.source.placed(error));
     }
     game.playing(job, |play, _| {
         let players = Players { game: play.game(), strategy: play.strategy() };

@@ -1,13 +1,14 @@
 //! Best play, and what it is worth.
 
-use fairground_solve::{Number, Play};
+use fairground_base::words::counted;
+use fairground_base::{Diagnostic, Number, number};
+use fairground_solve::Play;
 use fairground_strategy::{Entry, Passage, Sheet};
 use serde_json::{Value as Json, json};
 
 use super::game::Game;
 use super::{Format, figure};
-use crate::failure::{Failure, Outcome, Status};
-use crate::views::number;
+use crate::failure::Outcome;
 use crate::views::strategy::View;
 use crate::web::job::Job;
 use crate::web::limits;
@@ -22,8 +23,8 @@ pub fn solve(job: &Job, request: Json) -> Outcome<Json> {
 fn answer(job: &Job, game: &Game, play: &Play) -> Outcome<Json> {
     let is_whole = matches!(game.format, Format::Json | Format::Csv);
     if is_whole && play.game().situations() > limits::STRATEGY_SITUATIONS {
-        let most = number::counted(limits::STRATEGY_SITUATIONS as u64, "situation");
-        return Err(Failure::new(Status::Limit, format!("a download holds at most {most}"))
+        let most = counted(limits::STRATEGY_SITUATIONS, "situation");
+        return Err(Diagnostic::limit(format!("a download holds at most {most}"))
             .hint(format!("`{} --csv` has no such limit", game.rules.command("solve"))));
     }
     if !job.progress("putting the strategy in words", 0) {

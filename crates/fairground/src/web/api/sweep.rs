@@ -1,12 +1,14 @@
 //! How the results of a game move with its parameters.
 
+use fairground_base::Diagnostic;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::game::Game;
 use super::{Format, figure, in_own_pool, parse};
-use crate::commands::sweep::{self, grid::Grid};
-use crate::failure::{Failure, Outcome};
+use crate::commands::sweep;
+use crate::commands::sweep::grid::Grid;
+use crate::failure::Outcome;
 use crate::views::sweep::{Point, Sweep};
 use crate::web::job::Job;
 
@@ -21,7 +23,7 @@ pub fn sweep(job: &Job, request: Json) -> Outcome<Json> {
     let Game { program, rules, format } = Game::read(job, &request)?;
     let Request { vary, show } = parse(&request)?;
     if !(1..=2).contains(&vary.len()) {
-        return Err(Failure::bad_input("a sweep varies one or two parameters"));
+        return Err(Diagnostic::error("a sweep varies one or two parameters"));
     }
     let progress = |stage: &str, done| job.progress(stage, done);
     let grid = Grid { rules, vary };
@@ -35,13 +37,13 @@ pub fn sweep(job: &Job, request: Json) -> Outcome<Json> {
     })
 }
 
-fn page(sweep: &Sweep, failure: Option<Failure>) -> Json {
+fn page(sweep: &Sweep, failure: Option<Diagnostic>) -> Json {
     let varied = sweep.parameters[0].index;
     let point = |point: &Point| {
         json!({
             "setting": sweep.describe(&point.setting),
             "x": point.params[varied].to_f64(),
-            "values": Json::from_iter(point.values.iter().map(figure)),
+            "values": Vec::from_iter(point.values.iter().map(figure)),
         })
     };
     let is_line = sweep.parameters.len() == 1
@@ -51,6 +53,6 @@ fn page(sweep: &Sweep, failure: Option<Failure>) -> Json {
         "points": is_line.then(|| Json::from_iter(sweep.points.iter().map(point))),
         "picture": (!is_line).then(|| sweep.svg()),
         "warnings": sweep.warnings,
-        "failure": failure.as_ref().map(Failure::json),
+        "failure": failure.as_ref().map(fairground_views::failure::Failure::from),
     })
 }

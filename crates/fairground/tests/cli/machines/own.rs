@@ -48,7 +48,7 @@ fn the_tutorial_prints_what_it_shows() {
 fn the_reference_prints_what_it_shows_and_quotes_the_built_ins() {
     follow("docs/machine-files.md", |folder, _| folder);
     let built_ins = ["believe-it-or-not", "hot-slot"];
-    let built_ins = built_ins.map(|name| read(&format!("crates/fairground/built-in/{name}.toml")));
+    let built_ins = built_ins.map(|name| read(&format!("crates/api/built-in/{name}.toml")));
     let page = read("docs/machine-files.md");
     let examples: Vec<&str> =
         blocks(&page).filter(|block| block.0 == ["toml"]).map(|b| b.1).collect();

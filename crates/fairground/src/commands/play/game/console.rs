@@ -2,9 +2,11 @@
 
 use std::io::{BufRead, IsTerminal, Read, stdin, stdout};
 
-use crate::failure::{Failure, Outcome};
+use fairground_base::Diagnostic;
+use fairground_base::words::printable;
+
+use crate::failure::Outcome;
 use crate::output;
-use crate::views::table::printable;
 
 const LONGEST_ANSWER: u64 = 1 << 16;
 /// It clears what has scrolled away too.
@@ -33,8 +35,8 @@ impl Console {
         output::print(&format!("{prompt} "))?;
         let mut line = Vec::new();
         (stdin().lock().take(LONGEST_ANSWER).read_until(b'\n', &mut line))
-            .map_err(|error| Failure::bad_input(format!("cannot read the input: {error}")))?;
-        let answer = encoding_rs::UTF_8.decode(&line).0.trim().to_owned();
+            .map_err(|error| Diagnostic::error(format!("cannot read the input: {error}")))?;
+        let answer = fairground_base::decode(&line).trim().to_owned();
         // A terminal shows what is typed. For a script, the transcript must.
         if !self.is_typed || line.is_empty() {
             output::print(&format!("{}\n", printable(&answer)))?;

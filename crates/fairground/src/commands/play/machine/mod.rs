@@ -6,13 +6,14 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal, Write, stdin, stdout};
 use std::time::{Duration, Instant};
 
+use fairground_base::Diagnostic;
 use fairground_machine::{Blueprint, Session};
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
 use ratatui::crossterm::execute;
 
 use self::console::{Console, SPEEDS};
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Outcome, Status};
 use crate::views::panel::{self, terminal};
 use crate::{machines, output};
 
@@ -27,7 +28,7 @@ pub fn speed(text: &str) -> Result<f64, String> {
 
 pub fn run(blueprint: &Blueprint, seed: Option<u64>, speed: f64) -> Outcome {
     if !stdin().is_terminal() || !stdout().is_terminal() {
-        return Err(Failure::bad_input("a machine is played in real time, which needs a terminal")
+        return Err(Diagnostic::error("a machine is played in real time, which needs a terminal")
             .hint("`fairground run` plays one from a script, and `--game` plays the rules alone"));
     }
     let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(0));
@@ -39,7 +40,7 @@ pub fn run(blueprint: &Blueprint, seed: Option<u64>, speed: f64) -> Outcome {
     });
     ratatui::restore();
     let ending =
-        played.map_err(|error| Failure::bad_input(format!("the terminal failed: {error}")))?;
+        played.map_err(|error| Diagnostic::error(format!("the terminal failed: {error}")))?;
     machines::warn(&console.session.machine().warnings());
     ending?;
     if let Some(standing) = panel::standing(console.session.machine()) {
@@ -73,7 +74,7 @@ fn play(terminal: &mut DefaultTerminal, console: &mut Console) -> io::Result<Out
             }
         }
         if let Err(error) = outcome {
-            return Ok(Err(error.into()));
+            return Ok(Err(error));
         }
     }
     Ok(Ok(()))

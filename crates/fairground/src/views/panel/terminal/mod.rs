@@ -5,6 +5,8 @@ mod tile;
 
 use std::borrow::Cow;
 
+use fairground_base::number::float;
+use fairground_base::words::printable;
 use fairground_machine::{Kind, Machine, ProbeKind};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -13,8 +15,6 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
 use super::{measured, prompt, standing};
-use crate::views::number::float;
-use crate::views::table::printable;
 
 /// The fewest lines that the serial log gets, with its frame.
 const LOG_HEIGHT: u16 = 4;

@@ -3,9 +3,10 @@
 //! Each pot that is taken is a round, and so is each outcome that is printed. Any other round opens
 //! with the first control of the machine's `[round]`, and counts as it stands until the next opens.
 
+use fairground_base::Number;
 use fairground_lang::Source;
-use fairground_machine::{Blueprint, Kind, Machine, Round, Session, Step, Value};
-use fairground_solve::{Detail, Number, Questions};
+use fairground_machine::{Blueprint, Kind, Machine, Readout, Round, Session, Step};
+use fairground_solve::{Detail, Questions};
 use serde_json::{Value as Json, json};
 
 use crate::failure::Outcome;
@@ -82,7 +83,7 @@ impl Average {
         };
         let mut theory = match moments.transpose() {
             Ok(moments) => moments.unwrap_or_else(|| json!({})),
-            Err(failure) => json!({"failure": failure.json()}),
+            Err(failure) => json!({"failure": fairground_views::failure::Failure::from(&failure)}),
         };
         theory["name"] = counted.map_or(name.clone(), |word| format!("share of {word}")).into();
         self.may_pay_nothing = theory["may_be_zero"] != false;
@@ -110,7 +111,7 @@ impl Average {
         let mut items = machine.blueprint().panel().items.iter().enumerate();
         let is_zeroing =
             items.any(|(index, item)| item.kind == Kind::Lever && machine.is_on(index));
-        let number = |value: &Value| number(value, self.counted.as_deref());
+        let number = |value: &Readout| number(value, self.counted.as_deref());
         match (self.measure, machine.pot()) {
             (Measure::Printed(index), _) => {
                 self.ended.extend(session.round().values[index].iter().filter_map(number));
@@ -146,7 +147,7 @@ impl Average {
 
     /// A round that the simulated person has played.
     pub fn add(&mut self, round: &Round, machine: &Machine) {
-        let number = |value: &Value| number(value, self.counted.as_deref());
+        let number = |value: &Readout| number(value, self.counted.as_deref());
         match self.measure {
             Measure::Winnings if machine.pot().is_some() => self.note_pot(machine),
             Measure::Winnings => self.ended.push(round.paid[0]),
@@ -161,11 +162,11 @@ impl Average {
     }
 }
 
-fn number(value: &Value, counted: Option<&str>) -> Option<i64> {
+fn number(value: &Readout, counted: Option<&str>) -> Option<i64> {
     match (value, counted) {
         (_, Some(word)) => Some((value.to_string() == word).into()),
-        (Value::Number(number), None) => Some(*number),
-        (Value::Name(_), None) => None,
+        (Readout::Number(number), None) => Some(*number),
+        (Readout::Name(_), None) => None,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use fairground_base::Diagnostic;
 use fairground_machine::{Action, Blueprint, Kind, Probe, Session};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -9,7 +10,7 @@ use serde_json::{Value as Json, json};
 use super::average::Average;
 use super::frame;
 use super::scope::Trace;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::web::limits;
 
 /// The most simulated time between two looks at the clock.
@@ -155,5 +156,5 @@ impl Scope {
 
 fn span(seconds: f64) -> Outcome<Duration> {
     Duration::try_from_secs_f64(seconds)
-        .map_err(|_| Failure::bad_input(format!("{seconds} is not a length of time in seconds")))
+        .map_err(|_| Diagnostic::error(format!("{seconds} is not a length of time in seconds")))
 }

@@ -1,0 +1,42 @@
+//! Whether the claims of the rules hold.
+
+use fairground_base::Number;
+use fairground_lang::Program;
+use fairground_solve::Verdict;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Claim {
+    /// Its line in the rules.
+    pub line: usize,
+    /// `null` if it is undecided.
+    pub holds: Option<bool>,
+    /// The claim as it is written.
+    pub text: String,
+    /// The means and probabilities that it speaks of, each as it is written.
+    #[serde(skip)]
+    pub statistics: Vec<(String, Number)>,
+}
+
+impl Claim {
+    pub fn all(program: &Program, verdicts: Vec<Verdict>) -> Vec<Claim> {
+        let source = &program.source;
+        let claims = program.claims.iter().zip(verdicts).map(|(claim, verdict)| Claim {
+            line: source.line(claim.span),
+            holds: verdict.holds,
+            text: source.quote(claim.span),
+            statistics: claim
+                .statistics
+                .iter()
+                .map(|it| source.quote(it.1))
+                .zip(verdict.statistics)
+                .collect(),
+        });
+        claims.collect()
+    }
+
+    pub fn fails(&self) -> bool {
+        self.holds == Some(false)
+    }
+}

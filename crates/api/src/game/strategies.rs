@@ -1,0 +1,102 @@
+//! The strategies of a request: functions, which are compiled into the rules, and saved strategy files.
+
+use std::path::Path;
+
+use fairground_base::{Diagnostic, Mention, Result, wording};
+use fairground_lang::{Source, limits};
+use fairground_solve::{Game, Strategy};
+use fairground_strategy::{MAX_FILE_BYTES, Sheet};
+
+use crate::{Host, Rules};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// `hold_at_20`, `first=hold_at_20` or `random`.
+    Function,
+    /// A .fair file of functions.
+    Library,
+    Saved,
+}
+
+fn form(given: &str, host: Host) -> Form {
+    match Path::new(given).extension() {
+        Some(ending) if ending.eq_ignore_ascii_case("fair") => Form::Library,
+        Some(_) => Form::Saved,
+        None if host.is_file(given) => Form::Saved,
+        None => Form::Function,
+    }
+}
+
+impl Rules {
+    fn strategies(&self, wanted: Form, host: Host) -> impl Iterator<Item = &String> {
+        self.strategy.iter().filter(move |given| form(given, host) == wanted)
+    }
+
+    pub(super) fn with_strategy_functions(&self, mut source: Source, host: Host) -> Result<Source> {
+        let none_is_named = self.strategies(Form::Function, host).next().is_none();
+        for file in self.strategies(Form::Library, host) {
+            let text = host.read_text(file, limits::FILE_BYTES as u64)?.text;
+            source = source.library(file, &text);
+            if none_is_named {
+                source = source.strategy(only_function(file, &text)?);
+            }
+        }
+        Ok(self.strategies(Form::Function, host).fold(source, |source, spec| source.strategy(spec)))
+    }
+
+    /// The files that the strategies come from.
+    pub fn strategy_files(&self, host: Host) -> impl Iterator<Item = &Path> {
+        self.strategy.iter().filter(move |given| form(given, host) != Form::Function).map(Path::new)
+    }
+
+    pub fn has_saved_strategies(&self, host: Host) -> bool {
+        self.strategies(Form::Saved, host).next().is_some()
+    }
+
+    pub fn has_strategy_functions(&self, host: Host) -> bool {
+        self.strategies(Form::Saved, host).count() < self.strategy.len()
+    }
+
+    /// What the saved strategy files play.
+    pub fn given(&self, game: &Game, host: Host) -> Result<Strategy> {
+        match self.has_saved_strategies(host) {
+            true => self.given_on(&Sheet::of_game(game), host),
+            false => Ok(Strategy::default()),
+        }
+    }
+
+    /// Where two files cover a situation, the later one counts.
+    pub fn given_on(&self, sheet: &Sheet, host: Host) -> Result<Strategy> {
+        let mut given = Strategy::default();
+        for file in self.strategies(Form::Saved, host) {
+            let text = host.read_text(file, MAX_FILE_BYTES)?;
+            let reading = sheet.read(&text.text).map_err(|error| error.within(text))?;
+            reading.notes.iter().for_each(|note| (host.tell)(&format!("note: {file}: {note}")));
+            for situation in 0..sheet.situations() {
+                if let Some(mix) = reading.strategy.get(situation) {
+                    given.set(situation, mix);
+                }
+            }
+        }
+        Ok(given)
+    }
+}
+
+/// A file with one function need not be told which to use.
+fn only_function<'a>(file: &str, text: &'a str) -> Result<&'a str> {
+    let name =
+        |line: &'a str| Some(line.trim_start().strip_prefix("fn ")?.split_once('(')?.0.trim());
+    match text.lines().filter_map(name).collect::<Vec<_>>()[..] {
+        [only] => Ok(only),
+        [] => Err(Diagnostic::error(format!("{file} holds no function"))
+            .hint("a strategy is a function that returns one of the options")),
+        [.., last] => {
+            Err(Diagnostic::error(format!("{file} holds several functions")).hint(wording(
+                "name the one to play by, as in `{} {} {} {}`",
+                [file, last]
+                    .into_iter()
+                    .flat_map(|it| [Mention::Setting("strategy"), Mention::plain(it)]),
+            )))
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! What every other crate stands on. Nothing here knows a game or a chip, or reads or writes.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `text` | a user's text, and places in it |
+//! | `diagnostic`, `wording` | errors as data; sentences that each face finishes in its own terms |
+//! | [`number`] | an answer with what is known of its error: its arithmetic, its digits, its reading |
+//! | [`polynomial`] | exact powers of polynomials |
+//! | [`units`] | quantities with prefixes, and durations |
+//! | `work` | counted work, progress and cancelling |
+//! | [`words`] | English lists and plurals, and the nearest name to a slip |
+
+mod diagnostic;
+pub mod number;
+pub mod polynomial;
+mod text;
+pub mod units;
+mod wording;
+pub mod words;
+mod work;
+
+pub use diagnostic::{Cause, Details, Diagnostic, Result};
+pub use number::Number;
+pub use text::{Place, Span, Text, decode};
+pub use wording::{Mention, Wording, wording};
+pub use work::{Cancelled, Progress, Stop, Work, afforded};

@@ -1,0 +1,147 @@
+//! Sentences that speak of a request's settings and jobs, which each face calls by its own names.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::ops::{Deref, Range};
+
+/// Something to put into a [`Wording`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mention {
+    /// A field of a request, such as `max_states`.
+    Setting(&'static str),
+    /// A job, such as `simulate`.
+    Job(&'static str),
+    /// All that a user writes to start a job.
+    Call(&'static str),
+    /// What is given to a setting or a job, which a face may have to quote.
+    Value(String),
+    /// Words that are the same for every face.
+    Plain(String),
+}
+
+/// Text with mentions in it. As a `str`, it has their bare names.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Wording {
+    text: String,
+    mentions: Vec<(Range<usize>, Mention)>,
+}
+
+/// Puts a mention in place of each `{}`.
+pub fn wording(template: &'static str, mentions: impl IntoIterator<Item = Mention>) -> Wording {
+    let (mut wording, mut mentions) = (Wording::default(), mentions.into_iter());
+    for piece in template.split("{}") {
+        wording.text += piece;
+        if let Some(mention) = mentions.next() {
+            let start = wording.text.len();
+            wording.text += mention.name();
+            wording.mentions.push((start..wording.text.len(), mention));
+        }
+    }
+    wording
+}
+
+impl Mention {
+    pub fn name(&self) -> &str {
+        match self {
+            Mention::Setting(name) | Mention::Job(name) | Mention::Call(name) => name,
+            Mention::Value(words) | Mention::Plain(words) => words,
+        }
+    }
+
+    pub fn plain(words: impl fmt::Display) -> Mention {
+        Mention::Plain(words.to_string())
+    }
+}
+
+impl Wording {
+    /// The text as a face says it.
+    pub fn worded(&self, word: impl Fn(&Mention) -> String) -> String {
+        let mut text = self.text.clone();
+        for (range, mention) in self.mentions.iter().rev() {
+            text.replace_range(range.clone(), &word(mention));
+        }
+        text
+    }
+
+    /// This, and then `more`.
+    pub fn then(mut self, more: impl Into<Wording>) -> Wording {
+        let (more, shift) = (more.into(), self.text.len());
+        let moved = |(at, mention): (Range<usize>, _)| (at.start + shift..at.end + shift, mention);
+        self.mentions.extend(more.mentions.into_iter().map(moved));
+        self.text += &more.text;
+        self
+    }
+}
+
+impl From<Mention> for Wording {
+    fn from(mention: Mention) -> Self {
+        wording("{}", [mention])
+    }
+}
+
+impl From<String> for Wording {
+    fn from(text: String) -> Self {
+        Wording { text, mentions: vec![] }
+    }
+}
+
+impl From<&str> for Wording {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<&String> for Wording {
+    fn from(text: &String) -> Self {
+        text.clone().into()
+    }
+}
+
+impl Borrow<str> for Wording {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+impl Deref for Wording {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl<T: AsRef<str> + ?Sized> PartialEq<T> for Wording {
+    fn eq(&self, other: &T) -> bool {
+        self.text == other.as_ref()
+    }
+}
+
+impl fmt::Display for Wording {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}
+
+impl fmt::Debug for Wording {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_face_words_the_mentions_and_nothing_else() {
+        let mentions = [Mention::Setting("max_states"), Mention::plain("{} max_states")];
+        let hint = Wording::from("é: ").then(wording("raise `{}` for `{}`", mentions));
+        assert_eq!(hint, "é: raise `max_states` for `{} max_states`");
+        let shout = |mention: &Mention| match mention {
+            Mention::Setting(name) => name.to_uppercase(),
+            other => other.name().to_owned(),
+        };
+        assert_eq!(hint.worded(shout), "é: raise `MAX_STATES` for `{} max_states`");
+    }
+}

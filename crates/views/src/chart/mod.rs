@@ -1,0 +1,154 @@
+//! Charts as SVG: bars, lines, bands and heat maps on one pair of axes.
+//!
+//! Series with the same name share a colour and one entry in the legend. A series without a name
+//! has no entry. Points that are not finite are left out.
+
+mod axis;
+mod frame;
+mod marks;
+
+pub use axis::Axis;
+use fairground_base::words::printable;
+use maud::{Markup, html};
+
+pub const INK: &str = "#1f2933";
+pub const FAINT_INK: &str = "#616e7c";
+/// These stay apart for colour-blind readers.
+pub const COLOURS: [&str; 8] =
+    ["#2a6fbb", "#e8862a", "#1b9e77", "#c8508f", "#7a5fc0", "#56b4e9", "#a6761d", "#52606d"];
+
+const WIDTH: f64 = 760.0;
+
+#[derive(Clone, Debug)]
+pub struct Chart {
+    title: String,
+    subtitle: String,
+    x: Axis,
+    y: Axis,
+    plot_height: f64,
+    series: Vec<(String, Marks)>,
+}
+
+#[derive(Clone, Debug)]
+enum Marks {
+    Bars(Vec<(f64, f64)>),
+    Line(Vec<(f64, f64)>),
+    Dots(Vec<(f64, f64)>),
+    Band(Vec<(f64, f64, f64)>),
+    Level(f64),
+    Region(Vec<(f64, f64)>),
+    Heat(Vec<(f64, f64, f64)>),
+}
+
+impl Chart {
+    pub fn new(title: &str, x: Axis, y: Axis) -> Self {
+        let (title, subtitle) = (printable(title), String::new());
+        Chart { title, subtitle, x, y, plot_height: 280.0, series: vec![] }
+    }
+
+    pub fn subtitle(self, subtitle: &str) -> Self {
+        Chart { subtitle: printable(subtitle), ..self }
+    }
+
+    /// The height of the area between the axes, in pixels.
+    pub fn height(self, plot_height: f64) -> Self {
+        Chart { plot_height, ..self }
+    }
+
+    /// Several series of bars stand side by side.
+    pub fn bars(self, name: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        self.with(name, Marks::Bars(finite(points)))
+    }
+
+    /// A line is thinned to what can be seen, so it may have any number of points.
+    pub fn line(self, name: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        self.with(name, Marks::Line(finite(points)))
+    }
+
+    pub fn dots(self, name: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        self.with(name, Marks::Dots(finite(points)))
+    }
+
+    /// Shades from `low` to `high` at each `(x, low, high)`. Bands darken where they overlap.
+    pub fn band(self, name: &str, points: impl IntoIterator<Item = (f64, f64, f64)>) -> Self {
+        self.with(name, Marks::Band(finite_triples(points)))
+    }
+
+    /// A dashed line across the chart.
+    pub fn level(self, name: &str, y: f64) -> Self {
+        if y.is_finite() { self.with(name, Marks::Level(y)) } else { self }
+    }
+
+    /// Fills the cells of a grid in one colour.
+    pub fn region(self, name: &str, cells: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        self.with(name, Marks::Region(finite(cells)))
+    }
+
+    /// Colours each cell `(x, y, value)` of a grid by its value.
+    pub fn heat(self, name: &str, cells: impl IntoIterator<Item = (f64, f64, f64)>) -> Self {
+        self.with(name, Marks::Heat(finite_triples(cells)))
+    }
+
+    fn with(mut self, name: &str, marks: Marks) -> Self {
+        self.series.push((printable(name), marks));
+        self
+    }
+
+    pub fn svg(&self) -> String {
+        stack(std::slice::from_ref(self))
+    }
+}
+
+/// One picture of several charts, one below another.
+pub fn stack(charts: &[Chart]) -> String {
+    let mut height = 0.0;
+    let body = html! {
+        @for (drawing, own_height) in charts.iter().map(frame::draw) {
+            g transform={ "translate(0 " (height) ")" } { (drawing) }
+            ({ height += own_height; "\n" })
+        }
+    };
+    document(charts.first().map_or("", |chart| &chart.title), WIDTH, height, body)
+}
+
+/// An SVG file around `body`, in the style of the charts.
+pub fn document(title: &str, width: f64, height: f64, body: Markup) -> String {
+    let picture = html! {
+        svg xmlns="http://www.w3.org/2000/svg" role="img" width=(width) height=(height)
+            viewBox={ "0 0 " (width) " " (height) } fill=(INK) font-size="12"
+            font-family="Helvetica, Arial, sans-serif" {
+            title { (printable(title)) }
+            rect width="100%" height="100%" fill="white" {}
+            (body)
+        }
+    };
+    picture.into_string() + "\n"
+}
+
+/// About how wide text is at the usual size, erring on the wide side.
+pub fn text_width(text: &str) -> f64 {
+    7.0 * unicode_width::UnicodeWidthStr::width(text) as f64
+}
+
+/// Cuts text that would be wider than `width`.
+pub fn fitted(text: &str, width: f64) -> String {
+    if text_width(text) <= width {
+        return text.to_owned();
+    }
+    let ends = text.char_indices().map(|(end, _)| end);
+    let end = ends.take_while(|&end| text_width(&text[..end]) + text_width("…") <= width).last();
+    format!("{}…", &text[..end.unwrap_or(0)])
+}
+
+/// A tenth of a pixel is as fine as anyone sees, and keeps files small.
+pub fn pixels(position: f64) -> f64 {
+    (position * 10.0).round() / 10.0
+}
+
+fn finite(points: impl IntoIterator<Item = (f64, f64)>) -> Vec<(f64, f64)> {
+    points.into_iter().filter(|(x, y)| x.is_finite() && y.is_finite()).collect()
+}
+
+fn finite_triples(points: impl IntoIterator<Item = (f64, f64, f64)>) -> Vec<(f64, f64, f64)> {
+    points.into_iter().filter(|&(x, y, z)| [x, y, z].iter().all(|n| n.is_finite())).collect()
+}

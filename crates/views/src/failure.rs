@@ -1,0 +1,81 @@
+//! The one place where errors are drawn.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use fairground_base::{Cause, Diagnostic, Wording};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::shell::word;
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Failure {
+    /// The command line's exit status: 2 for bad input, and 3 past a limit.
+    pub status: u8,
+    /// What is wrong.
+    pub message: String,
+    /// Where, if that is in a text.
+    pub place: Option<Mark>,
+    /// More that is known.
+    pub notes: Vec<String>,
+    /// What to do.
+    pub hints: Vec<String>,
+    /// All of that, as a terminal shows it.
+    pub text: String,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Mark {
+    /// The name of a file, or of a setting.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// In UTF-16 units from the start of the text, as an editor counts.
+    pub start: usize,
+    /// Likewise.
+    pub end: usize,
+}
+
+impl From<&Diagnostic> for Failure {
+    fn from(error: &Diagnostic) -> Self {
+        let all = |all: &[Wording]| all.iter().map(|it| it.worded(word)).collect();
+        let place = error.place().map(|place| {
+            let text = &place.source.text;
+            let units = |at: usize| text[..text.floor_char_boundary(at)].encode_utf16().count();
+            let [start, end] = [place.span.start, place.span.end].map(units);
+            Mark { file: place.source.name.worded(word), line: place.line(), start, end }
+        });
+        Failure {
+            status: status(error),
+            message: error.message.worded(word),
+            place,
+            notes: all(&error.notes),
+            hints: all(&error.hints),
+            text: render(error, &Renderer::plain()),
+        }
+    }
+}
+
+pub fn status(error: &Diagnostic) -> u8 {
+    if matches!(error.cause, Cause::Limit | Cause::Cancelled) { 3 } else { 2 }
+}
+
+/// For a terminal, in colour.
+pub fn styled(error: &Diagnostic) -> String {
+    render(error, &Renderer::styled())
+}
+
+fn render(error: &Diagnostic, renderer: &Renderer) -> String {
+    let mut group = Group::with_title(Level::ERROR.primary_title(error.message.worded(word)));
+    if let Some((source, span)) = error.source.as_ref().zip(error.span) {
+        let related = error.related.iter();
+        let related =
+            related.map(|(span, label)| AnnotationKind::Context.span(span.range()).label(label));
+        let snippet = Snippet::source(&source.text).path(source.name.worded(word));
+        group = group.element(
+            snippet.annotation(AnnotationKind::Primary.span(span.range())).annotations(related),
+        );
+    }
+    let notes = error.notes.iter().map(|note| Level::NOTE.message(note.worded(word)));
+    let hints = error.hints.iter().map(|it| Level::HELP.with_name("hint").message(it.worded(word)));
+    renderer.render(&[group.elements(notes.chain(hints))])
+}

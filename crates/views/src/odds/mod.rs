@@ -1,0 +1,100 @@
+//! The odds of a game.
+
+mod by;
+mod text;
+
+use fairground_api::game::Distribution;
+use fairground_api::jobs::odds::{Odds, Report};
+use fairground_base::{Number, Result, number};
+
+pub use text::{chance, conclusion, endless};
+
+use crate::chart::{self, Chart};
+use crate::table::{Table, number_cells, plain};
+use crate::{View, claims, explain, heading, histogram, lines};
+
+/// Heads the column with the share of rounds that never end. No report can have this name.
+pub const NEVER_ENDS: &str = "never ends";
+
+impl View for Odds {
+    fn text(&self, in_full: bool) -> Result<String> {
+        match &self.working {
+            Some(working) => explain::text(self, working),
+            None => Ok(text::text(self, in_full)),
+        }
+    }
+
+    /// Where a round may never end, each row has the share of such rounds too.
+    fn csv(&self) -> String {
+        match self.may_never_end {
+            true => table(self).beside(NEVER_ENDS, &plain(&self.never_ends)).csv(),
+            false => table(self).csv(),
+        }
+    }
+
+    fn caveats(&self) -> String {
+        let kept = (self.kept.iter())
+            .map(|kept| format!("These odds are among the {} that `given` keeps.", chance(kept)));
+        let endless = endless(self).map(|share| format!("A round may never end: {share}."));
+        lines(kept.chain(endless).chain(self.warnings.iter().cloned()))
+            + &claims::doubts(&self.claims)
+    }
+
+    fn svg(&self) -> Result<String> {
+        let charts: Vec<Chart> = match (&self.working, &self.by) {
+            (Some(working), _) => return explain::svg(self, working),
+            (_, Some(by)) => vec![by::chart(self, by)],
+            _ => distributions(self)
+                .map(|(name, report, all)| chart(self, name, report, all))
+                .collect(),
+        };
+        let height = if charts.len() > 1 { 150.0 } else { 280.0 };
+        Ok(chart::stack(&charts.into_iter().map(|chart| chart.height(height)).collect::<Vec<_>>()))
+    }
+}
+
+/// The distributions, or the table of `by`, or else the means.
+fn table(odds: &Odds) -> Table {
+    if let Some(by) = &odds.by {
+        return by::table(odds, by, histogram::csv_value, plain, plain);
+    }
+    if distributions(odds).next().is_some() {
+        return histogram::table("report", distributions(odds).map(|(name, _, all)| (name, all)));
+    }
+    let mut table = Table::new(["report", "mean", "numerator", "denominator", "error"]);
+    for (name, mean) in means(odds) {
+        table.row([name.to_owned()].into_iter().chain(number_cells(mean)));
+    }
+    table
+}
+
+fn chart(odds: &Odds, name: &str, report: &Report, distribution: &Distribution) -> Chart {
+    let mean = report.mean.iter().map(|mean| format!("mean {}", number::decimal(mean)));
+    let deviation = (report.variance.iter())
+        .map(|variance| format!("standard deviation {}", number::deviation(variance)));
+    let facts = mean.chain(deviation).filter(|_| !distribution.percentiles.is_empty());
+    let label = if report.is_player { format!("winnings of {name}") } else { name.to_owned() };
+    let title = format!("{}: {label}", odds.heading.title);
+    histogram::chart(&title, &label, distribution).subtitle(&subtitle(odds, facts))
+}
+
+/// Some facts, between the share of rounds that never end and the parameters.
+fn subtitle(odds: &Odds, facts: impl IntoIterator<Item = String>) -> String {
+    let all = endless_in_short(odds).into_iter().chain(facts);
+    all.chain(heading::parameters(&odds.heading)).collect::<Vec<_>>().join(", ")
+}
+
+/// `25% of rounds never end`, for a picture.
+pub fn endless_in_short(odds: &Odds) -> Option<String> {
+    odds.may_never_end.then(|| format!("{} of rounds never end", number::percent(&odds.never_ends)))
+}
+
+fn distributions(odds: &Odds) -> impl Iterator<Item = (&str, &Report, &Distribution)> {
+    odds.reports
+        .iter()
+        .filter_map(|(name, it)| Some((name.as_str(), it, it.distribution.as_ref()?)))
+}
+
+fn means(odds: &Odds) -> impl Iterator<Item = (&str, &Number)> {
+    odds.reports.iter().filter_map(|(name, it)| Some((name.as_str(), it.mean.as_ref()?)))
+}
