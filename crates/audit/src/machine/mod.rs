@@ -58,9 +58,10 @@ pub fn audit(blueprint: &Blueprint, settings: &Settings, progress: Progress) -> 
     let played = ordinary::check(&bench, &mut lanes, &mut report)?;
     let rules = rules::check(&bench, &played, &mut report)?;
     power_ups.judge(&bench.after(&report), &played, &mut report)?;
-    let sequence = sequence::check(&bench.after(&report), &played, &mut report)?;
-    let timing =
-        timing::check(&bench.after(&report), &mut lanes, &played, &power_ups, &mut report)?;
+    // A fault in the order of presses says nothing of the draw, so it does not shorten the timing.
+    let bench = bench.after(&report);
+    let sequence = sequence::check(&bench, &played, &mut report)?;
+    let timing = timing::check(&bench, &mut lanes, &played, &power_ups, &mut report)?;
 
     report.notes.extend(lanes.warnings());
     report.not_checked.push(unseen(blueprint).to_owned());

@@ -94,7 +94,7 @@ impl<'a> Aim<'a> {
             // Its twins for other contacts would crowd out the aims that differ from it.
             let best = aims.remove(best);
             aims.retain(|aim| aim.convinces() && aim.way() != best.way());
-            ranked.push(best);
+            ranked.extend(if wanted.is_some() { vec![best] } else { best.apart() });
         }
         ranked
     }
@@ -191,6 +191,18 @@ impl<'a> Aim<'a> {
         // Weak tips would water down the proof that strong ones work. For winnings, all help.
         let enough = if wanted.is_some() { f64::MIN_POSITIVE } else { strongest / 2.0 };
         self.tips.retain(|_, tip| tip.sure_gain() >= enough);
+    }
+
+    /// A tip is learnt among casual rounds. Two that are followed in turn can hold the machine
+    /// where neither gains, so each is tried alone, the better attested first.
+    fn apart(self) -> Vec<Aim<'a>> {
+        if self.tips.len() != 2 || !self.convinces() {
+            return vec![self];
+        }
+        let alone = |tip| Aim { tips: BTreeMap::from([tip]), ..self.clone() };
+        let mut aims: Vec<Aim> = self.tips.clone().into_iter().map(alone).collect();
+        aims.sort_by(|a, b| b.rank().1.total_cmp(&a.rank().1));
+        aims
     }
 
     /// All that makes it this aim, but for the contacts.
