@@ -188,7 +188,7 @@ mod tests {
         assert_eq!(labels("d1000")[..2], ["1 to 10", "11 to 20"]);
         assert_eq!(labels("3d6")[14..], ["3 to 4", "17 to 18"]);
         assert_eq!(labels("pick([0, 1000], [999, 1])"), ["0", "1000"]);
-        assert_eq!(labels("pick([lose, win], [999, 1])"), ["lose", "win"]);
+        assert_eq!(labels("pick([blank, prize], [999, 1])"), ["blank", "prize"]);
         assert_eq!(labels("if chance(1/1000) { 1000 + d100 } else { 0 }"), ["0", "1001 to 1100"]);
     }
 }

@@ -70,11 +70,11 @@ impl Simulation {
     /// The claim is given by its index in [`Program::claims`].
     pub fn evidence(&self, program: &Program, claim: usize) -> Result<Evidence, Diagnostic> {
         let (statistics, claim) = (&self.claims[claim].statistics, &program.claims[claim]);
-        let is_bounded = statistics.iter().all(|statistic| statistic.error().is_some());
+        let has_margins = statistics.iter().all(|statistic| !statistic.ends()[0].is_nan());
         Ok(match fairground_solve::holds(program, claim, statistics)? {
             Some(true) => Evidence::Confirmed,
             Some(false) => Evidence::Refuted,
-            None if is_bounded && is_transparent(&claim.shape) => Evidence::Consistent,
+            None if has_margins && is_transparent(&claim.shape) => Evidence::Consistent,
             None => Evidence::Unchecked,
         })
     }

@@ -23,14 +23,16 @@ impl File {
             ));
         }
         let is_elf = self.bytes.starts_with(b"\x7FELF");
-        let source = self.text();
+        let mut source = self.text();
+        source.text = source.text.replace("\r\n", "\n").replace('\r', "\n");
         let read =
             if is_elf { Firmware::from_elf(&self.bytes) } else { Firmware::from_hex(&source.text) };
         read.map_err(|mut error| {
+            let line = error.span.map(|span| format!("line {}: ", source.line(span.range().start)));
             // A binary file has no line worth showing.
             let is_binary = |letter: char| letter.is_control() && letter != '\t';
             error.span.take_if(|span| source.text[span.range()].contains(is_binary));
-            error.prefixed(format!("{}: ", self.name)).within(source)
+            error.prefixed(format!("{}: {}", self.name, line.unwrap_or_default())).within(source)
         })
     }
 }

@@ -87,9 +87,8 @@ pub fn run(args: Args) -> Outcome {
 
     let mut report = Report::new(&circuit);
     if circuit.asks_for_operating_point() || !has_transient {
-        let point = OperatingPoint::find(&circuit, args.seed).map_err(|error| {
-            error.note("to run it from power-on instead, give --seconds")
-        })?;
+        let point = OperatingPoint::find(&circuit, args.seed)
+            .map_err(|error| error.note("to run it from power-on instead, give --seconds"))?;
         let signals = or(&chosen, || overview(&circuit));
         report.at_rest = signals.into_iter().map(|one| (point.read(&one), one)).collect();
         report.warnings.extend(point.warnings());
