@@ -1,0 +1,5 @@
+//! A machine to play.
+
+mod face;
+
+pub use face::Face;
