@@ -3,6 +3,7 @@
 
 mod claims;
 mod distribution;
+pub mod gambit;
 mod heading;
 mod remarks;
 mod stakes;
