@@ -52,7 +52,7 @@ fn too_many_outcomes_are_refused() {
         "draw(deck, 13)",
     ];
     for event in events {
-        assert_limit(&format!("var deck = 1..52; let x = {event}; show x"), "--max-states");
+        assert_limit(&format!("var deck = 1..52; let x = {event}; show x"), "`max_states` raises");
     }
     let program = compiled(&rules("let x = roll(3, 6); show x"));
     let mut execution = Execution::new(&program);

@@ -166,7 +166,7 @@ fn faults_have_a_place_and_a_hint() {
         ("[first]\nalways -> check: 33, bet: 67", "33", "outside 0..1"),
         ("[first]\nalways -> check: 1/0", "1/0", "not a number"),
         ("[first]\nalways -> bet, bet", "bet, bet", "twice"),
-        ("param ante = 2", "param ante = 2", "--set \"ante=2\""),
+        ("param ante = 2", "param ante = 2", "`set \"ante=2\""),
         ("param goal = 2", "param goal", "no parameter"),
         ("rules 0123", "rules 0123", "other rules"),
     ] {
