@@ -62,7 +62,11 @@ impl Blueprint {
     /// Reads a machine file. Each setting reads `name=value`, and replaces a parameter, or one of
     /// the person's habits, as in `person.gap=1s`.
     pub fn load(source: Text, settings: &[String], loader: &mut Loader) -> Result<Blueprint> {
-        Ok(Blueprint(Arc::new(crate::file::read(source, settings, loader)?), Arc::new(|| true)))
+        crate::file::read(source, settings, loader).map(Blueprint::of)
+    }
+
+    pub(crate) fn of(contents: Contents) -> Blueprint {
+        Blueprint(Arc::new(contents), Arc::new(|| true))
     }
 
     /// The machine that one more setting would have given. No file is read again.

@@ -29,6 +29,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `file` | a machine file to a `blueprint`, one section to a module |
+//! | `bare` | a `blueprint` for firmware that has no such file |
 //! | `panel`, `reading`, `winnings`, `person` | what a blueprint describes |
 //! | `works`, `inside` | the circuit or board behind the panel; probes into it |
 //! | `machine`, `pot` | a running machine; the coins that are staked in it |
@@ -44,6 +45,7 @@
 //! - A session changes its machine only by [`Action`]s, and records each one, down to how time was
 //!   sliced. Its seed and script therefore replay it exactly.
 
+mod bare;
 mod blueprint;
 mod error;
 mod file;
@@ -66,7 +68,7 @@ mod works;
 pub use blueprint::{Blueprint, Parameter, Part};
 pub use fairground_avr::Screen;
 pub use fairground_circuit::IndicatorKind as ProbeKind;
-pub use file::{File, Loader};
+pub use file::{File, Loader, whole_number};
 pub use inside::Probe;
 pub use machine::Machine;
 pub use panel::{Colour, Item, Kind, Panel, Sight};

@@ -48,7 +48,7 @@ impl Script {
         };
         let source = source.whole().source;
         let mut timeline = Timeline::default();
-        for line in source.text.trim_start_matches('\u{feff}').split(['\n', '\r']) {
+        for line in source.text.split(['\n', '\r']) {
             let mut rest = split_outside_quotes(line, "#").map_or(line, |(code, _)| code);
             while !rest.is_empty() {
                 let phrase;
@@ -59,7 +59,21 @@ impl Script {
                 timeline.add(phrase, &vocabulary, &place).map_err(|error| error.at(&place))?;
             }
         }
-        Ok(timeline.into_script())
+        Ok(Script::timed(timeline.entries))
+    }
+
+    /// Actions at their times, with the waits between them. An entry with none is the end of a wait.
+    pub fn timed(mut entries: Vec<(Duration, Option<Action>)>) -> Script {
+        entries.sort_by_key(|entry| entry.0);
+        let (mut actions, mut now) = (vec![], Duration::ZERO);
+        for (time, action) in entries {
+            if time > now {
+                actions.push(Action::Wait(time - now));
+                now = time;
+            }
+            actions.extend(action);
+        }
+        Script { actions }
     }
 
     pub fn length(&self) -> Duration {
@@ -171,7 +185,6 @@ fn leading_phrase(actions: &[Action], panel: &Panel) -> (String, usize) {
 #[derive(Default)]
 struct Timeline {
     now: Duration,
-    /// An entry with no action is the end of a wait.
     entries: Vec<(Duration, Option<Action>)>,
 }
 
@@ -243,19 +256,6 @@ impl Timeline {
         }
         self.entries.push((self.now, action));
         Ok(())
-    }
-
-    fn into_script(mut self) -> Script {
-        self.entries.sort_by_key(|entry| entry.0);
-        let (mut actions, mut now) = (vec![], Duration::ZERO);
-        for (time, action) in self.entries {
-            if time > now {
-                actions.push(Action::Wait(time - now));
-                now = time;
-            }
-            actions.extend(action);
-        }
-        Script { actions }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use fairground_avr::Board;
 use fairground_base::Result;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -88,6 +89,11 @@ impl Session {
 
     pub fn machine(&self) -> &Machine {
         &self.machine
+    }
+
+    /// For the board's own instruments, such as its recording of pins.
+    pub fn board_mut(&mut self) -> Option<&mut Board> {
+        self.machine.board_mut()
     }
 
     /// All that was done since the start, or since recording began again.

@@ -155,24 +155,26 @@ fn bus(entry: &Node) -> Result<DisplayBus> {
     }
     let node = entry.one_of(&["address", "pins"])?;
     if node.key == "address" {
-        let address = whole_number(node.text()?).and_then(|address| address.try_into().ok());
+        let address = whole_number(node.text()?);
         let address = address.ok_or_else(|| node.error("write an address such as 0x3F"))?;
         return Ok(DisplayBus::I2c { address });
     }
     node.blame(DisplayBus::on_pins(&pins(node)?))
 }
 
-fn whole_number(text: &str) -> Option<u64> {
-    match text.trim().to_lowercase().strip_prefix("0x") {
-        Some(digits) => u64::from_str_radix(digits, 16).ok(),
-        None => text.trim().parse().ok(),
-    }
+/// Reads decimal, or hexadecimal after `0x`.
+pub fn whole_number<T: TryFrom<u64>>(text: &str) -> Option<T> {
+    let number = match text.trim().to_lowercase().strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16),
+        None => text.trim().parse(),
+    };
+    number.ok()?.try_into().ok()
 }
 
 /// `5 = 1` is one byte, and `"1..2" = 300` is two, the low one first.
 fn eeprom_bytes(entry: &Node) -> Result<Vec<(u16, u8)>> {
     let (first, last) = entry.key.split_once("..").unwrap_or((&entry.key, &entry.key));
-    let address = |text| u16::try_from(whole_number(text)?).ok();
+    let address = whole_number::<u16>;
     let addresses = address(first).zip(address(last)).map(|(first, last)| first..=last);
     let addresses = addresses.filter(|all| (1..=4).contains(&all.len())).ok_or_else(|| {
         Diagnostic::error(format!("`{}` is not an address", entry.key))
@@ -180,7 +182,7 @@ fn eeprom_bytes(entry: &Node) -> Result<Vec<(u16, u8)>> {
             .hint("write one such as 5, or up to four in a row, such as \"1..2\"")
     })?;
     let (text, most) = (entry.text()?, (1 << (8 * addresses.len())) - 1);
-    let value = whole_number(text).filter(|&value| value <= most).ok_or_else(|| {
+    let value = whole_number::<u64>(text).filter(|&value| value <= most).ok_or_else(|| {
         entry.error(format!("the EEPROM takes a whole number from 0 to {most} here, not `{text}`"))
     })?;
     Ok(addresses.zip(value.to_le_bytes()).collect())

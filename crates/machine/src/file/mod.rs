@@ -13,6 +13,7 @@ mod winnings;
 use std::collections::HashMap;
 use std::path::Path;
 
+pub use self::board::whole_number;
 pub use self::contacts::Papers;
 use self::node::Node;
 use self::parameters::Parameters;

@@ -29,7 +29,7 @@ enum Data {
 
 impl Node {
     pub fn parse(source: Text) -> Result<Node> {
-        let text = source.text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = source.text.replace("\r\n", "\n");
         let source = Arc::new(Text { text: text.replace('\r', "\n"), ..source });
         let start = Place { source: source.clone(), span: 0..0 };
         let table = DeTable::parse(&source.text).map_err(|error| {

@@ -64,7 +64,7 @@ fn hertz(text: &str) -> Option<f64> {
 }
 
 fn parse(source: &Text) -> Result<Json> {
-    let text = source.text.trim_start_matches('\u{feff}');
+    let text = &source.text;
     serde_json::from_str(text).map_err(|error| {
         let start =
             text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();

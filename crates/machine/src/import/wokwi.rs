@@ -28,7 +28,7 @@ type Mapped = std::result::Result<(Kind, String, Vec<(&'static str, String)>), &
 
 /// The firmware that a project's `wokwi.toml` names, as a path from that file's folder.
 pub fn wokwi_firmware(settings: &Text) -> Result<String> {
-    let table = DeTable::parse(settings.text.trim_start_matches('\u{feff}')).map_err(|error| {
+    let table = DeTable::parse(&settings.text).map_err(|error| {
         Diagnostic::error(format!("{} is not well-formed TOML: {}", settings.name, error.message()))
     })?;
     let path = |key| table.get_ref().get("wokwi")?.get_ref().get(key)?.get_ref().as_str();

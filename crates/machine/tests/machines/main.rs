@@ -7,7 +7,7 @@ mod wokwi;
 
 use std::path::Path;
 
-use fairground_base::{Result, Text};
+use fairground_base::{Result, Text, decode};
 use fairground_machine::{Blueprint, File};
 
 /// Two buttons light two lamps and step a counter. A relay and a trimmer stand by.
@@ -34,7 +34,7 @@ fn load(text: &str, settings: &[&str]) -> Result<Blueprint> {
 }
 
 fn source(text: &str) -> Text {
-    Text::new("machine.toml", text)
+    Text::new("machine.toml", decode(text.as_bytes()))
 }
 
 fn built_in(name: &str, settings: &[&str]) -> Blueprint {

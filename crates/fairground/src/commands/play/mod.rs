@@ -5,9 +5,11 @@ mod machine;
 
 use std::path::PathBuf;
 
-use crate::built_in::{Kind, Location};
+use fairground_api::built_in::{Kind, Location};
+use fairground_api::machines::{self, FIRMWARE_ENDINGS, NETLIST_ENDINGS, has_ending, is_machine};
+
 use crate::failure::Outcome;
-use crate::machines;
+use crate::host::PLAIN;
 
 /// Play a machine or a game in the terminal
 #[derive(clap::Args)]
@@ -33,10 +35,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    Location::find(&args.name.to_string_lossy(), &[Kind::Machine, Kind::Game])?;
-    if !(args.game || args.flags.are_for_a_game()) && machines::reads(&args.name) {
-        let blueprint = machines::load(&args.name, &args.flags.rules.set)?;
+    let name = &*args.name.to_string_lossy();
+    Location::find(name, &[Kind::Machine, Kind::Game], PLAIN)?;
+    let is_hardware = is_machine(name, PLAIN)
+        || has_ending(name, &NETLIST_ENDINGS)
+        || has_ending(name, &FIRMWARE_ENDINGS);
+    if is_hardware && !(args.game || args.flags.are_for_a_game()) {
+        let blueprint = machines::load(name, &args.flags.rules.set, PLAIN)?;
         return machine::run(&blueprint, args.seed, args.speed.unwrap_or(1.0));
     }
-    game::run(&args.name.to_string_lossy(), args.seed, &args.flags)
+    game::run(name, args.seed, &args.flags)
 }

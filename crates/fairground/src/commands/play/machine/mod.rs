@@ -1,21 +1,24 @@
 //! Playing a machine in real time: the terminal, and the clock.
 
 mod console;
+mod terminal;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal, Write, stdin, stdout};
 use std::time::{Duration, Instant};
 
+use fairground_api::jobs::machine::Running;
+use fairground_api::machines;
 use fairground_base::Diagnostic;
-use fairground_machine::{Blueprint, Session};
+use fairground_machine::Blueprint;
+use fairground_views::panel;
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
 use ratatui::crossterm::execute;
 
 use self::console::{Console, SPEEDS};
 use crate::failure::{Outcome, Status};
-use crate::views::panel::{self, terminal};
-use crate::{machines, output};
+use crate::{host, output};
 
 const FRAME: Duration = Duration::from_millis(33);
 /// After a longer stall, such as a suspended process, the machine does not catch up.
@@ -32,7 +35,7 @@ pub fn run(blueprint: &Blueprint, seed: Option<u64>, speed: f64) -> Outcome {
             .hint("`fairground run` plays one from a script, and `--game` plays the rules alone"));
     }
     let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(0));
-    let mut console = Console::new(Session::at_power_on(blueprint, seed)?, speed);
+    let mut console = Console::new(Running::new(blueprint, seed)?, speed);
     let played = ratatui::try_init().and_then(|mut terminal| {
         execute!(stdout(), EnableMouseCapture)?;
         let played = play(&mut terminal, &mut console);
@@ -41,9 +44,9 @@ pub fn run(blueprint: &Blueprint, seed: Option<u64>, speed: f64) -> Outcome {
     ratatui::restore();
     let ending =
         played.map_err(|error| Diagnostic::error(format!("the terminal failed: {error}")))?;
-    machines::warn(&console.session.machine().warnings());
+    machines::warn(&console.running.machine().warnings(), host::PLAIN);
     ending?;
-    if let Some(standing) = panel::standing(console.session.machine()) {
+    if let Some(standing) = panel::standing(console.running.machine()) {
         output::print(&format!("{standing}\n"))?;
     }
     Ok(Status::Done)

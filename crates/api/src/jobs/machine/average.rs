@@ -3,16 +3,36 @@
 //! Each pot that is taken is a round, and so is each outcome that is printed. Any other round opens
 //! with the first control of the machine's `[round]`, and counts as it stands until the next opens.
 
-use fairground_base::Number;
-use fairground_lang::Source;
+use fairground_base::{Number, Result};
+use fairground_lang::{Source, Value};
 use fairground_machine::{Blueprint, Kind, Machine, Readout, Round, Session, Step};
 use fairground_solve::{Detail, Questions};
-use serde_json::{Value as Json, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use crate::failure::Outcome;
-use crate::rules::{self, Rules};
-use crate::web::api::figure;
-use crate::web::job::Job;
+use crate::{Effort, Host, Rules, game};
+
+/// What is averaged.
+pub struct Theory {
+    pub name: String,
+    pub is_player: bool,
+    /// Where the rules or an expectation give them.
+    pub moments: Option<Result<Moments>>,
+}
+
+pub struct Moments {
+    pub may_be_zero: bool,
+    pub mean: Option<Number>,
+    pub variance: Option<Number>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Scores {
+    /// The number of each round that has ended since the last frame.
+    pub ended: Vec<i64>,
+    /// That of the round in play, as it stands.
+    pub pending: Option<i64>,
+}
 
 #[derive(Clone, Copy)]
 enum Measure {
@@ -68,8 +88,7 @@ impl Average {
         })
     }
 
-    /// What is averaged, with its exact mean and variance where the rules give them.
-    pub fn theory(&mut self, job: &Job, blueprint: &Blueprint) -> Json {
+    pub fn theory(&mut self, blueprint: &Blueprint, effort: Effort, host: Host) -> Theory {
         let (name, expect) = match self.measure {
             Measure::Winnings => (&blueprint.players()[0], None),
             Measure::Printed(index) | Measure::Shown(index) => {
@@ -78,17 +97,15 @@ impl Average {
         };
         let counted = self.counted.as_deref();
         let moments = match expect {
-            Some(expect) => Some(moments(job, &Source::new("expect", expect), "outcome", counted)),
-            None => blueprint.rules().map(|rules| moments(job, rules, name, counted)),
+            Some(it) => Some(moments(&Source::new("expect", it), "outcome", counted, effort, host)),
+            None => blueprint.rules().map(|rules| moments(rules, name, counted, effort, host)),
         };
-        let mut theory = match moments.transpose() {
-            Ok(moments) => moments.unwrap_or_else(|| json!({})),
-            Err(failure) => json!({"failure": fairground_views::failure::Failure::from(&failure)}),
-        };
-        theory["name"] = counted.map_or(name.clone(), |word| format!("share of {word}")).into();
-        self.may_pay_nothing = theory["may_be_zero"] != false;
-        theory["is_player"] = matches!(self.measure, Measure::Winnings).into();
-        theory
+        self.may_pay_nothing = !matches!(moments, Some(Ok(Moments { may_be_zero: false, .. })));
+        Theory {
+            name: counted.map_or(name.clone(), |word| format!("share of {word}")),
+            is_player: matches!(self.measure, Measure::Winnings),
+            moments,
+        }
     }
 
     /// Called before a control moves.
@@ -157,8 +174,8 @@ impl Average {
         }
     }
 
-    pub fn take_news(&mut self) -> Json {
-        json!({"ended": std::mem::take(&mut self.ended), "pending": self.pending})
+    pub fn take_news(&mut self) -> Scores {
+        Scores { ended: std::mem::take(&mut self.ended), pending: self.pending }
     }
 }
 
@@ -170,26 +187,30 @@ fn number(value: &Readout, counted: Option<&str>) -> Option<i64> {
     }
 }
 
-fn moments(job: &Job, source: &Source, report: &str, counted: Option<&str>) -> Outcome<Json> {
-    let program = rules::compile(source)?;
-    let rules = Rules { game: source.name().into(), flags: job.server.flags.clone() };
+fn moments(
+    source: &Source,
+    report: &str,
+    counted: Option<&str>,
+    effort: Effort,
+    host: Host,
+) -> Result<Moments> {
+    let (program, rules) =
+        (game::compile(source)?, Rules { effort, ..Rules::named(source.name()) });
     let mut questions = Questions::default();
     let is_player = program.players.iter().any(|player| player == report);
     questions.detail =
         if counted.is_some() || is_player { Detail::Everything } else { Detail::Moments };
-    let progress = |stage: &str, done| job.progress(stage, done);
-    let odds =
-        rules.playing(&program, &progress, |play, options| play.odds(&questions, options))?;
+    let odds = rules.playing(&program, host, |play, options| play.odds(&questions, options))?;
     let report = odds.reports.iter().rfind(|odds| odds.name == report);
     let mut listed = report.iter().flat_map(|odds| &odds.distribution).flat_map(|all| &all.listed);
     if let Some(word) = counted {
         let share = listed.find(|(value, _)| program.show(value) == word).map(|(_, share)| share);
-        let variance = |share: &Number| json!({"approx": share.to_f64() * (1.0 - share.to_f64())});
-        return Ok(json!({"mean": share.map(figure), "variance": share.map(variance)}));
+        let variance = share.map(|share| share - &(share * share));
+        return Ok(Moments { may_be_zero: true, mean: share.cloned(), variance });
     }
-    Ok(json!({
-        "may_be_zero": listed.any(|(value, _)| *value == fairground_lang::Value::ZERO),
-        "mean": report.and_then(|report| report.mean.as_ref()).map(figure),
-        "variance": report.and_then(|report| report.variance.as_ref()).map(figure),
-    }))
+    Ok(Moments {
+        may_be_zero: listed.any(|(value, _)| *value == Value::ZERO),
+        mean: report.and_then(|report| report.mean.clone()),
+        variance: report.and_then(|report| report.variance.clone()),
+    })
 }

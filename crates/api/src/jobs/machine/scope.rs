@@ -4,14 +4,13 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use fairground_base::Result;
 use fairground_machine::{Machine, Probe};
-
-use crate::failure::Outcome;
 
 /// Across the screen.
 const COLUMNS: u32 = 250;
 
-pub struct Trace {
+pub struct Sweep {
     probe: Probe,
     column: Duration,
     /// The latest spans of time, each with the machine at its start.
@@ -19,10 +18,10 @@ pub struct Trace {
     length: Duration,
 }
 
-impl Trace {
-    pub fn new(probe: Probe, screen: Duration) -> Trace {
+impl Sweep {
+    pub fn new(probe: Probe, screen: Duration) -> Sweep {
         let column = (screen / COLUMNS).max(Duration::from_nanos(10));
-        Trace { probe, column, spans: VecDeque::new(), length: Duration::ZERO }
+        Sweep { probe, column, spans: VecDeque::new(), length: Duration::ZERO }
     }
 
     /// Two screens, so that the client can start the picture at a rising edge.
@@ -42,7 +41,7 @@ impl Trace {
     }
 
     /// Pairs of time and value. A column's two have one time, and end with the nearer to the present.
-    pub fn samples(self) -> Outcome<Vec<[f64; 2]>> {
+    pub fn samples(self) -> Result<Vec<[f64; 2]>> {
         let (mut unseen, mut samples) = (self.length.saturating_sub(self.kept()), vec![]);
         for (mut machine, span) in self.spans {
             let mut left = span - unseen;

@@ -5,16 +5,16 @@ mod tile;
 
 use std::borrow::Cow;
 
+use fairground_api::jobs::machine::prompt;
 use fairground_base::number::float;
 use fairground_base::words::printable;
 use fairground_machine::{Kind, Machine, ProbeKind};
+use fairground_views::panel::{measured, standing};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
-
-use super::{measured, prompt, standing};
 
 /// The fewest lines that the serial log gets, with its frame.
 const LOG_HEIGHT: u16 = 4;

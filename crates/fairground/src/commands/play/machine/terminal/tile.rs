@@ -1,11 +1,11 @@
 //! One item of a panel, as a few lines of text. On and off differ in shape, not in colour alone.
 
 use fairground_machine::{Colour, Item, Kind};
+use fairground_views::panel::state;
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span, Text};
 use unicode_width::UnicodeWidthStr;
 
-use super::super::state;
 use super::Scene;
 
 const LAMP_WIDTH: usize = 6;
