@@ -1,5 +1,6 @@
 //! Standard output carries the answer, and standard error everything else.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write, stdout};
 
 use fairground_base::Diagnostic;
@@ -11,6 +12,12 @@ use crate::failure::Outcome;
 pub fn print(text: &str) -> Outcome<()> {
     let mut stdout = stdout().lock();
     heard(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// Prints an answer that is too long to hold in memory.
+pub fn stream(text: impl Display) -> Outcome<()> {
+    let mut stdout = BufWriter::with_capacity(1 << 16, stdout().lock());
+    heard(write!(stdout, "{text}").and_then(|()| stdout.flush()))
 }
 
 pub fn print_json(result: &impl Serialize) -> Outcome<()> {

@@ -6,8 +6,10 @@ mod distribution;
 pub mod gambit;
 mod heading;
 mod remarks;
+mod solved;
 mod stakes;
 mod strategies;
+mod worth;
 
 use fairground_base::{Diagnostic, Mention, Result, Wording, wording};
 use fairground_lang::{Program, Source, limits};
@@ -19,7 +21,9 @@ pub use claims::Claim;
 pub use distribution::{Distribution, Entry, Shown};
 pub use heading::Heading;
 pub use remarks::{Remark, refuse_peeking, remarks, remarks_on_rules, tell_remarks};
+pub(crate) use solved::{OwnedGame, OwnedPlay};
 pub use stakes::best_play;
+pub use worth::{Appraisal, Worth};
 
 use crate::Host;
 use crate::built_in::{Kind, Location};
@@ -81,6 +85,11 @@ impl Rules {
 
     pub fn name(&self) -> &str {
         self.name.as_deref().unwrap_or("game.fair")
+    }
+
+    /// Whether the name is that of a Gambit file, and stands for more than a name in messages.
+    pub fn is_gambit_file(&self) -> bool {
+        self.text.is_none() && gambit::is_file(self.name())
     }
 
     pub fn location(&self, host: Host) -> Result<Location> {

@@ -57,6 +57,13 @@ impl Rules {
         self.strategies(Form::Saved, host).count() < self.strategy.len()
     }
 
+    /// Whether a function makes some of this player's choices.
+    pub(crate) fn has_function_for(&self, player: &str, host: Host) -> bool {
+        let mut named = self.strategies(Form::Function, host).peekable();
+        let is_theirs = |spec: &String| spec.split_once('=').is_none_or(|it| it.0.trim() == player);
+        self.has_strategy_functions(host) && (named.peek().is_none() || named.any(is_theirs))
+    }
+
     /// What the saved strategy files play.
     pub fn given(&self, game: &Game, host: Host) -> Result<Strategy> {
         match self.has_saved_strategies(host) {

@@ -1,21 +1,26 @@
 //! A game to play against best play, round after round.
 
-use fairground_base::Diagnostic;
-use fairground_solve::Play;
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use fairground_api::Host;
+use fairground_api::jobs::play::{self, Request};
+use fairground_views::page;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
-use super::game::Game;
-use super::parse;
+use super::{json, parse};
 use crate::failure::Outcome;
-use crate::views::play::{Question, Session, usual_seat};
 use crate::web::job::Job;
 use crate::web::sessions::fresh_seed;
 
 #[derive(Deserialize)]
-struct Request {
+struct Seating {
     seat: Option<String>,
     seed: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct Opening<'a> {
+    seat: Option<&'a String>,
+    choosers: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -26,34 +31,14 @@ struct Move {
 }
 
 pub fn open(job: &Job, request: Json) -> Outcome<Json> {
-    let game = Game::read(job, &request)?;
-    let Request { seat, seed } = parse(&request)?;
-    let named = seat.map(|name| {
-        let seat = game.program.players.iter().position(|player| *player == name);
-        seat.ok_or_else(|| Diagnostic::error(format!("there is no player named `{name}`")))
-    });
-    let seat = named.transpose()?.or_else(|| usual_seat(&game.program));
-    game.playing(job, |play, _| Ok(converse(job, play, seat, seed.unwrap_or_else(fresh_seed))))?
-}
-
-fn converse(job: &Job, play: &Play, seat: Option<usize>, seed: u64) -> Outcome<Json> {
-    let program = play.game().program();
-    let name = |player: usize| &program.players[player];
-    let choosers: Vec<_> = play.game().choosers().iter().map(|&player| name(player)).collect();
-    let mut session = Session::new(program, Vec::from_iter(seat), play, seed);
-    let mut options = 0;
-    job.converse(json!({"seat": seat.map(name), "choosers": choosers}), |request| {
-        match parse::<Move>(&request)?.choose {
-            Some(option) if option < options => session.choose(option),
-            None if options == 0 => {}
-            _ => return Err(Diagnostic::error(format!("there are {options} options to choose"))),
-        }
-        let turn = session.advance()?;
-        options = turn.question.as_ref().map_or(0, |question| question.options.len());
-        let question = turn.question.map(|Question { player, variables, options, .. }| {
-            let (player, worth) = (name(player), session.worth());
-            json!({"player": player, "variables": variables, "options": options, "worth": worth})
-        });
-        Ok(json!({"news": turn.news, "question": question, "score": session.score()}))
+    let Seating { seat, seed } = parse(&request)?;
+    let (players, seed) = (Vec::from_iter(seat), seed.unwrap_or_else(fresh_seed));
+    let mut session = job.run(play::run, Request { rules: job.game(request)?, players, seed })?;
+    let choosers = job.run(|(), host| session.solve(host), ())?;
+    // With the game solved, nothing is left for a host to do.
+    job.converse(json(Opening { seat: session.people.first(), choosers })?, |request| {
+        parse::<Move>(&request)?.choose.map(|option| session.choose(option)).transpose()?;
+        let turn = session.advance(Host::BARE)?;
+        json(page::play::page(turn, session.worth(Host::BARE), &session))
     })
 }

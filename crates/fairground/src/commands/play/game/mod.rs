@@ -2,21 +2,17 @@
 
 mod answer;
 mod console;
-mod oracle;
 
-use std::cell::OnceCell;
 use std::hash::{BuildHasher, RandomState};
 
-use fairground_lang::Program;
+use fairground_api::jobs::play::{self, Question, Request, Session};
+use fairground_views::play as words;
 
-use crate::commands::solve::player_named;
+use crate::commands::flags::{Settings, count};
 use crate::failure::{Outcome, Status};
-use crate::rules::{self, Rules};
-use crate::views::odds::heading;
-use crate::views::play::{Question, Session, usual_seat};
+use crate::host;
 use answer::{Answer, menu, understand};
 use console::Console;
-use oracle::LazySolver;
 
 #[derive(clap::Args)]
 #[group(id = "game_flags")]
@@ -25,13 +21,13 @@ pub struct Flags {
     #[arg(long = "as", value_name = "PLAYER")]
     players: Vec<String>,
     /// In a game, stop after this many rounds
-    #[arg(long, value_name = "N", value_parser = rules::count)]
+    #[arg(long, value_name = "N", value_parser = count)]
     rounds: Option<u64>,
     /// In a game, say after each of your moves what it cost
     #[arg(long)]
     costs: bool,
     #[command(flatten)]
-    pub rules: rules::Flags,
+    pub rules: Settings,
 }
 
 impl Flags {
@@ -41,52 +37,49 @@ impl Flags {
 }
 
 pub fn run(game: &str, seed: Option<u64>, flags: &Flags) -> Outcome {
-    let rules = Rules { game: game.to_owned(), flags: flags.rules.clone() };
-    let (program, people) = seat(&rules, &flags.players)?;
-    rules::tell_remarks(&program)?;
-    let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
-    let console = Console::new();
-    console.say(&welcome(&program, &people, &rules, seed))?;
-
-    let (game, play) = (OnceCell::new(), OnceCell::new());
-    let solver = LazySolver { rules: &rules, program: &program, game: &game, play };
-    let session = Session::new(&program, people, &solver, seed);
-    let mut screen = Screen { players: &program.players, session, console, flags };
-    while flags.rounds != Some(screen.session.rounds()) && screen.round()? {}
+    let players = flags.players.iter().flat_map(|names| names.split(','));
+    let request = Request {
+        rules: flags.rules.rules(game),
+        players: players.map(|name| name.trim().to_owned()).collect(),
+        seed: seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
+    };
+    let session = play::run(&request, host::PLAIN)?;
+    let mut screen = Screen { session, console: Console::new(), flags };
+    screen.console.say(&words::welcome(&screen.session, &request))?;
+    while flags.rounds != Some(screen.session.rounds) && screen.round()? {}
     Ok(Status::Done)
 }
 
 struct Screen<'a> {
-    players: &'a [String],
-    session: Session<'a>,
+    session: Session,
     console: Console,
     flags: &'a Flags,
 }
 
-/// Each of these tells whether the person wants to go on.
 impl Screen<'_> {
+    /// This and `ask` tell whether the person wants to go on.
     fn round(&mut self) -> Outcome<bool> {
-        self.console.say(&format!("\nRound {}", self.session.rounds() + 1))?;
+        self.console.say(&format!("\nRound {}", self.session.rounds + 1))?;
         // A round would flash by if it asked nothing, or if the next one cleared the screen.
         let mut would_vanish = self.flags.rounds.is_none();
         loop {
-            let turn = self.session.advance()?;
+            let turn = host::showing(|host| self.session.advance(host))?;
             if turn.is_new_viewer {
                 self.console.clear()?;
             }
             let Some(question) = turn.question else {
-                self.console.say(&(turn.news + &self.session.score()))?;
-                let is_last = self.flags.rounds == Some(self.session.rounds());
+                self.console.say(&(words::news(&turn.news) + &words::score(&self.session)))?;
+                let is_last = self.flags.rounds == Some(self.session.rounds);
                 would_vanish |= turn.is_new_viewer && self.console.is_typed() && !is_last;
                 return Ok(!would_vanish || self.console.pause("Enter plays on, and q quits.")?);
             };
             if turn.is_new_viewer && self.console.is_typed() {
-                let name = &self.players[question.player];
+                let name = &question.player;
                 if !self.console.pause(&format!("Only {name} may look now. Press Enter."))? {
                     return Ok(false);
                 }
             }
-            self.console.say(&turn.news)?;
+            self.console.say(&words::news(&turn.news))?;
             if !self.ask(&question)? {
                 return Ok(false);
             }
@@ -95,18 +88,18 @@ impl Screen<'_> {
     }
 
     fn ask(&mut self, Question { player, variables, options }: &Question) -> Outcome<bool> {
-        self.console.say(variables)?;
+        self.console.say(&words::variables(variables))?;
         self.console.say(&menu(options))?;
         loop {
-            let typed = self.console.ask(&format!("{}>", self.players[*player]))?;
+            let typed = self.console.ask(&format!("{player}>"))?;
             let reply = match typed.map_or(Answer::Quit, |typed| understand(&typed, options)) {
                 Answer::Option(option) => {
-                    self.session.choose(option);
+                    self.session.choose(option)?;
                     break;
                 }
                 Answer::Quit => return Ok(false),
-                Answer::Worth => self.session.worth(),
-                Answer::Cost => self.session.cost(*player),
+                Answer::Worth => words::worth(host::showing(|host| self.session.worth(host))),
+                Answer::Cost => self.cost(player),
                 Answer::Unclear => {
                     format!("Type `?`, `cost`, `quit` or one of:\n{}", menu(options))
                 }
@@ -114,42 +107,13 @@ impl Screen<'_> {
             self.console.say(&reply)?;
         }
         if self.flags.costs {
-            self.console.say(&self.session.cost(*player))?;
+            let cost = self.cost(player);
+            self.console.say(&cost)?;
         }
         Ok(true)
     }
-}
 
-/// The program in which people make their own choices, and which players those are.
-fn seat(rules: &Rules, named: &[String]) -> Outcome<(Program, Vec<usize>)> {
-    let mut plain = rules.clone();
-    plain.flags.strategy.clear();
-    let plain = rules::compile(&plain.source()?)?;
-    let named = named.iter().flat_map(|names| names.split(','));
-    let mut people =
-        named.map(|name| player_named(&plain.players, name.trim())).collect::<Outcome<Vec<_>>>()?;
-    people.extend(people.is_empty().then(|| usual_seat(&plain)).flatten());
-    people.sort_unstable();
-    people.dedup();
-    let source = people.iter().fold(rules.source()?, |source, &at| source.free(&plain.players[at]));
-    Ok((rules::compile(&source)?, people))
-}
-
-fn welcome(program: &Program, seats: &[usize], rules: &Rules, seed: u64) -> String {
-    let mut text = heading(program, None);
-    let (people, others): (Vec<_>, Vec<_>) =
-        (program.players.iter().zip(0..)).partition(|(_, at)| seats.contains(at));
-    let names = |players: &[(&String, usize)]| {
-        players.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(" and ")
-    };
-    if program.choice.is_some() {
-        text += &format!("You play {}", names(&people));
-        if !others.is_empty() {
-            let by_strategy = format!("the strategy {}", rules.flags.strategy.join(", "));
-            let manner = if rules.flags.strategy.is_empty() { "best play" } else { &by_strategy };
-            text += &format!(", against {manner} for {}", names(&others));
-        }
-        text += ".\nType an option, `?` for what each is worth, `cost` for your last move's cost, or `quit`.\n";
+    fn cost(&mut self, player: &str) -> String {
+        words::cost(host::showing(|host| self.session.last_move(player, host)))
     }
-    text + &format!("The seed is {seed}.")
 }

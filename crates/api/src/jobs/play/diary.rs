@@ -5,6 +5,8 @@ use fairground_lang::{Execution, Program, Value};
 use fairground_simulate::brief;
 use fairground_solve::{Situation, Tracker};
 
+use super::Happening;
+
 /// An outcome of chance, a choice, or a value that was shown.
 #[derive(Clone)]
 pub struct Line {
@@ -52,8 +54,7 @@ impl Line {
     }
 }
 
-pub struct Diary<'p> {
-    program: &'p Program,
+pub struct Diary {
     lines: Vec<Line>,
     /// How many lines have been passed on, or passed over.
     told: usize,
@@ -61,9 +62,9 @@ pub struct Diary<'p> {
     own_moves_show: bool,
 }
 
-impl<'p> Diary<'p> {
-    pub fn new(program: &'p Program) -> Self {
-        Diary { program, lines: Vec::new(), told: 0, own_moves_show: true }
+impl Diary {
+    pub fn new() -> Self {
+        Diary { lines: Vec::new(), told: 0, own_moves_show: true }
     }
 
     pub fn push(&mut self, line: Line) {
@@ -86,12 +87,13 @@ impl<'p> Diary<'p> {
     /// it came about.
     pub fn news(
         &mut self,
+        program: &Program,
         viewers: &[usize],
         is_blind: bool,
         situation: Option<&Situation>,
-    ) -> String {
+    ) -> Vec<Happening> {
         let mut facts = situation.iter().flat_map(|situation| &situation.facts);
-        let mut text = String::new();
+        let mut news = Vec::new();
         let skipped = if situation.is_some() { 0 } else { self.told };
         for (index, line) in self.lines.iter().enumerate().skip(skipped) {
             if !line.is_seen_by(viewers) {
@@ -107,16 +109,13 @@ impl<'p> Diary<'p> {
                 Some(fact) => (fact.name.as_ref(), fact.chosen_by),
                 None => (None, None),
             };
-            let value = brief(self.program, &line.value);
-            text += &match (chooser, name) {
-                (Some(player), _) => {
-                    format!("  {} chooses {value}\n", self.program.players[player])
-                }
-                (None, Some(name)) => format!("  {name}: {value}\n"),
-                (None, None) => format!("  you see {value}\n"),
-            };
+            let value = brief(program, &line.value);
+            news.push(match chooser {
+                Some(player) => Happening::Chose { player: program.players[player].clone(), value },
+                None => Happening::Saw { name: name.cloned(), value },
+            });
         }
         (self.told, self.own_moves_show) = (self.lines.len(), true);
-        text
+        news
     }
 }

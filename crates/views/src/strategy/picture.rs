@@ -2,27 +2,21 @@
 
 use fairground_strategy::{Layer, Map, Scale};
 
-use super::View;
-use crate::views::chart::{self, Axis, COLOURS, Chart};
+use crate::chart::{self, Axis, COLOURS, Chart};
 
 const MOST_CHARTS: usize = 12;
 
-impl View<'_> {
-    /// `None` if no two situations differ.
-    pub fn svg(&self) -> Option<String> {
-        let sheet = self.sheet?;
-        let shown = self.shown(sheet);
-        let maps = sheet.maps(self.solved.strategy(), &|at| shown[at]);
-        let all = maps.chunk_by(|a, b| a.title == b.title).flat_map(|slices| {
-            let mut options: Vec<&str> = Vec::new();
-            for layer in slices.iter().flat_map(|map| &map.layers) {
-                options.extend((!options.contains(&&*layer.option)).then_some(&*layer.option));
-            }
-            slices.iter().flat_map(move |map| charts(map, &options))
-        });
-        let charts: Vec<_> = all.take(MOST_CHARTS).collect();
-        (!charts.is_empty()).then(|| chart::stack(&charts))
-    }
+/// `None` if no two situations differ.
+pub fn svg(maps: &[Map]) -> Option<String> {
+    let all = maps.chunk_by(|a, b| a.title == b.title).flat_map(|slices| {
+        let mut options: Vec<&str> = Vec::new();
+        for layer in slices.iter().flat_map(|map| &map.layers) {
+            options.extend((!options.contains(&&*layer.option)).then_some(&*layer.option));
+        }
+        slices.iter().flat_map(move |map| charts(map, &options))
+    });
+    let charts: Vec<_> = all.take(MOST_CHARTS).collect();
+    (!charts.is_empty()).then(|| chart::stack(&charts))
 }
 
 fn is_pure(map: &Map) -> bool {

@@ -1,14 +1,18 @@
 //! One face for a solved game, whether it came from rules or from a Gambit file.
 
-use std::cell::OnceCell;
+use std::sync::{Arc, OnceLock};
 
 use dashu::rational::RBig;
 use fairground_base::Number;
-use fairground_solve::{Play, Strategy};
-use fairground_tree::{Player, Situation, Solution, Tree};
+use fairground_solve::Strategy;
+use fairground_strategy::Sheet;
+use fairground_tree::gambit::Document;
+use fairground_tree::{Player, Situation, Solution};
 
-/// See [`Play`] for what each of these means.
-pub trait Solved {
+use crate::game::OwnedPlay;
+
+/// See [`fairground_solve::Play`] for what each of these means.
+pub(super) trait Solved {
     fn players(&self) -> &[String];
     fn is_hidden(&self) -> bool;
     fn value_to(&self, player: usize) -> Number;
@@ -16,58 +20,68 @@ pub trait Solved {
     fn strategy(&self) -> &Strategy;
     fn reaches(&self, situation: usize) -> bool;
     fn option_values(&self, situation: usize) -> Vec<Number>;
-    fn warnings(&self) -> &[String];
+    fn warnings(&self) -> Vec<String>;
+    fn situations(&self) -> usize;
+    fn sheet(&self) -> Sheet;
 }
 
-impl Solved for Play<'_> {
+impl Solved for OwnedPlay {
     fn players(&self) -> &[String] {
-        &self.game().program().players
+        &self.borrow_dependent().game().program().players
     }
 
     fn is_hidden(&self) -> bool {
-        self.game().is_hidden()
+        self.borrow_dependent().game().is_hidden()
     }
 
     fn value_to(&self, player: usize) -> Number {
-        Play::value_to(self, player)
+        self.borrow_dependent().value_to(player)
     }
 
     fn exploitability(&self) -> Number {
-        Play::exploitability(self)
+        self.borrow_dependent().exploitability()
     }
 
     fn strategy(&self) -> &Strategy {
-        Play::strategy(self)
+        self.borrow_dependent().strategy()
     }
 
     fn reaches(&self, situation: usize) -> bool {
-        Play::reaches(self, situation)
+        self.borrow_dependent().reaches(situation)
     }
 
     fn option_values(&self, situation: usize) -> Vec<Number> {
-        Play::option_values(self, situation)
+        self.borrow_dependent().option_values(situation)
     }
 
-    fn warnings(&self) -> &[String] {
-        Play::warnings(self)
+    fn warnings(&self) -> Vec<String> {
+        self.borrow_dependent().warnings().to_vec()
+    }
+
+    fn situations(&self) -> usize {
+        self.borrow_dependent().game().situations()
+    }
+
+    fn sheet(&self) -> Sheet {
+        Sheet::of_game(self.borrow_dependent().game())
     }
 }
 
-pub struct SolvedTree<'t> {
-    tree: &'t Tree,
+pub(super) struct SolvedTree {
+    document: Arc<Document>,
     solution: Solution,
-    notes: &'t [String],
-    strategy: OnceCell<Strategy>,
-    situations: OnceCell<Vec<Situation>>,
+    strategy: OnceLock<Strategy>,
+    situations: OnceLock<Vec<Situation>>,
 }
 
-impl<'t> SolvedTree<'t> {
-    pub fn new(tree: &'t Tree, solution: Solution, notes: &'t [String]) -> Self {
-        SolvedTree { tree, solution, notes, strategy: OnceCell::new(), situations: OnceCell::new() }
+impl SolvedTree {
+    pub fn new(document: Arc<Document>, solution: Solution) -> Self {
+        SolvedTree { document, solution, strategy: OnceLock::new(), situations: OnceLock::new() }
     }
 
     fn situation(&self, number: usize) -> &Situation {
-        &self.situations.get_or_init(|| self.tree.situations(&self.solution.profile))[number]
+        &self.situations.get_or_init(|| self.document.tree.situations(&self.solution.profile))
+            [number]
     }
 
     fn number(&self, value: RBig, error: &RBig) -> Number {
@@ -80,9 +94,9 @@ impl<'t> SolvedTree<'t> {
     }
 }
 
-impl Solved for SolvedTree<'_> {
+impl Solved for SolvedTree {
     fn players(&self) -> &[String] {
-        self.tree.players()
+        self.document.tree.players()
     }
 
     fn is_hidden(&self) -> bool {
@@ -91,7 +105,11 @@ impl Solved for SolvedTree<'_> {
 
     fn value_to(&self, player: usize) -> Number {
         let first = self.solution.value();
-        let own = if player == Player::First.index() { first } else { self.tree.total() - first };
+        let own = if player == Player::First.index() {
+            first
+        } else {
+            self.document.tree.total() - first
+        };
         self.number(own, &self.solution.exploitability())
     }
 
@@ -102,7 +120,7 @@ impl Solved for SolvedTree<'_> {
     fn strategy(&self) -> &Strategy {
         self.strategy.get_or_init(|| {
             let mut strategy = Strategy::default();
-            for set in self.tree.info_sets() {
+            for set in self.document.tree.info_sets() {
                 let all = self.solution.profile.get(set.id()).iter().cloned().enumerate();
                 strategy.set(set.id().index(), all.filter(|(_, p)| !p.is_zero()).collect());
             }
@@ -119,7 +137,15 @@ impl Solved for SolvedTree<'_> {
         values.cloned().map(Number::Exact).collect()
     }
 
-    fn warnings(&self) -> &[String] {
-        self.notes
+    fn warnings(&self) -> Vec<String> {
+        self.document.notes.iter().map(|note| format!("Note: {note}.")).collect()
+    }
+
+    fn situations(&self) -> usize {
+        self.document.tree.info_sets().count()
+    }
+
+    fn sheet(&self) -> Sheet {
+        Sheet::of_tree(&self.document.tree)
     }
 }

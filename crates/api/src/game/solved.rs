@@ -1,0 +1,49 @@
+//! Games and their best play that own what they are made from, for results that outlast a job.
+
+use std::sync::Arc;
+
+use fairground_base::Result;
+use fairground_lang::Program;
+use fairground_solve::{Game, Play, Strategy};
+use self_cell::self_cell;
+
+use super::best_play;
+use crate::{Host, Rules};
+
+self_cell!(
+    pub(crate) struct OwnedGame {
+        owner: Arc<Program>,
+        #[covariant]
+        dependent: Game,
+    }
+);
+
+self_cell!(
+    pub(crate) struct OwnedPlay {
+        owner: Arc<OwnedGame>,
+        #[covariant]
+        dependent: Play,
+    }
+);
+
+impl Rules {
+    pub(crate) fn explore(&self, program: Arc<Program>, host: Host) -> Result<Arc<OwnedGame>> {
+        let game = OwnedGame::try_new(program, |program| {
+            self.solving(program, host, |options| Game::explore(program, options))
+        });
+        game.map(Arc::new)
+    }
+
+    pub(crate) fn best_play(
+        &self,
+        game: &Arc<OwnedGame>,
+        given: &Strategy,
+        host: Host,
+    ) -> Result<Arc<OwnedPlay>> {
+        let play = OwnedPlay::try_new(game.clone(), |game| {
+            let game = game.borrow_dependent();
+            self.solving(game.program(), host, |options| best_play(game, given, options))
+        });
+        play.map(Arc::new)
+    }
+}

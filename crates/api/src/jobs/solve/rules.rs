@@ -1,0 +1,129 @@
+//! Best play for a game in the rules language.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use fairground_base::{Cause, Diagnostic, Mention, Result, Wording};
+use fairground_solve::Strategy;
+
+use super::{BestPlay, Comparison, Listing, PureStrategies, Request, Solved, part};
+use crate::game::{
+    Claim, Heading, OwnedGame, OwnedPlay, compile, refuse_peeking, remarks_on_rules,
+};
+use crate::{Host, Rules};
+
+/// With more situations than this, a player has too many pure strategies to list.
+const MOST_TABLED: usize = 8;
+
+pub(super) fn solve(request: &Request, rules: &Rules, host: Host) -> Result<BestPlay> {
+    let program = compile(&rules.source(host)?)?;
+    remarks_on_rules(&program).for_each(|remark| remark.tell(host));
+    let instead = Wording::from("`").then(rules.call("odds")).then("` gives its odds");
+    if program.players.is_empty() {
+        let message = "this game has no players, so there is no play to find";
+        return Err(Diagnostic::error(message).hint(instead));
+    }
+    request.player(&program.players)?;
+    let game = rules.explore(program.into(), host)?;
+    let setting = Setting { rules, host, given: rules.given(game.borrow_dependent(), host)?, game };
+    let is_plain = rules.strategy.is_empty();
+    let comparison = match is_plain || request.play_only {
+        true => Comparison::default(),
+        false => setting.compare(request)?,
+    };
+    let replier = comparison.replier;
+    let (play, given) = setting.play(replier)?;
+
+    let game = play.borrow_dependent().game();
+    let program = game.program();
+    let mut best =
+        request.answer(Listing::new(play.clone(), given, OnceCell::new()), comparison)?;
+    if let Some(condition) = &request.when {
+        let name = host.worded(&Mention::Setting("when").into());
+        let holds = best.strategy.sheet().when(program, &name, condition);
+        best.strategy.restrict(condition.clone(), holds.map_err(|it| it.1.placed(it.0))?)?;
+    }
+    if request.play_only {
+        return Ok(best);
+    }
+    let mut heading = Heading::of(program, &rules.strategy);
+    if let Some(against) = request.against.as_ref().filter(|_| program.players.len() > 1) {
+        let of = replier.map(|at| format!(" of {}", program.players[at])).unwrap_or_default();
+        heading.play = Some(format!("the best reply{of} to {against}"));
+    }
+    best.heading = Some(heading);
+    best.instead = (is_plain && game.choosers().is_empty()).then(|| host.worded(&instead));
+    let is_small = game.is_hidden() && game.situations() <= MOST_TABLED;
+    if is_plain && is_small && request.pure && request.when.is_none() {
+        let tree = rules.solving(program, host, |options| game.tree(options))?;
+        best.pure = PureStrategies::of(&tree, best.strategy.sheet());
+    }
+    let verdicts = match is_plain && !program.claims.is_empty() {
+        true => rules.solving(program, host, |options| play.borrow_dependent().claims(options))?,
+        false => Vec::new(),
+    };
+    best.claims = Some(Claim::all(program, verdicts));
+    Ok(best)
+}
+
+/// A game with all the strategies of the request: functions, which are part of its program, and
+/// files.
+struct Setting<'a> {
+    rules: &'a Rules,
+    host: Host<'a>,
+    game: Arc<OwnedGame>,
+    given: Strategy,
+}
+
+impl Setting<'_> {
+    /// The play in which the `free` player disregards their strategy, and what is left of the files.
+    fn play(&self, free: Option<usize>) -> Result<(Arc<OwnedPlay>, Strategy)> {
+        let Setting { rules, host, .. } = *self;
+        let (mut game, mut given) = (self.game.clone(), self.given.clone());
+        if let Some(free) = free {
+            if rules.has_strategy_functions(host) {
+                let source = rules.source(host)?.free(&game.borrow_owner().players[free]);
+                game = rules.explore(compile(&source)?.into(), host)?;
+                given = rules.given(game.borrow_dependent(), host)?;
+            }
+            let game = game.borrow_dependent();
+            let others = (0..game.situations()).filter(|&at| game.situation(at).player != free);
+            given = part(&given, others);
+        }
+        Ok((rules.best_play(&game, &given, host)?, given))
+    }
+
+    fn compare(&self, request: &Request) -> Result<Comparison> {
+        let Setting { rules, host, .. } = *self;
+        let mut plain = self.game.clone();
+        if rules.has_strategy_functions(host) {
+            let unbound = Rules { strategy: Vec::new(), ..rules.clone() };
+            plain = unbound.explore(compile(&unbound.source(host)?)?.into(), host)?;
+            if plain.borrow_dependent().is_hidden() {
+                let program = self.game.borrow_owner();
+                rules.solving(program, host, |_| refuse_peeking(program, host))?;
+            }
+        }
+        let choosers = plain.borrow_dependent().choosers();
+        let bound: Vec<_> = choosers.iter().copied().filter(|&player| self.binds(player)).collect();
+        let needs_no_reply = request.against.is_none() || bound.len() < choosers.len();
+        let best = match rules.best_play(&plain, &Strategy::default(), host) {
+            // Best play for the others may be defined only once these strategies are given.
+            Err(failure) if failure.cause == Cause::Input && needs_no_reply => {
+                return Ok(Comparison::default());
+            }
+            best => best?,
+        };
+        request.compare(&*best, &bound, |player, replier| {
+            Ok(self.play(Some(replier))?.0.value_to(player))
+        })
+    }
+
+    /// Whether a file or a function makes any of the player's choices.
+    fn binds(&self, player: usize) -> bool {
+        let game = self.game.borrow_dependent();
+        let is_filed = |at| self.given.get(at).is_some() && game.situation(at).player == player;
+        self.rules.has_function_for(&game.program().players[player], self.host)
+            || (0..game.situations()).any(is_filed)
+    }
+}

@@ -1,0 +1,118 @@
+//! Best play for a terminal: what it is worth, and then how it goes.
+
+use fairground_api::game::Worth;
+use fairground_api::jobs::solve::{BestPlay, Listing, PureSide, PureStrategies, Standing};
+use fairground_base::number;
+use fairground_base::words::{counted, printable};
+use fairground_strategy::Entry;
+
+use crate::table::Table;
+use crate::{claims, heading, lines, paragraphs};
+
+/// About how many lines of advice there may be.
+pub const ADVICE_LINES: usize = 60;
+/// `when` gives values for at most this many situations.
+const MOST_VALUED: usize = 12;
+
+pub fn text(best: &BestPlay, in_full: bool) -> String {
+    let title = || lines(best.title.lines().map(printable));
+    let mut blocks = vec![best.heading.as_ref().map_or_else(title, heading::text), values(best)];
+    blocks.extend(best.given.iter().map(|(name, it)| standing(name, it, best.values.len() > 1)));
+    let strategy = &best.strategy;
+    if !strategy.is_left_out() {
+        let most = if in_full { usize::MAX } else { MOST_VALUED };
+        match strategy.is_restricted() && strategy.entries().nth(most).is_none() {
+            true => blocks.extend(strategy.entries().map(|entry| options(strategy, entry))),
+            false => blocks.extend(advice(strategy, in_full)),
+        }
+        blocks
+            .extend(best.instead.iter().map(|it| format!("Nobody chooses in this game. {it}.\n")));
+    }
+    blocks.extend(best.pure.as_ref().map(pure_table));
+    paragraphs(blocks.into_iter().chain([doubts(best), warnings(best)]))
+}
+
+pub fn warnings(best: &BestPlay) -> String {
+    lines(best.warnings.iter().map(|line| printable(line)))
+}
+
+pub fn doubts(best: &BestPlay) -> String {
+    claims::doubts(best.claims.as_deref().unwrap_or_default())
+}
+
+fn values(BestPlay { values, exploitability, .. }: &BestPlay) -> String {
+    let mut table = Table::new(["", ""]).left(1);
+    for (name, value) in values {
+        table.row([format!("value to {name}"), number::text(value)]);
+    }
+    if !exploitability.is_zero() {
+        let most = exploitability.to_f64() + exploitability.error().unwrap_or(0.0);
+        let note = format!("about {} (what a best reply would gain)", number::float(most, 2));
+        table.row(["exploitability".into(), note]);
+    }
+    table.text("")
+}
+
+fn standing(name: &str, standing: &Standing, has_rival: bool) -> String {
+    let mut table = Table::new(["", ""]).left(1);
+    let wins = if has_rival { "wins against the best reply" } else { "wins" };
+    table.row([wins.into(), number::text(&standing.wins)]);
+    table.row(["best play wins".into(), number::text(&standing.best)]);
+    table.row(["so it loses".into(), number::text(&standing.loses)]);
+    format!("The strategy given for {}\n{}", printable(name), table.text("  "))
+}
+
+fn advice(strategy: &Listing, in_full: bool) -> Vec<String> {
+    let passages = strategy.advice(if in_full { usize::MAX } else { ADVICE_LINES });
+    let remarks = if strategy.is_restricted() {
+        let fitting = counted(strategy.entries().count(), "situation");
+        format!("{fitting} fit. --all gives the values of their options.\n")
+    } else if passages.iter().any(|passage| !passage.is_complete) {
+        "--all lists every rule, --when picks out situations, and --plot draws them.\n".into()
+    } else {
+        String::new()
+    };
+    let blocks = passages.iter().map(|passage| {
+        let lines = passage.lines.iter().map(|line| format!("  {}", printable(line)));
+        let all = [printable(&passage.heading)].into_iter().chain(lines);
+        all.map(|line| line.trim_end().to_owned() + "\n").collect()
+    });
+    blocks.chain([remarks]).collect()
+}
+
+fn options(strategy: &Listing, entry: Entry) -> String {
+    let line = entry.line().map(|line| format!(" (line {line})")).unwrap_or_default();
+    let title = format!("{}{line}: {entry}", strategy.sheet().players()[entry.player()]);
+    let note = if strategy.reaches(entry) { "" } else { "  This play never comes here.\n" };
+    let table = option_table(&strategy.worth(entry));
+    format!("{}\n{table}{note}", printable(title.trim_end_matches([':', ' '])))
+}
+
+/// How often each option is played, what it wins, and what it costs beside the best.
+pub fn option_table(worth: &Worth) -> String {
+    let wins = if worth.is_for_the_round { "wins in the round" } else { "wins from here" };
+    let more = worth.best.map(|_| [wins, "costs"]);
+    let mut table = Table::new(["option", "played"].into_iter().chain(more.into_iter().flatten()));
+    for it in &worth.options {
+        let figures = worth.best.map(|_| [&it.value, &it.cost].map(number::decimal));
+        let start = [it.option.clone(), number::percent(&it.probability)];
+        table.row(start.into_iter().chain(figures.into_iter().flatten()));
+    }
+    table.left(0).text("  ")
+}
+
+fn pure_table(PureStrategies { rows, columns, payoffs }: &PureStrategies) -> String {
+    let name = |moves: &Vec<String>| moves.join(" / ");
+    let side = |side: &PureSide| match side.situations.join(" / ") {
+        known if known.is_empty() || known == "strategy" => side.player.clone(),
+        known => format!("{} ({known})", side.player),
+    };
+    let mut table =
+        Table::new([String::new()].into_iter().chain(columns.strategies.iter().map(name)));
+    for (row, payoffs) in rows.strategies.iter().zip(payoffs) {
+        table.row([name(row)].into_iter().chain(payoffs.iter().map(number::fraction)));
+    }
+    let title = format!("What {} wins by each pure strategy", rows.player);
+    let legend = format!("Rows are for {}, and columns for {}.", side(rows), side(columns));
+    format!("{}\n{}  {}\n", printable(&title), table.left(0).text("  "), printable(&legend))
+}
