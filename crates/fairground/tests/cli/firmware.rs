@@ -62,6 +62,14 @@ fn the_vcd_file_has_each_edge_at_its_time() {
 }
 
 #[test]
+fn a_run_ends_at_the_nearest_cycle() {
+    for (nanoseconds, cycles) in [(62, 1), (190, 3), (1_000_000_040, 16_000_001)] {
+        let summary = run(LIGHT_D13, &format!("--seconds {nanoseconds}ns --json")).ok().json();
+        assert_eq!(summary["cycles"], cycles);
+    }
+}
+
+#[test]
 fn files_load_as_people_save_them() {
     let untidy = format!("\u{feff}\n{}\n", LIGHT_D13.to_lowercase().replace('\n', " \t\r\n"));
     let utf16 = format!("\u{feff}{LIGHT_D13}").encode_utf16().flat_map(u16::to_le_bytes).collect();

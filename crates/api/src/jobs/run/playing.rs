@@ -98,17 +98,33 @@ impl Playing<'_> {
     }
 
     fn wait(&mut self, mut left: Duration) -> Result<()> {
-        let slice = match self.run.machine().board() {
-            // A circuit's waits stay whole, so that a replay rounds as its original did.
-            None => left,
-            Some(_) if self.run.is_bare && self.run.follow.signals => trace::COLLECT,
-            Some(_) => SLICE,
-        };
+        // A circuit's waits stay whole, so that a replay rounds as its original did.
+        let slice = if self.run.machine().blueprint().is_circuit() { left } else { SLICE };
         loop {
-            let waited = self.run.session.act(Action::Wait(slice.min(left)));
+            let waited = self.advance(slice.min(left));
             self.pass_on().and(waited)?;
             left = left.saturating_sub(slice);
             if left.is_zero() || !self.is_wanted {
+                return Ok(());
+            }
+        }
+    }
+
+    fn advance(&mut self, mut left: Duration) -> Result<()> {
+        let Run { session, is_bare, follow, .. } = &mut *self.run;
+        if !(*is_bare && follow.signals) {
+            return session.act(Action::Wait(left));
+        }
+        let sink = &mut |piece: Piece| (self.hear)(News::Trace(piece)).map(drop);
+        session.stop_recording();
+        loop {
+            let waited = session.act(Action::Wait(left.min(trace::COLLECT)));
+            session
+                .board_mut()
+                .map_or(Ok(()), |board| trace::take_pins(board, sink))
+                .and(waited)?;
+            left = left.saturating_sub(trace::COLLECT);
+            if left.is_zero() {
                 return Ok(());
             }
         }
@@ -141,8 +157,6 @@ impl Playing<'_> {
         let sink = &mut |piece: Piece| (self.hear)(News::Trace(piece)).map(drop);
         if let Some(tracer) = &mut self.tracer {
             script.actions.iter().try_for_each(|action| tracer.follow(action, sink))?;
-        } else if let Some(board) = session.board_mut().filter(|_| follow.signals) {
-            trace::take_pins(board, sink)?;
         }
         if *is_bare {
             // An unanswered call may yet turn out to be part of a scan.

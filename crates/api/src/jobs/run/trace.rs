@@ -57,7 +57,11 @@ pub fn start_pins(board: &mut Board, sink: Sink) -> Result<()> {
 }
 
 pub fn take_pins(board: &mut Board, sink: Sink) -> Result<()> {
-    let changes = board.take_pin_changes().into_iter().map(|change| Change {
+    let changes = board.take_pin_changes();
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let changes = changes.into_iter().map(|change| Change {
         tick: change.cycle * TICKS_PER_CYCLE,
         signal: change.pin.index(),
         value: match change.level {
