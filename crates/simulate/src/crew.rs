@@ -106,9 +106,10 @@ impl Crew<'_> {
 
     fn work(&self) {
         let stop_on_panic = StopOnDrop(self);
-        let mut worker = Worker::new(self.program, self.code, self.options, &self.stopped);
+        let mut worker = Worker::new(self.program, self.code, self.options);
+        let goes_on = |_| !self.stopped.load(Relaxed);
         while let Some(block) = self.next_block() {
-            let Some(played) = worker.play(&block).transpose() else { break };
+            let Some(played) = worker.play(&block, goes_on).transpose() else { break };
             let is_faulty = played.is_err();
             self.hand_in(block.index, played);
             if is_faulty {

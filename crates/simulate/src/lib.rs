@@ -22,15 +22,21 @@
 //! | `generator`, `chance`, `players` | random words, and the outcomes and moves made of them |
 //! | `interpreter`, `story` | one round, slowly; the same, told step by step |
 //! | `native` | the compiler, and what its code calls and runs in |
-//! | `blocks`, `worker`, `crew` | the blocks; one thread's work; the threads together |
+//! | `blocks`, `worker` | the blocks; playing one |
+//! | `crew`, `alone` | all of them on several threads; or, without the feature `threads`, on the caller's |
 //! | `statistics`, `results` | counts, moments, histograms and intervals; what the caller gets |
 
+// Some draws and lookups have a form that only native code uses.
+#![cfg_attr(not(feature = "native"), allow(dead_code))]
+
+mod alone;
 mod blocks;
 mod chance;
 mod crew;
 mod generator;
 mod interpreter;
 pub mod limits;
+#[cfg_attr(not(feature = "native"), path = "native/absent.rs")]
 mod native;
 mod players;
 mod results;
@@ -95,12 +101,14 @@ impl Options<'_> {
 }
 
 /// Plays rounds. `watch` sees the results so far about twenty times a second, on the calling
-/// thread, and gives `false` to stop with just those.
+/// thread, and gives `false` to stop with just those. Without the feature `threads` there is no
+/// clock, and it sees them after each fixed amount of work.
 pub fn simulate<'a>(
     program: &'a Program,
     options: &Options<'a>,
     watch: &mut dyn FnMut(&Simulation) -> bool,
 ) -> Result<Simulation, Diagnostic> {
     let code = if options.interpret { None } else { native::compile(program, options) };
-    crew::run(program, options, code.as_ref(), watch)
+    let run = if cfg!(feature = "threads") { crew::run } else { alone::run };
+    run(program, options, code.as_ref(), watch)
 }

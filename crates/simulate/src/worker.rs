@@ -1,8 +1,5 @@
 //! Plays a block: in native code, and in the interpreter for each round that native code gives up.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
 use fairground_base::Diagnostic;
 use fairground_lang::{Execution, Program, Value};
 
@@ -20,34 +17,32 @@ pub struct Worker<'a> {
     interpreter: Interpreter<'a>,
     /// One for each report.
     counts: Vec<Counts>,
-    stopped: &'a AtomicBool,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(
-        program: &'a Program,
-        code: Option<&'a Code>,
-        options: &Options<'a>,
-        stopped: &'a AtomicBool,
-    ) -> Self {
+    pub fn new(program: &'a Program, code: Option<&'a Code>, options: &Options<'a>) -> Self {
         Worker {
             program,
             seed: options.seed,
             runner: code.map(|code| Runner::new(code, program, options)),
             interpreter: Interpreter::new(program, options),
             counts: program.reports.iter().map(|_| Counts::new()).collect(),
-            stopped,
         }
     }
 
-    /// Gives nothing if the simulation was stopped first.
-    pub fn play(&mut self, block: &Block) -> Result<Option<Sample>, Diagnostic> {
+    /// Tells `goes_on` of the rounds and events as they pass, and gives nothing if that says to stop.
+    pub fn play(
+        &mut self,
+        block: &Block,
+        mut goes_on: impl FnMut(u64) -> bool,
+    ) -> Result<Option<Sample>, Diagnostic> {
         let mut generator = Generator::new(self.seed, block.index);
         let mut sample = Sample::new(self.program);
         sample.played = block.rounds.end - block.rounds.start;
         let mut next = block.rounds.start;
+        let mut told = next;
         while next < block.rounds.end {
-            if self.stopped.load(Relaxed) {
+            if !goes_on(next - std::mem::replace(&mut told, next)) {
                 return Ok(None);
             }
             if let Some(runner) = &mut self.runner {
@@ -62,7 +57,7 @@ impl<'a> Worker<'a> {
             }
             next += 1;
             sample.interpreted += 1;
-            match self.interpreter.play(next, &mut generator, &mut self.stopped)? {
+            match self.interpreter.play(next, &mut generator, &mut Meter(&mut goes_on))? {
                 Round::Finished(values) => {
                     sample.kept += 1;
                     self.counts
@@ -79,8 +74,10 @@ impl<'a> Worker<'a> {
     }
 }
 
-impl Witness for &AtomicBool {
+struct Meter<F>(F);
+
+impl<F: FnMut(u64) -> bool> Witness for Meter<F> {
     fn event(&mut self, _: &Execution, _: &Value) -> bool {
-        !self.load(Relaxed)
+        self.0(1)
     }
 }

@@ -16,6 +16,7 @@ use dashu::rational::RBig;
 use fairground_lang::{Type, Value, limits};
 
 use crate::generator::Generator;
+use crate::statistics::typed;
 
 /// The system gives a page only once it is touched, and most games touch a few.
 pub const WORDS: usize = 1 << 22;
@@ -263,14 +264,4 @@ pub fn fits(elements: usize) -> Option<()> {
 pub fn parts_of(value: &Value) -> Option<[i64; 2]> {
     let (numerator, denominator) = value.to_ratio().into_parts();
     Some([numerator.try_into().ok()?, denominator.try_into().ok()?])
-}
-
-/// The boolean, name, player or whole number that a number stands for.
-pub fn typed(number: i64, of: &Type) -> Value {
-    match *of {
-        Type::Bool => Value::Bool(number != 0),
-        Type::Name(of) => Value::Name { of, position: number as u32 },
-        Type::Player => Value::Player(number as u32),
-        _ => Value::Int(number),
-    }
 }

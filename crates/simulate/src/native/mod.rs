@@ -19,7 +19,6 @@ mod sizes;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use fairground_lang::Program;
-pub use memory::typed;
 pub use runner::Runner;
 
 use crate::Options;

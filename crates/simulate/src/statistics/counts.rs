@@ -4,8 +4,6 @@ use dashu::rational::RBig;
 use fairground_lang::{Type, Value};
 use foldhash::HashMap;
 
-use crate::native::typed;
-
 /// Whole numbers from here on are counted in an array.
 const LOWEST_DENSE: i64 = -1024;
 const DENSE_VALUES: usize = 8192;
@@ -79,6 +77,16 @@ impl Counts {
         bins.extend(self.large.drain(..).map(|value| bin(value, 1)));
         gather(&mut bins);
         bins
+    }
+}
+
+/// The boolean, name, player or whole number that a number stands for.
+pub fn typed(number: i64, of: &Type) -> Value {
+    match *of {
+        Type::Bool => Value::Bool(number != 0),
+        Type::Name(of) => Value::Name { of, position: number as u32 },
+        Type::Player => Value::Player(number as u32),
+        _ => Value::Int(number),
     }
 }
 

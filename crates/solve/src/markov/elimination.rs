@@ -38,8 +38,8 @@ struct Remainder<S> {
 }
 
 impl<S: Scalar> Remainder<S> {
-    fn fill(&self, state: u32) -> usize {
-        self.source_counts[state as usize] * self.rows[state as usize].len()
+    fn fill(&self, state: u32) -> u64 {
+        self.source_counts[state as usize] as u64 * self.rows[state as usize].len() as u64
     }
 
     /// Adds `share` times the steps to a row.
@@ -67,7 +67,7 @@ impl<S: Scalar> Elimination<S> {
     /// each outflow, with `true`, and each entry, before they are used, and gives the work it took.
     pub fn new(
         matrix: &Matrix<S>,
-        allowance: usize,
+        allowance: u64,
         settle: impl Fn(&mut S, bool) -> Option<usize>,
         work: &mut Work,
     ) -> Result<Option<Self>, Stop> {
@@ -101,7 +101,7 @@ impl<S: Scalar> Elimination<S> {
             let start = done.pivots[done.pivots.len() - 1].bounds[0];
             queue.extend(done.ways[start..].iter().map(|way| Reverse((rest.fill(way.0), way.0))));
             let units = units + 40 * (done.ways.len() - start);
-            spent += units;
+            spent += units as u64;
             work.spend(units, STAGE, done.pivots.len() as u64)?;
         }
         Ok(Some(done))

@@ -26,7 +26,7 @@ pub enum ExactSolver {
 
 impl ExactSolver {
     pub fn new(matrix: &Matrix<Fraction>, work: &mut Work) -> Result<Self, Stop> {
-        let allowance = 4_000 * (matrix.steps.len() + 100);
+        let allowance = 4_000 * (matrix.steps.len() as u64 + 100);
         let settle = |entry: &mut Fraction, _| {
             let units = entry.reduce();
             (entry.words() <= LONGEST_ENTRY).then_some(units)

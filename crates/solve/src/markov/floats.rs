@@ -8,7 +8,7 @@ use super::{Direction, Matrix};
 use crate::arithmetic::{Fraction, Scalar};
 
 /// The work that elimination is given where iteration is slow too.
-const LONG_ELIMINATION: usize = 60_000_000_000;
+const LONG_ELIMINATION: u64 = 60_000_000_000;
 /// Iteration that settles within so many steps is quicker than any elimination that fills in.
 const FEW_ITERATIONS: usize = 60;
 const MOST_ITERATIONS: usize = 50_000;
@@ -23,7 +23,7 @@ pub enum FloatSolver {
 impl FloatSolver {
     /// It will solve in this direction only.
     pub fn new(matrix: &Matrix<f64>, direction: Direction, work: &mut Work) -> Result<Self, Stop> {
-        let short = 20_000_000 + 150 * matrix.steps.len();
+        let short = 20_000_000 + 150 * matrix.steps.len() as u64;
         if let Some(elimination) = eliminate(matrix, short, work)? {
             return Ok(FloatSolver::Eliminated(elimination));
         }
@@ -37,7 +37,7 @@ impl FloatSolver {
 
     /// Whether factoring these equations takes only a small part of the work that is left.
     pub(super) fn can_factor(matrix: &Matrix<Fraction>, work: &mut Work) -> Result<bool, Stop> {
-        Ok(eliminate(&matrix.map(f64::of), work.left() as usize / 50, work)?.is_some())
+        Ok(eliminate(&matrix.map(f64::of), work.left() / 50, work)?.is_some())
     }
 
     pub fn solve(
@@ -57,7 +57,7 @@ impl FloatSolver {
 
 fn eliminate(
     matrix: &Matrix<f64>,
-    allowance: usize,
+    allowance: u64,
     work: &mut Work,
 ) -> Result<Option<Elimination<f64>>, Stop> {
     let settle = |entry: &mut f64, is_outflow: bool| {
