@@ -23,8 +23,7 @@ pub fn read(text: &str) -> Result<Image, Diagnostic> {
         let span = start..start + line.len();
         start = span.end + 1;
         // Ctrl-Z ends the files of some old programmers.
-        let line =
-            line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\x1a'));
+        let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\x1a');
         if line.is_empty() {
             continue;
         }

@@ -20,7 +20,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, Scanner<'_>)> {
     let (mut start, mut number) = (0, 1);
     let all = text.split_inclusive(['\n', '\r']).map(move |line| {
         let mut scanner = Scanner { rest: line, at: start, end: start };
-        scanner.advance(line.len() - line.trim_start_matches('\u{feff}').len());
+        scanner.advance(0);
         let numbered = (number, scanner);
         start += line.len();
         number += usize::from(!(line.ends_with('\r') && text[start..].starts_with('\n')));

@@ -1,5 +1,5 @@
 use dashu::rational::RBig;
-use fairground_base::Number;
+use fairground_base::{Number, decode};
 use fairground_lang::{Source, compile};
 use fairground_solve::{Game, Options, Strategy};
 use fairground_strategy::Sheet;
@@ -29,7 +29,7 @@ fn a_version_1_file_still_plays_an_equilibrium() {
     let game = explore(&program);
     let sheet = Sheet::of_game(&game);
     let windows = format!("\u{feff}{}", SAVED.replace('\n', "\r\n").replace(' ', "\t"));
-    for text in [SAVED, &windows, &SAVED.replace('\n', "\r")] {
+    for text in [SAVED, &decode(windows.as_bytes()), &SAVED.replace('\n', "\r")] {
         let read = sheet.read(text).unwrap();
         assert_eq!((read.players, read.notes), (vec![0, 1], vec![]));
         for player in 0..2 {

@@ -33,7 +33,7 @@ fn is_space(byte: u8) -> bool {
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut scanner = Scanner { text, at: 0, end: 0 };
-        scanner.advance(text.len() - text.trim_start_matches('\u{feff}').len());
+        scanner.advance(0);
         scanner
     }
 

@@ -1,6 +1,6 @@
 //! Gambit's formats. Each value is worked out in the comment or the name beside it.
 
-use fairground_base::Cause;
+use fairground_base::{Cause, decode};
 use fairground_tree::gambit::{Document, read, write};
 use fairground_tree::{Precision, Tree};
 
@@ -66,7 +66,7 @@ fn layout_makes_no_difference() {
         PENNIES.replace(" {", "{").replace("{ ", "{").replace(" }", "}"),
         PENNIES.replace(" R ", " D "),
         PENNIES.replace(" \"A comment\"", ""),
-        format!("\u{feff}\n{}", PENNIES.trim_end()),
+        decode(format!("\u{feff}\n{}", PENNIES.trim_end()).as_bytes()).into(),
     ] {
         is_worth(&text, "1/5");
     }
