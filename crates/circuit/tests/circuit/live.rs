@@ -2,7 +2,7 @@
 
 use fairground_circuit::Shortcuts;
 
-use crate::{Bench, assert_near};
+use crate::Bench;
 
 const TIMER: &str = "V1 p 0 9\nXU1 0 t clk p c t d p NE555\nR1 p d 10k\nR2 d t 10k\n";
 const COUNTER: &str = "XU2 clk go q1 q2 q4 q8 0 0 0 0 b1 b2 b4 b8 0 p CD4520\n";
@@ -10,26 +10,49 @@ const BUTTON: &str = "XB p go BUTTON\nR9 go 0 10k\n";
 const STEPPED: Shortcuts = Shortcuts { closed_form: false, skip_periods: true };
 const UNSKIPPED: Shortcuts = Shortcuts { closed_form: true, skip_periods: false };
 
-/// Plays a round, and returns the signals after it and the steps that it took.
+/// A prime, so that the looks fall on every phase of a period.
+const LOOKS: usize = 13;
+
+/// Plays a round, with so many looks at the signals in each of its three parts. Returns the course
+/// of each signal, and the steps that it took.
 fn play(
     cards: &str,
     shortcuts: Shortcuts,
     [hold, wait]: [f64; 2],
     signals: &[&str],
-) -> (Vec<f64>, u64) {
-    let mut bench = Bench::with(cards, 3, shortcuts);
-    bench.wait(0.01).hold("B", hold).wait(wait);
-    (signals.iter().map(|signal| bench.read(signal)).collect(), bench.0.steps())
+    looks: usize,
+) -> (Vec<Vec<f64>>, u64) {
+    let (mut bench, mut courses) = (Bench::with(cards, 3, shortcuts), vec![vec![]; signals.len()]);
+    for (position, seconds) in [(0, 0.01), (1, hold), (0, wait)] {
+        bench.set("B", position);
+        for _ in 0..looks {
+            bench.wait(seconds / looks as f64);
+            courses
+                .iter_mut()
+                .zip(signals)
+                .for_each(|(course, name)| course.push(bench.read(name)));
+        }
+    }
+    (courses, bench.0.steps())
 }
 
+/// Each signal must stay within 1% of its largest value, which leaves a count no room at all.
 #[track_caller]
 fn assert_same(cards: &str, plain: Shortcuts, times: [f64; 2], signals: &[&str], gain: u64) {
-    let (fast, slow) =
-        (play(cards, Shortcuts::ALL, times, signals), play(cards, plain, times, signals));
-    for (fast, slow) in fast.0.iter().zip(&slow.0) {
-        assert_near(*fast, *slow, 0.01);
+    let slow = play(cards, plain, times, signals, LOOKS);
+    // A look cuts a skip short, so the longest skips are tried too.
+    let [watched, unwatched] =
+        [LOOKS, 1].map(|looks| play(cards, Shortcuts::ALL, times, signals, looks));
+    for (index, (signal, due)) in signals.iter().zip(&slow.0).enumerate() {
+        let room = 0.01 * due.iter().fold(0.0, |most, value| value.abs().max(most));
+        assert!(due.iter().any(|value| (value - due[0]).abs() > room), "{signal} stands still");
+        let ends = due.chunks(LOOKS).map(|part| part[LOOKS - 1]).collect();
+        for (course, due) in [(&watched.0[index], due), (&unwatched.0[index], &ends)] {
+            let agree = course.iter().zip(due).all(|(value, due)| (value - due).abs() <= room);
+            assert!(agree, "{signal} goes\n{course:?}, not\n{due:?}");
+        }
     }
-    assert!(fast.1 * gain < slow.1, "{} steps against {}", fast.1, slow.1);
+    assert!(unwatched.1 * gain < slow.1, "{} steps against {}", unwatched.1, slow.1);
 }
 
 #[test]

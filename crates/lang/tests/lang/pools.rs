@@ -11,7 +11,10 @@ fn compare(text: &str) -> bool {
             assert!(pooled == every, "the odds differ in\n{text}");
             fewer < all
         }
-        (Err(_), Err(_)) => false,
+        (Err(pooled), Err(every)) => {
+            assert_eq!(pooled, every, "the errors differ in\n{text}");
+            false
+        }
         _ => panic!("only one listing finds an error in\n{text}"),
     }
 }
