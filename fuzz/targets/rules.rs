@@ -1,6 +1,6 @@
 #![no_main]
 
-use fairground_fuzz::check_span;
+use fairground_fuzz::checked;
 use fairground_lang::{Source, compile};
 use fairground_solve::{Game, Options};
 
@@ -9,7 +9,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut options = Options::default();
     options.max_states = 50;
     let fault = compile(&source).and_then(|program| Game::explore(&program, &options).map(drop));
-    if let Some(place) = fault.err().and_then(|error| error.span).map(|span| source.locate(span)) {
-        check_span(place.text, place.range);
-    }
+    checked(text, fault.map_err(|error| source.placed(error)));
 });

@@ -9,5 +9,5 @@ thread_local! {
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    HOT_SLOT.with(|blueprint| checked(Script::parse(source(text), blueprint)));
+    HOT_SLOT.with(|blueprint| checked(text, Script::parse(source(text), blueprint)));
 });

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use fairground_fuzz::check_span;
+use fairground_fuzz::checked;
 use fairground_lang::{Program, Source, compile};
 use fairground_solve::{Game, Options};
 use fairground_strategy::Sheet;
@@ -15,7 +15,5 @@ static GAME: LazyLock<Game> =
     LazyLock::new(|| Game::explore(&PROGRAM, &Options::default()).expect("it is small"));
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Err(error) = Sheet::of_game(&GAME).read(text) {
-        check_span(text, error.span);
-    }
+    checked(text, Sheet::of_game(&GAME).read(text));
 });

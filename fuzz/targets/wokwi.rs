@@ -4,5 +4,5 @@ use fairground_fuzz::{checked, machine, source};
 use fairground_machine::import::wokwi;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    checked(wokwi(&source(text), "tin-can-alley.hex")).and_then(|draft| machine(&draft.text));
+    checked(text, wokwi(&source(text), "tin-can-alley.hex")).and_then(|draft| machine(&draft.text));
 });

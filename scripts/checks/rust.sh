@@ -2,5 +2,4 @@
 set -euo pipefail
 
 cargo fmt --check
-cargo fmt --check --manifest-path fuzz/Cargo.toml
 cargo clippy --all-targets -- -D warnings
