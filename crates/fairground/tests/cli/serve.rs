@@ -11,14 +11,14 @@ use crate::program::{Folder, fairground};
 const TORCH: &str = "netlist = 'torch.cir'\npanel.push.button = 'XS1'\npanel.bulb.lamp = 'XLED'\n";
 const WIRING: &str = "V1 bat 0 9\nXS1 bat a BUTTON\nR1 a b 470\nXLED b 0 LED\n";
 
-struct Server {
+pub struct Server {
     child: Child,
-    host: String,
+    pub host: String,
     folder: Folder,
 }
 
 impl Server {
-    fn start(folder: Folder, arguments: &str) -> Server {
+    pub fn start(folder: Folder, arguments: &str) -> Server {
         let mut command = folder.command(&format!("serve --port 0 {arguments}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -40,12 +40,12 @@ impl Server {
     }
 
     /// The last line of the reply.
-    fn ask(&self, task: &str, body: Value) -> Value {
+    pub fn ask(&self, task: &str, body: Value) -> Value {
         serde_json::from_str(reply(self.post(task, &body)).1.lines().last().unwrap()).unwrap()
     }
 
     #[track_caller]
-    fn result(&self, task: &str, body: Value) -> Value {
+    pub fn result(&self, task: &str, body: Value) -> Value {
         let reply = self.ask(task, body);
         reply.get("result").unwrap_or_else(|| panic!("{reply}")).clone()
     }
@@ -59,7 +59,7 @@ impl Server {
     }
 
     /// The task that asks the new session.
-    fn open(&self, task: &str, body: Value) -> String {
+    pub fn open(&self, task: &str, body: Value) -> String {
         format!("session/{}", self.result(task, body)["session"].as_str().unwrap())
     }
 }

@@ -18,7 +18,7 @@ fn project(path: &str) -> PathBuf {
 }
 
 /// Builds a sketch of the project, and gives its HEX file's contents.
-fn compiled(sketch: &str) -> Vec<u8> {
+pub fn compiled(sketch: &str) -> Vec<u8> {
     let (sketch, folder) = (project(sketch), Path::new(env!("CARGO_TARGET_TMPDIR")).join("avr"));
     let built = Command::new(project("scripts/build-sketch")).args([&sketch, &folder]).status();
     assert!(built.unwrap().success());
@@ -26,7 +26,7 @@ fn compiled(sketch: &str) -> Vec<u8> {
 }
 
 /// The folder, with one piece of a file's text replaced.
-fn edited(folder: Folder, file: &str, from: &str, to: &str) -> Folder {
+pub fn edited(folder: Folder, file: &str, from: &str, to: &str) -> Folder {
     let text = folder.read(file);
     assert_eq!(text.matches(from).count(), 1, "{from}");
     folder.with(file, text.replace(from, to))

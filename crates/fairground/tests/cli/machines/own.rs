@@ -5,37 +5,14 @@ use std::fs;
 use serde_json::json;
 
 use super::{compiled, edited, project, values};
-use crate::cookbook::{blocks, read, run};
+use crate::cookbook::{blocks, read};
 use crate::program::Folder;
 
-/// Saves each block that opens with a file's name, and checks each `run` against the lines below
-/// it. `before` may change the folder ahead of each.
-fn follow(page: &str, before: impl Fn(Folder, &str) -> Folder) -> Folder {
-    let (mut folder, mut commands) = (Folder::new(), 0);
-    for (opening, text) in blocks(&read(page)) {
-        match (&opening[..], text.lines().collect::<Vec<_>>()) {
-            ([_, file], _) => folder = folder.with(file, text),
-            (["console"], lines) => {
-                let command = lines[0].strip_prefix("$ fairground ").unwrap();
-                folder = before(folder, command);
-                if let Some(printed) = run(&folder, command, &lines[1..]) {
-                    panic!("{printed}");
-                }
-                commands += 1;
-            }
-            _ => {}
-        }
-    }
-    assert!(commands > 0);
-    folder
-}
-
 #[test]
-fn the_tutorial_prints_what_it_shows() {
-    let folder = follow("docs/own-machine.md", |folder, command| match command {
-        "run die.toml --rounds 100" => edited(folder, "die.cir", "q6 vcc", "0 vcc"),
-        _ => folder,
-    });
+fn the_tutorials_board_reads_the_faces_that_it_prints() {
+    let page = read("docs/own-machine.md");
+    let pips = blocks(&page).find(|block| block.opening == ["toml", "pips.toml"]).unwrap();
+    let folder = Folder::new().with("pips.toml", pips.text);
     let folder = folder.with("pips.hex", compiled("crates/fairground/tests/cli/machines/pips.ino"));
     let run = folder.run("run pips.toml --rounds 30 --json").ok().json();
     assert_eq!(values(&run, "face").len(), 6);
@@ -45,13 +22,12 @@ fn the_tutorial_prints_what_it_shows() {
 }
 
 #[test]
-fn the_reference_prints_what_it_shows_and_quotes_the_built_ins() {
-    follow("docs/machine-files.md", |folder, _| folder);
+fn the_reference_quotes_the_built_ins() {
     let built_ins = ["believe-it-or-not", "hot-slot"];
     let built_ins = built_ins.map(|name| read(&format!("crates/api/built-in/{name}.toml")));
     let page = read("docs/machine-files.md");
     let examples: Vec<&str> =
-        blocks(&page).filter(|block| block.0 == ["toml"]).map(|b| b.1).collect();
+        blocks(&page).filter(|block| block.opening == ["toml"]).map(|block| block.text).collect();
     let [round, pot, parameters] = examples[..] else { panic!("{examples:?}") };
     assert!(
         [round, pot].iter().flat_map(|text| text.lines()).all(|l| built_ins.concat().contains(l))
