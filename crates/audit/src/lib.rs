@@ -34,6 +34,7 @@
 //! # Invariants
 //!
 //! - Nothing here reads a file, prints, knows a machine's name, or looks at code or wiring.
+//! - A note or an error names a setting or a job only as a `Mention`, for the caller to word.
 //! - The same seed gives the same report on any number of threads. Work is counted in rounds,
 //!   never in seconds.
 //! - Clones of one moment are never counted as separate trials.

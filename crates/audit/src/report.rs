@@ -1,8 +1,14 @@
 //! What an audit found. Texts are whole sentences, unless they are names.
 
+use fairground_base::Wording;
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
 use crate::proof::{self, Pool};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
 pub enum Verdict {
     Fair,
     Unfair,
@@ -16,7 +22,9 @@ impl Verdict {
 }
 
 /// The six checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(inline)]
 #[non_exhaustive]
 pub enum Kind {
     Bias,
@@ -36,48 +44,60 @@ impl Kind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Report {
+    /// Whether the odds are delivered.
     pub verdict: Verdict,
     /// Why the verdict is what it is.
     pub reason: String,
+    /// The faults.
     pub findings: Vec<Finding>,
+    /// What the verdict does not speak of.
+    pub not_checked: Vec<String>,
+    /// What is no fault, but worth knowing.
+    #[serde(serialize_with = "sentences")]
+    #[schemars(with = "Vec<String>")]
+    pub notes: Vec<Wording>,
     /// What each check did, if it could be made.
     pub checks: Vec<Check>,
-    /// What is no fault, but worth knowing.
-    pub notes: Vec<String>,
-    pub not_checked: Vec<String>,
-    /// How often each outcome came in ordinary play.
-    pub shares: Vec<Shares>,
-    /// The same, for the first round after power-on.
-    pub first_shares: Vec<Shares>,
-    pub steering: Vec<Steering>,
-    pub winnings: Vec<Winnings>,
     /// With 99% confidence, no probability is further than this from the rules'.
     pub bound: f64,
     /// All the rounds that were played, or the results in a tally.
     pub rounds: u64,
-    /// About how many more results, or ordinary rounds of a machine, would prove the bounds that
-    /// are unproven, if the source is sound.
+    /// About how many more results, or ordinary rounds, would prove the bounds of a sound source.
     pub more_needed: Option<u64>,
+    /// How often each outcome came in ordinary play.
+    pub shares: Vec<Shares>,
+    /// The same, for the first round after power-on.
+    pub first_shares: Vec<Shares>,
+    /// What a practised player gained, for each timing error that was tried.
+    pub steering: Vec<Steering>,
+    /// What each player won in an ordinary round.
+    pub winnings: Vec<Winnings>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Finding {
+    /// The check that found it.
     pub kind: Kind,
     /// What is wrong, and by how much.
     pub summary: String,
     /// By how much a probability is off or, for a payment, by how many points.
     pub size: f64,
+    /// What was seen, and how rarely chance alone gives that.
     pub evidence: String,
+    /// The command that shows it. A tally has none.
+    pub reproduce: Option<String>,
+    /// What is likely to mend it.
     pub cure: String,
-    /// A tally has none.
+    /// What the caller makes `reproduce` from, in its own words.
+    #[serde(skip)]
     pub replay: Option<Replay>,
 }
 
-/// What `run` must be given to show a finding.
+/// How a machine must be run to show a finding.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Replay {
@@ -91,61 +111,86 @@ pub struct Replay {
     pub settings: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Check {
+    /// Which check it is.
     pub kind: Kind,
+    /// What it did.
     pub summary: String,
 }
 
 /// A measured number, with its 99% interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Estimate {
+    /// What was measured.
     pub value: f64,
+    /// The lower end of the interval.
     pub low: f64,
+    /// The upper end.
     pub high: f64,
 }
 
 /// The outcomes of one reading. More than 20 values are grouped into about ten ranges.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Shares {
+    /// What was read.
     pub name: String,
+    /// How many outcomes there were.
     pub total: u64,
-    pub rows: Vec<Row>,
+    /// With 99% confidence, no row's probability is further than this from the rules'.
     pub bound: f64,
+    /// One for each value or range.
+    pub rows: Vec<Row>,
+    #[serde(skip)]
     pub(crate) pools: Vec<Pool>,
     /// The share of the doubt that this look at the data may use.
+    #[serde(skip)]
     pub(crate) look: f64,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(inline)]
 #[non_exhaustive]
 pub struct Row {
+    /// A value, or a range of them.
+    #[serde(rename = "value")]
     pub label: String,
+    /// How often it came.
     pub count: u64,
+    /// Its probability by the rules.
     pub expected: f64,
+    /// Its share of the outcomes.
     pub share: Estimate,
 }
 
 /// By how much a player with this timing error moved a probability, in rounds that were new to them.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Steering {
     /// In seconds.
     pub timing_error: f64,
+    /// The gain in probability.
     pub gain: Estimate,
+    /// How many rounds were scored.
     pub rounds: u64,
 }
 
 /// What a player won in an ordinary round, on average.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Winnings {
+    /// Their name.
     pub player: String,
+    /// In points.
     pub mean: Estimate,
     /// By the rules, under best play.
     pub expected: Option<f64>,
+}
+
+fn sentences<S: Serializer>(notes: &[Wording], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(notes.iter().map(|note| &**note))
 }
 
 impl Finding {
@@ -156,7 +201,15 @@ impl Finding {
         evidence: String,
         cure: &str,
     ) -> Finding {
-        Finding { kind, summary, size, evidence, cure: cure.to_owned(), replay: None }
+        Finding {
+            kind,
+            summary,
+            size,
+            evidence,
+            reproduce: None,
+            cure: cure.to_owned(),
+            replay: None,
+        }
     }
 
     pub(crate) fn shown_by(self, replay: Replay) -> Finding {
@@ -187,6 +240,10 @@ impl Report {
         self.findings.iter().any(|finding| finding.kind == kind)
     }
 
+    pub fn note(&mut self, note: impl Into<Wording>) {
+        self.notes.push(note.into());
+    }
+
     pub(crate) fn checked(&mut self, kind: Kind, summary: String) {
         self.checks.push(Check { kind, summary });
     }
@@ -205,7 +262,7 @@ impl Report {
             (faults @ 2.., ..) => (Verdict::Unfair, format!("{faults} faults were found.")),
             (0, Some(lack), open) => {
                 self.more_needed = Some(lack.more);
-                self.notes.extend(open);
+                self.notes.extend(open.map(Wording::from));
                 let need = lack.need;
                 let reason = format!("No fault was found, and {bound}, but `fair` needs {need}.");
                 (Verdict::Undecided, reason)

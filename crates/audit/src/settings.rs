@@ -1,5 +1,11 @@
 //! How hard an audit looks, and what it takes as proof.
 
+use std::str::FromStr;
+
+use fairground_base::Diagnostic;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use crate::{Kind, Report};
 
 /// The chance that an audit of a sound machine has any finding.
@@ -9,10 +15,13 @@ pub const DOUBT: f64 = 0.01;
 /// Copies of a machine that are played side by side. The number of threads does not change it.
 pub const LANES: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
+    /// More effort takes longer, and finds smaller faults.
     pub effort: Effort,
+    /// Decides all that is left to chance.
     pub seed: u64,
     /// How far a probability may be from the rules', or be moved by timing, in a fair machine.
     /// Above 0.03, it also widens the factor of 1.5 by which a rare value's chance may be off.
@@ -25,12 +34,21 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    pub fn check_tolerance(tolerance: f64) -> Result<f64, &'static str> {
+        let allowed = (1e-4..=0.5).contains(&tolerance).then_some(tolerance);
+        allowed.ok_or("expected a probability from 0.0001 to 0.5, such as 0.01")
+    }
+}
+
 /// How many times wider than usual a tolerance is, and at least 1.
 pub fn looseness(tolerance: f64) -> f64 {
     (tolerance / Settings::default().tolerance).max(1.0)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
 #[non_exhaustive]
 pub enum Effort {
     Low,
@@ -79,6 +97,15 @@ impl Plan {
         let (normal, Plan { looks, least_draws, other_errors, .. }) = (Effort::Normal.plan(), self);
         let is_quick = self.power_ups < normal.power_ups;
         if is_quick { Plan { looks, least_draws, other_errors, ..normal } } else { self }
+    }
+}
+
+impl FromStr for Effort {
+    type Err = Diagnostic;
+
+    fn from_str(name: &str) -> Result<Effort, Diagnostic> {
+        let named = Effort::ALL.into_iter().find(|effort| effort.name() == name);
+        named.ok_or_else(|| Diagnostic::error("the effort is low, normal or high"))
     }
 }
 

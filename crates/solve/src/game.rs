@@ -115,7 +115,8 @@ impl<'p> Game<'p> {
         }
     }
 
-    /// Best play in every situation that `given` leaves open.
+    /// Best play in every situation that `given` leaves open. It is refused for a player whom no
+    /// line pays.
     pub fn best_play(&self, given: &Strategy, options: &Options) -> Result<Play<'_>, Diagnostic> {
         Play::best(self, given, options)
     }

@@ -40,6 +40,7 @@
 //! | `best` | best play where nothing is hidden |
 //! | `hidden` | histories, and the game tree |
 //! | `game`, `play`, `situation`, `strategy` | the public face of all that |
+//! | [`walk`] | every outcome in turn, for the working of a small game and the endings of a round |
 
 mod arithmetic;
 mod best;
@@ -53,6 +54,7 @@ mod options;
 mod play;
 mod situation;
 mod strategy;
+pub mod walk;
 
 use fairground_base::Diagnostic;
 use fairground_lang::Program;

@@ -111,7 +111,7 @@ pub fn run(request: &Request, host: Host) -> Result<Odds> {
         questions.detail = Detail::Means;
     }
     let (mut found, graph) = rules.playing(&program, host, |play, options| {
-        Ok((play.odds(&questions, options)?, request.explain.then(|| Graph::of(play))))
+        Ok((play.odds(&questions, options)?, request.explain.then(|| Graph::of(&program, play))))
     })?;
     let graph = graph.transpose().map_err(|error| program.source.placed(error))?;
 
@@ -126,6 +126,8 @@ pub fn run(request: &Request, host: Host) -> Result<Odds> {
             distribution: odds.distribution.take().map(|all| Distribution::of(&program, all)),
         });
     }
+    let asked = shown.iter().map(|&at| (at, reports[&program.reports[at].name].mean.as_ref()));
+    let working = graph.map(|graph| Working::of(&graph, &Vec::from_iter(asked))).transpose()?;
     Ok(Odds {
         by: questions.by.map(|by| table(&program, &found, by, &shown)),
         heading: Heading::of(&program, &rules.strategy),
@@ -136,7 +138,7 @@ pub fn run(request: &Request, host: Host) -> Result<Odds> {
         states: found.states,
         reports,
         kept: found.kept,
-        working: graph.map(|graph| Working { graph, program, reports: shown }),
+        working,
     })
 }
 

@@ -1,20 +1,19 @@
 //! The few states of a small game, and the ways between them, found by playing every outcome.
 
-use std::collections::HashMap;
-
 use dashu::rational::RBig;
-use fairground_base::{Diagnostic, Mention, wording};
-use fairground_lang::program::Reading;
-use fairground_lang::{Execution, Ledger, Pause, Program, Value};
+use fairground_base::Result;
+use fairground_lang::{Pause, Program, Value, Variable};
+use fairground_solve::walk::{Arrival, Order, Walk};
 use fairground_solve::{Play, Tracker};
+
+use super::too_large;
 
 const MOST_STATES: usize = 200;
 /// Of one chance event.
 const MOST_OUTCOMES: usize = 100_000;
 
-type Result<T> = std::result::Result<T, Diagnostic>;
-
-pub struct Graph {
+pub struct Graph<'p> {
+    pub program: &'p Program,
     pub nodes: Vec<Node>,
     /// What happens before the first event.
     pub start: Edge,
@@ -43,26 +42,59 @@ pub struct Edge {
     pub to: usize,
 }
 
-impl Graph {
-    pub fn of(play: &Play) -> Result<Graph> {
-        let mut walk = Walk { play, nodes: vec![], known: HashMap::new() };
-        let start = walk.advance(Execution::new(play.game().program()), play.game().tracker())?;
-        Ok(Graph { nodes: walk.nodes, start })
+impl<'p> Graph<'p> {
+    pub fn of(program: &'p Program, play: &Play) -> Result<Self> {
+        let edge = |outcomes, probability| Edge { outcomes, probability, gains: vec![], to: 0 };
+        let mut graph = Graph { program, nodes: vec![], start: edge(vec![], RBig::ONE) };
+        let first = (None, edge(vec![], RBig::ONE), play.game().tracker());
+        let mut walk = Walk::new(program, Order::DeepestFirst, first);
+        while let Some((arrival, (from, taken, mut tracker))) = walk.step()? {
+            arrival.ledger.shown.iter().for_each(|(value, to)| tracker.observe(value, *to));
+            // Where something is hidden, play depends on the way to a state as well.
+            let way = (arrival.is_event() && play.game().is_hidden()).then_some(graph.nodes.len());
+            let (to, is_new) = walk.enter(&arrival, way);
+            let gains = arrival.added_to(vec![Value::ZERO; program.tallies]);
+            graph.join(from, Edge { gains, to, ..taken });
+            if !is_new {
+                continue;
+            }
+            if to == MOST_STATES {
+                return Err(too_large(format!("it is past the limit of {MOST_STATES} states")));
+            }
+            graph.nodes.push(Node::of(&arrival)?);
+            if !arrival.is_event() {
+                continue;
+            }
+            let audience = arrival.execution.audience();
+            let ways =
+                outcomes(&arrival, play, &mut tracker)?.into_iter().map(|(outcome, chance)| {
+                    let mut tracker = tracker.clone();
+                    tracker.observe(&outcome, audience);
+                    (outcome.clone(), (Some(to), edge(vec![outcome], chance), tracker))
+                });
+            walk.fork(arrival, ways);
+        }
+        Ok(graph)
+    }
+
+    fn join(&mut self, from: Option<usize>, edge: Edge) {
+        let Some(Node::Event { edges, .. }) = from.map(|from| &mut self.nodes[from]) else {
+            self.start = edge;
+            return;
+        };
+        match edges.iter_mut().find(|known| known.to == edge.to && known.gains == edge.gains) {
+            Some(known) => {
+                known.outcomes.extend(edge.outcomes);
+                known.probability += edge.probability;
+            }
+            None => edges.push(edge),
+        }
     }
 
     pub fn edges(&self, node: usize) -> &[Edge] {
         match &self.nodes[node] {
             Node::Event { edges, .. } => edges,
             _ => &[],
-        }
-    }
-
-    /// What taking an edge adds to a report's value, counting a final report as it ends the round.
-    pub fn gain(&self, program: &Program, edge: &Edge, report: usize) -> RBig {
-        match (program.reports[report].reading, &self.nodes[edge.to]) {
-            (Reading::Tally(tally), _) => edge.gains[tally].to_ratio(),
-            (Reading::Final(index), Node::End(results)) => results[index].to_ratio(),
-            _ => RBig::ZERO,
         }
     }
 }
@@ -87,122 +119,45 @@ impl Edge {
     }
 }
 
-pub fn too_large(reason: String) -> Diagnostic {
-    Diagnostic::limit(format!("this game is too large to explain: {reason}")).hint(wording(
-        "make it smaller with `{}`, or drop `{}`",
-        [Mention::Setting("set"), Mention::Setting("explain")],
-    ))
-}
-
-#[derive(PartialEq, Eq, Hash)]
-enum Key {
-    State(Vec<u8>),
-    End(Vec<Value>),
-    Discarded,
-    Endless,
-}
-
-struct Walk<'a> {
-    play: &'a Play<'a>,
-    nodes: Vec<Node>,
-    known: HashMap<Key, usize>,
-}
-
-impl Walk<'_> {
-    /// Runs to the next event. The edge has no outcome yet, and is certain.
-    fn advance(&mut self, mut execution: Execution, mut tracker: Tracker) -> Result<Edge> {
-        let mut ledger = Ledger::default();
-        let pause = execution.next_event(&mut ledger)?;
-        let mut gains = vec![Value::ZERO; execution.program().tallies];
-        for (tally, amount) in &ledger.gains {
-            gains[*tally] = gains[*tally].plus(amount);
-        }
-        ledger.shown.iter().for_each(|(value, audience)| tracker.observe(value, *audience));
-        let to = self.node(pause, &execution, tracker)?;
-        Ok(Edge { outcomes: vec![], probability: RBig::ONE, gains, to })
-    }
-
-    fn node(&mut self, pause: Pause, execution: &Execution, tracker: Tracker) -> Result<usize> {
-        let results = || execution.results().cloned().collect::<Vec<_>>();
-        let (key, node) = match pause {
-            Pause::Finished => (Key::End(results()), Node::End(results())),
-            Pause::Discarded => (Key::Discarded, Node::Discarded),
-            Pause::Circling => (Key::Endless, Node::Endless),
-            Pause::Chance | Pause::Choice => (Key::State(packed(execution)), Node::Endless),
-        };
-        let is_event = matches!(key, Key::State(_));
-        // Where something is hidden, play depends on the way to a state as well.
-        if !(is_event && self.play.game().is_hidden()) {
-            let known = *self.known.entry(key).or_insert(self.nodes.len());
-            if known < self.nodes.len() {
-                return Ok(known);
-            }
-        }
-        let index = self.nodes.len();
-        if index == MOST_STATES {
-            return Err(too_large(format!("it is past the limit of {MOST_STATES} states")));
-        }
-        self.nodes.push(node);
-        if is_event {
-            self.nodes[index] = self.event(pause, execution, tracker)?;
-        }
-        Ok(index)
-    }
-
-    fn event(&mut self, pause: Pause, execution: &Execution, mut tracker: Tracker) -> Result<Node> {
+impl Node {
+    fn of(Arrival { pause, execution, .. }: &Arrival) -> Result<Node> {
         let program = execution.program();
-        let slots = &program.function_at(execution.pc()).slots;
-        let variable = execution
-            .instruction()
-            .writes()
-            .first()
-            .and_then(|&to| slots[to as usize].name.as_ref());
-        let (question, outcomes) = if pause == Pause::Chance {
-            let all = execution.every_outcome(MOST_OUTCOMES)?;
-            let share =
-                |(value, weight)| (value, RBig::from(weight) / RBig::from(all.total.clone()));
-            let named = variable.map(|name| format!("{name} = ")).unwrap_or_default();
-            (
-                named + &program.source.quote(execution.span()),
-                all.listed.into_iter().map(share).collect(),
-            )
-        } else {
-            let (player, options) = execution.choice()?;
-            let situation = tracker.situation(&packed(execution), player, options.items());
-            let played = situation.and_then(|situation| {
-                let options = self.play.game().situation(situation).options;
-                let mix = self.play.strategy().get(situation)?.into_iter();
-                Some(mix.map(|(option, p)| (options[option].clone(), p)).collect::<Vec<_>>())
-            });
-            let played = played.ok_or_else(|| too_large("its states are endless".into()))?;
-            let named = variable.map(|name| format!(" {name}")).unwrap_or_default();
-            (format!("{} chooses{named}", program.players[player]), played)
+        let named = |words: fn(&str) -> String| {
+            let slots = &program.function_at(execution.pc()).slots;
+            let slot = execution.instruction().writes().first().map(|&to| &slots[to as usize]);
+            slot.and_then(|slot| slot.name.as_deref()).map(words).unwrap_or_default()
         };
-        let mut edges: Vec<Edge> = vec![];
-        for (outcome, probability) in outcomes {
-            let (mut execution, mut tracker) = (execution.clone(), tracker.clone());
-            tracker.observe(&outcome, execution.audience());
-            execution.resume(outcome.clone());
-            let edge = self.advance(execution, tracker)?;
-            match edges.iter_mut().find(|known| known.to == edge.to && known.gains == edge.gains) {
-                Some(known) => {
-                    known.outcomes.push(outcome);
-                    known.probability += probability;
-                }
-                None => edges.push(Edge { outcomes: vec![outcome], probability, ..edge }),
+        let question = match pause {
+            Pause::Finished => return Ok(Node::End(execution.results().cloned().collect())),
+            Pause::Discarded => return Ok(Node::Discarded),
+            Pause::Circling => return Ok(Node::Endless),
+            Pause::Chance => {
+                named(|name| format!("{name} = ")) + &program.source.quote(execution.span())
             }
-        }
-        let fact = |variable: fairground_lang::Variable| {
-            let value = program.show(&variable.value);
-            variable.name.map(|name| format!("{name} = {value}"))
+            Pause::Choice => {
+                let player = &program.players[execution.choice()?.0];
+                format!("{player} chooses{}", named(|name| format!(" {name}")))
+            }
         };
+        let fact = |it: Variable| Some(format!("{} = {}", it.name?, program.show(&it.value)));
         let facts = execution.variables().filter_map(fact).collect::<Vec<_>>().join(", ");
-        Ok(Node::Event { question, facts, edges })
+        Ok(Node::Event { question, facts, edges: vec![] })
     }
 }
 
-fn packed(execution: &Execution) -> Vec<u8> {
-    let mut bytes = vec![];
-    execution.pack(&mut bytes);
-    bytes
+/// What can come of an event in this play, with its chance.
+fn outcomes(event: &Arrival, play: &Play, tracker: &mut Tracker) -> Result<Vec<(Value, RBig)>> {
+    if event.pause == Pause::Chance {
+        let all = event.execution.every_outcome(MOST_OUTCOMES)?;
+        let share = |(value, weight)| (value, RBig::from(weight) / RBig::from(all.total.clone()));
+        return Ok(all.listed.into_iter().map(share).collect());
+    }
+    let (player, options) = event.execution.choice()?;
+    let played =
+        tracker.situation(&event.packed(), player, options.items()).and_then(|situation| {
+            let options = play.game().situation(situation).options;
+            let mix = play.strategy().get(situation)?.into_iter();
+            Some(mix.map(|(option, chance)| (options[option].clone(), chance)).collect())
+        });
+    played.ok_or_else(|| too_large("its states are endless".into()))
 }

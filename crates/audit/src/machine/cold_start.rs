@@ -195,7 +195,7 @@ impl PowerUps {
     fn note_repeats(&self, report: &mut Report) {
         let different = self.different_openings(Contacts::Either);
         if let Some(different) = different.filter(|&different| different > FEW_OPENINGS) {
-            report.notes.push(format!(
+            report.note(format!(
                 "Power-ups repeat each other: there seem to be only about {different:.0} different \
                  series of results. Someone who had recorded them all could tell from the first \
                  few rounds which one is playing. A seed from the time of the first press gives \

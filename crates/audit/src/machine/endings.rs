@@ -1,9 +1,8 @@
 //! The ways in which the rules can end a round.
 
-use std::collections::{HashSet, VecDeque};
-
 use fairground_lang::program::Reading;
-use fairground_lang::{Event, Execution, Ledger, Pause, Program, Value};
+use fairground_lang::{Execution, Pause, Program, Value};
+use fairground_solve::walk::{Order, Walk};
 
 /// The search gives up after this many states.
 const STATES: usize = 300_000;
@@ -17,16 +16,15 @@ pub type Made<'a> = (&'a str, Option<&'a str>);
 /// false. The person's choices are `made`, in order, and any others are open. Returns whether
 /// every ending was visited.
 pub fn search(program: &Program, made: &[Made], mut visit: impl FnMut(&[String]) -> bool) -> bool {
-    let mut queue =
-        VecDeque::from([(Execution::new(program), vec![Value::ZERO; program.tallies], 0)]);
-    let (mut seen, mut ledger, mut is_whole) = (HashSet::new(), Ledger::default(), true);
-    while let Some((mut execution, mut tallies, used)) = queue.pop_front() {
-        ledger.clear();
-        let Ok(pause) = execution.next_event(&mut ledger) else { return false };
-        for (tally, amount) in &ledger.gains {
-            tallies[*tally] = tallies[*tally].plus(amount);
-        }
-        if pause == Pause::Finished {
+    let start = (vec![Value::ZERO; program.tallies], 0);
+    let (mut walk, mut is_whole) = (Walk::new(program, Order::ShortestFirst, start), true);
+    loop {
+        let (arrival, (tallies, used)) = match walk.step() {
+            Ok(Some(step)) => step,
+            over => return is_whole && over.is_ok(),
+        };
+        let (execution, tallies) = (&arrival.execution, arrival.added_to(tallies));
+        if arrival.pause == Pause::Finished {
             let results: Vec<&Value> = execution.results().collect();
             let value = |reading| match reading {
                 Reading::Final(at) => program.show(results[at]),
@@ -38,29 +36,19 @@ pub fn search(program: &Program, made: &[Made], mut visit: impl FnMut(&[String])
                 return false;
             }
         }
-        if !matches!(pause, Pause::Chance | Pause::Choice) {
+        if !arrival.is_event() || !walk.enter(&arrival, (tallies.clone(), used)).1 {
             continue;
         }
-        let mut state = vec![];
-        execution.pack(&mut state);
-        if !seen.insert((state, tallies.clone(), used)) {
-            continue;
-        }
-        let (next, used) = match pause {
-            Pause::Chance => (execution.event().ok().and_then(outcomes), used),
-            _ => options(&execution, made, used),
-        };
-        is_whole &= next.is_some();
-        if seen.len() + queue.len() > STATES {
+        if walk.size() > STATES {
             return false;
         }
-        for value in next.unwrap_or_default() {
-            let mut execution = execution.clone();
-            execution.resume(value);
-            queue.push_back((execution, tallies.clone(), used));
-        }
+        let (next, used) = match arrival.pause {
+            Pause::Chance => (outcomes(execution), used),
+            _ => options(execution, made, used),
+        };
+        is_whole &= next.is_some();
+        walk.fork(arrival, next.into_iter().flatten().map(|it| (it, (tallies.clone(), used))));
     }
-    is_whole
 }
 
 /// The options to follow, and how many of the person's choices are used up after them.
@@ -76,34 +64,7 @@ fn options(execution: &Execution, made: &[Made], used: usize) -> (Option<Vec<Val
     }
 }
 
-fn outcomes(event: Event) -> Option<Vec<Value>> {
-    let numbers = |low: i64, high: i64| {
-        (high.abs_diff(low) < OUTCOMES as u64).then(|| (low..=high).map(Value::Int).collect())
-    };
-    match event {
-        Event::Total { dice, sides } => {
-            numbers(dice as i64, (dice as i64).checked_mul(sides as i64)?)
-        }
-        Event::Between { low, high } => numbers(low, high),
-        Event::Weighted(values) => Some(values.into_iter().map(|(value, _)| value).collect()),
-        Event::Roll { dice, faces } => hands(faces.into_iter().map(|(face, _)| (face, dice)), dice),
-        Event::Draw { count, cards } => hands(cards.into_iter(), count),
-        Event::Shuffle(_) => None,
-    }
-}
-
-/// Every ascending list of `size` values, where each value has so many copies.
-fn hands(stock: impl Iterator<Item = (Value, usize)>, size: usize) -> Option<Vec<Value>> {
-    let mut hands: Vec<Vec<Value>> = vec![vec![]];
-    for (value, copies) in stock {
-        let grown = |hand: &Vec<Value>| {
-            let more = 0..=copies.min(size - hand.len());
-            more.map(|more| [hand.clone(), vec![value.clone(); more]].concat()).collect::<Vec<_>>()
-        };
-        hands = hands.iter().flat_map(grown).take(OUTCOMES + 1).collect();
-        if hands.len() > OUTCOMES {
-            return None;
-        }
-    }
-    Some(hands.into_iter().filter(|hand| hand.len() == size).map(Value::list).collect())
+fn outcomes(execution: &Execution) -> Option<Vec<Value>> {
+    let all = execution.every_outcome(OUTCOMES).ok()?;
+    Some(all.listed.into_iter().map(|(outcome, _)| outcome).collect())
 }

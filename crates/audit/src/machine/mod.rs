@@ -63,7 +63,7 @@ pub fn audit(blueprint: &Blueprint, settings: &Settings, progress: Progress) -> 
     let sequence = sequence::check(&bench, &played, &mut report)?;
     let timing = timing::check(&bench, &mut lanes, &played, &power_ups, &mut report)?;
 
-    report.notes.extend(lanes.warnings());
+    lanes.warnings().into_iter().for_each(|warning| report.note(warning));
     report.not_checked.push(unseen(blueprint).to_owned());
     report.not_checked.push("Walking away in the middle of a round, and cutting the power.".into());
     report.rounds = bench.rounds.load(Ordering::Relaxed);

@@ -180,7 +180,7 @@ fn note_extra_lines(bench: &Bench, ordinary: &Ordinary, report: &mut Report) {
     {
         let several = ordinary.all().filter(|played| played.round.values[index].len() > 1).count();
         if several > 0 {
-            report.notes.push(format!(
+            report.note(format!(
                 "In {several} of {} rounds `{}` was printed more than once, and the last one \
                  counted. Unless that is an animation, the button repeats or bounces: wait until \
                  it has been up for 10 ms before taking the next press.",

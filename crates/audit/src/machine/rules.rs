@@ -128,7 +128,7 @@ fn check_trouble(bench: &Bench, ordinary: &Ordinary, report: &mut Report) {
     let (all, trouble) = (ordinary.all().count(), round.trouble.as_deref().unwrap_or_default());
     let share = count as f64 / all as f64;
     if bench.blueprint.readings().iter().all(|reading| reading.is_printed()) {
-        report.notes.push(format!("{count} of {all} presses gave no outcome, and were left out. In the first, the person {trouble}."));
+        report.note(format!("{count} of {all} presses gave no outcome, and were left out. In the first, the person {trouble}."));
         return;
     }
     let summary = format!(

@@ -1,6 +1,6 @@
 //! What is tested in a machine, and what its rules say of it.
 
-use fairground_base::{Diagnostic, Progress, Result};
+use fairground_base::{Diagnostic, Mention, Progress, Result};
 use fairground_lang::{Program, Source, compile};
 use fairground_machine::{Blueprint, Machine, Reading, Round, Step};
 use fairground_solve::{Options, Questions, Strategy};
@@ -191,7 +191,7 @@ impl Game {
         report: &mut Report,
     ) -> std::result::Result<(), Diagnostic> {
         let solved = fairground_solve::Game::explore(program, options)?;
-        let play = solved.best_play(&Strategy::default(), options)?;
+        let play = solved.best_play(&Strategy::default(), options).map_err(without_strategies)?;
         let odds = play.odds(&Questions::default(), options)?;
         let expected = |report: usize| {
             let distribution =
@@ -239,6 +239,16 @@ impl Game {
         }
         Ok(())
     }
+}
+
+/// An audit takes no strategy, so it drops the hints that ask for one.
+fn without_strategies(mut error: Diagnostic) -> Diagnostic {
+    let others = |mention: &Mention| match mention {
+        Mention::Setting("strategy") => String::new(),
+        other => other.name().to_owned(),
+    };
+    error.hints.retain(|hint| *hint == hint.worded(others));
+    error
 }
 
 /// Compiles the rules without their claims, and with a report for each reading that has none.

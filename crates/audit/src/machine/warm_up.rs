@@ -1,7 +1,7 @@
 //! Gets to know a machine, as a person does: when it is ready, how long it takes to show a result,
 //! and whether it gives outcomes at all.
 
-use fairground_base::{Diagnostic, Result};
+use fairground_base::{Diagnostic, Mention, Result, wording};
 use fairground_machine::{Blueprint, Round, Session, Step, Time};
 use fairground_solve::Options;
 
@@ -95,11 +95,14 @@ pub fn find_routine(blueprint: &mut Blueprint, seed: u64, report: &mut Report) -
         if afterwords > 0 {
             let note =
                 "Each result is followed by a prompt or a count, whose number was passed over.";
-            report.notes.push(note.to_owned());
+            report.note(note);
         }
         if place != Place::default() && blueprint.person().reads.is_none() {
             let habit = format!("person.reads={}", place.ordinal());
-            report.notes.push(format!("The outcome was read as {example}; `--set {habit}` says so, and can name another place."));
+            report.note(wording(
+                "The outcome was read as {}; `{} {}` says so, and can name another place.",
+                [Mention::plain(example), Mention::Setting("set"), Mention::plain(&habit)],
+            ));
             *blueprint = blueprint.with_setting(&habit)?;
             routine.habits.push(habit);
         }
@@ -113,11 +116,11 @@ pub fn find_routine(blueprint: &mut Blueprint, seed: u64, report: &mut Report) -
         }
         if pause + tail > LEAST_TAIL {
             let added = time(pause + tail);
-            report.notes.push(format!("The machine stays busy after a result, so the person waited {added} longer between rounds."));
+            report.note(format!("The machine stays busy after a result, so the person waited {added} longer between rounds."));
         }
         if *hold > 0.0 {
             routine.habits.push(format!("person.press={}", range(press, 0.0)));
-            report.notes.push(format!(
+            report.note(format!(
                 "The machine misses short presses, so the person held the button {} longer.",
                 time(*hold)
             ));
@@ -216,8 +219,9 @@ fn listen(mut session: Session) -> Result<(f64, f64)> {
         );
         let hint = "check that the button is on the pin named, between it and ground, with \
                     INPUT_PULLUP, and that the sketch takes LOW as pressed; if it needs no button, \
-                    pipe `fairground run FILE.hex --seconds 3600` into `fairground audit -`";
-        return Err(Diagnostic::error(message).hint(hint));
+                    pipe `{} FILE.hex {} 3600` into `{} -`";
+        let mentions = [Mention::Call("run"), Mention::Setting("seconds"), Mention::Call("audit")];
+        return Err(Diagnostic::error(message).hint(wording(hint, mentions)));
     }
     Ok((text_at, value_at))
 }

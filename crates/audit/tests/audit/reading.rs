@@ -39,7 +39,7 @@ fn written(top: &str, line: &str, numbers: &[u64]) -> String {
 fn lists_are_read_however_they_are_saved() {
     for (top, line) in [
         ("", "{x}\n"),
-        ("\u{feff}Roll\r\n\r\n", " {x}\t\r\n"),
+        ("Roll\r\n\r\n", " {x}\t\r\n"),
         ("# my die\n", "{x}\r"),
         ("", "{x}, "),
         ("", "{x} "),

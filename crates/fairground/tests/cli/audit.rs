@@ -174,6 +174,25 @@ fn a_coin_that_needs_bounce_can_be_aimed_at() {
     assert_eq!(reproduced(&folder, finding)["looks"], reproduced(&folder, &by_hand)["looks"]);
 }
 
+/// Audits the coin by rules with more lines, which must fail before any round is played.
+fn refused_coin(more: &str, message: &str) -> String {
+    let rules = source("tests/audit/coin.fair").replace("punter\nenum", "punter, idler\nenum");
+    let folder = rewired("tests/audit/coin", "", "").with("coin.fair", rules + more);
+    folder.run("audit machine.toml").fails(2, message).err
+}
+
+#[test]
+fn remarks_on_the_rules_are_told_before_the_audit() {
+    let told = refused_coin("let dice = [d6; 2]\npay 1 / (dice[0] - 1) to idler\n", "zero");
+    assert!(told.starts_with("note: coin.fair, line 6: "), "{told}");
+}
+
+#[test]
+fn rules_whose_chooser_no_line_pays_are_refused() {
+    let told = refused_coin("let x = choose(idler, [1, 2])\nreport x\n", "rules pays idler");
+    assert!(told.contains("pay x to idler") && !told.contains("--strategy"), "{told}");
+}
+
 #[test]
 fn modulo_bias_is_named() {
     let done = sketch("modulo")

@@ -14,7 +14,7 @@ use crate::{Game, Strategy};
 /// `tolls` the first player also pays for some steps.
 fn maze(seed: u64, places: u32, players: usize, tolls: bool) -> String {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut rules = "players a, b\nvar at = 0\nloop {\n".to_owned();
+    let mut rules = "players a, b\npay 0 from b to a\nvar at = 0\nloop {\n".to_owned();
     for place in 0..places {
         let mover = ["choose(a, ", "pick(", "choose(b, "][rng.random_range(0..=players)];
         writeln!(rules, "if at == {place} {{\nlet way = {mover}[0, 1])").unwrap();

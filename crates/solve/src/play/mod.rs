@@ -2,6 +2,7 @@
 
 mod open;
 mod secret;
+mod stakes;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -70,7 +71,7 @@ impl<'g> Play<'g> {
             let share = share.roughly();
             play.warnings.push(format!("With this play, a round may go on for ever: {share} do."));
         }
-        Ok(play)
+        stakes::check(&play).map(|()| play)
     }
 
     pub fn game(&self) -> &'g Game<'g> {

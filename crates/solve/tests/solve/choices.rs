@@ -33,7 +33,7 @@ fn a_tie_is_never_broken_into_a_stall() {
         ("while choose(p, [true, false]) { pay pick([1, -1]) to p }", "0"),
         ("var x = d6\nwhile choose(p, [true, false]) { x = d6 }\npay x to p", "6"),
     ] {
-        let odds = odds(&format!("players p\n{rules}"));
+        let odds = odds(&format!("players p\npay 0 to p\n{rules}"));
         assert_eq!(
             (means(&odds), text(&odds.never_ends)),
             (vec![value.into()], "0".into()),
@@ -92,7 +92,7 @@ fn pig_by_iteration(goal: usize) -> f64 {
 
 #[test]
 fn ties_that_leave_other_reports_open_are_told() {
-    assert!(warns(&odds("players p\nlet x = choose(p, [1, 2])\nreport x"), "tie"));
+    assert!(warns(&odds("players p\nlet x = choose(p, [1, 2])\npay 1 to p\nreport x"), "tie"));
     assert!(!warns(&odds("players p\nlet x = choose(p, [1, 2])\npay x to p\nreport x"), "tie"));
     let pennies = |options| {
         odds(&format!(
@@ -108,6 +108,7 @@ fn games_outside_the_scope_are_refused_with_the_reason() {
     for (rules, reason) in [
         ("players a, b\npay choose(a, [1, 2]) to a\npay choose(b, [1, 2]) to b", "same total"),
         ("players a, b, c\nfor p in players { pay choose(p, [1, 2]) to p }", "3 players choose"),
+        ("players a\nlet x = choose(a, [1, 2])\nreport x", "no line of the rules pays a"),
         (
             "players a\nloop { let x = d6 seen by nobody; if choose(a, 1..6) == x { win a } }",
             "bounded",

@@ -167,6 +167,8 @@ impl Writer {
     fn program(&mut self) -> String {
         let mut text = PRELUDE.to_owned();
         text += "var deck = [3, 1, 2, 6, 2, 4, 5]\nvar count = 0\nvar takings = 0\n";
+        // Best play is refused for a player whom no line pays.
+        text += if self.recipe.choosers > 0 { "pay 0 from ann to bob\n" } else { "" };
         let mut reports = vec!["count".to_owned(), "takings".to_owned()];
         for kind in [Whole, self.any_kind(), self.any_kind()] {
             let value = self.expression(kind, 1) + &self.audience();

@@ -7,43 +7,24 @@ mod tree;
 use dashu::rational::RBig;
 use fairground_api::jobs::odds::Odds;
 use fairground_api::working::Working;
-use fairground_base::{Number, Result, number};
-use fairground_lang::Program;
+use fairground_base::number;
 
 use crate::odds::conclusion;
 use crate::{heading, paragraphs};
-use diagram::Diagram;
-use tree::Tree;
 
-struct View<'a> {
-    program: &'a Program,
-    reports: &'a [usize],
-    odds: &'a Odds,
-}
-
-pub fn text(odds: &Odds, Working { graph, program, reports }: &Working) -> Result<String> {
-    let view = &View { program, reports, odds };
-    let working = match Tree::unfold(graph, program) {
-        Some(tree) => tree.text(view),
-        None => Diagram::of(graph)?.text(graph, view),
+pub fn text(odds: &Odds, working: &Working) -> String {
+    let working = match working {
+        Working::Tree(tree) => tree::text(tree),
+        Working::Diagram(diagram) => diagram::text(diagram),
     };
-    Ok(paragraphs([heading::text(&odds.heading), working, conclusion(odds)]))
+    paragraphs([heading::text(&odds.heading), working, conclusion(odds)])
 }
 
-pub fn svg(odds: &Odds, Working { graph, program, reports }: &Working) -> Result<String> {
-    let view = &View { program, reports, odds };
-    Ok(match Tree::unfold(graph, program) {
-        Some(tree) => tree.svg(view),
-        None => Diagram::of(graph)?.svg(graph, view),
-    })
-}
-
-/// The reports shown that have a mean: the index, the name and the mean.
-fn means<'a>(view: &'a View) -> impl Iterator<Item = (usize, &'a str, &'a Number)> {
-    view.reports.iter().filter_map(|&index| {
-        let name = &view.program.reports[index].name;
-        Some((index, name.as_str(), view.odds.reports[name].mean.as_ref()?))
-    })
+pub fn svg(odds: &Odds, working: &Working) -> String {
+    match working {
+        Working::Tree(tree) => tree::svg(tree, &odds.heading.title),
+        Working::Diagram(diagram) => diagram::svg(diagram, odds),
+    }
 }
 
 /// A number as it stands in a product.

@@ -19,7 +19,7 @@ pub const NEVER_ENDS: &str = "never ends";
 impl View for Odds {
     fn text(&self, in_full: bool) -> Result<String> {
         match &self.working {
-            Some(working) => explain::text(self, working),
+            Some(working) => Ok(explain::text(self, working)),
             None => Ok(text::text(self, in_full)),
         }
     }
@@ -42,7 +42,7 @@ impl View for Odds {
 
     fn svg(&self) -> Result<String> {
         let charts: Vec<Chart> = match (&self.working, &self.by) {
-            (Some(working), _) => return explain::svg(self, working),
+            (Some(working), _) => return Ok(explain::svg(self, working)),
             (_, Some(by)) => vec![by::chart(self, by)],
             _ => distributions(self)
                 .map(|(name, report, all)| chart(self, name, report, all))

@@ -86,7 +86,7 @@ pub fn check(
         report.steering.push(score.steering(error));
         if matches!(other, Ruling::Steers(_)) && !report.has(Kind::Timing) {
             let gain = score.gain().value;
-            report.notes.push(format!("With a timing error of only {}, a player could move a probability by {gain:.2}: {}.", time(error), aim.advice()));
+            report.note(format!("With a timing error of only {}, a player could move a probability by {gain:.2}: {}.", time(error), aim.advice()));
         }
     }
     report.steering.retain(|steering| steering.rounds > 0);
@@ -127,7 +127,7 @@ pub fn check(
         "A player seems to steer the draw a little, and it is not clear whether by more than {tolerance}."
     );
     if matches!(ruling, Ruling::Open) && !report.findings.is_empty() {
-        report.notes.push(open.clone());
+        report.note(open.clone());
     }
     Ok(matches!(ruling, Ruling::Open).then_some(open))
 }

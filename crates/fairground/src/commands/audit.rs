@@ -1,0 +1,156 @@
+//! `audit`: does the machine deliver its odds?
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fairground_api::jobs::audit::{self, Audit, Effort, Live, News, Request, Settings, Verdict};
+use fairground_avr::Pin;
+use fairground_base::Diagnostic;
+use fairground_base::words::{counted, printable};
+use fairground_views::audit::{page, text};
+
+use crate::failure::{Outcome, Status};
+use crate::files::{self, Existing};
+use crate::{host, output};
+
+/// Input that is still open after this long is live, and is looked at this often.
+const LIVE_AFTER: Duration = Duration::from_secs(2);
+/// As much as a main thread has, since these threads read the user's files too.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Test whether a machine, a sketch or a tally of real results delivers its odds
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fairground audit believe-it-or-not --report audit.html
+  fairground audit die.hex --button D2 --expect d6
+  fairground audit rolls.csv --expect 2d6
+
+The exit status is 0 for fair, 1 for unfair and 4 for undecided.")]
+pub struct Args {
+    /// A machine's .toml file, a built-in machine, a .hex or .elf file, a .csv file of results, or
+    /// - for results on standard input
+    #[arg(value_name = "TARGET")]
+    target: PathBuf,
+    /// The odds of a sketch's or a tally's outcomes, such as d6, 2d6 or "pick([0, 1])"
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    expect: Option<String>,
+    /// The pin of a sketch's button, which joins it to ground
+    #[arg(long, value_name = "PIN")]
+    button: Option<Pin>,
+    /// The column of a tally that holds the outcomes or, in a table, the counts, by its heading or its number
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// More effort takes longer, and finds smaller faults
+    #[arg(long, default_value = "normal", ignore_case = true, value_parser = effort())]
+    effort: Effort,
+    /// How far a probability may be off, or be moved by timing, in a fair machine
+    #[arg(long, value_name = "P", default_value_t = Settings::default().tolerance, value_parser = tolerance)]
+    tolerance: f64,
+    /// Decides all that is left to chance; the same seed gives the same report
+    #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
+    seed: u64,
+    /// Replace a parameter, or a habit of the person such as person.timing_error=10ms (repeatable)
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Also write the report as a page, with plots
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn effort() -> impl TypedValueParser<Value = Effort> {
+    let names = PossibleValuesParser::new(Effort::ALL.map(Effort::name));
+    names.try_map(|name| name.to_lowercase().parse::<Effort>())
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    Settings::check_tolerance(text.parse().unwrap_or(f64::NAN))
+}
+
+pub fn run(args: Args) -> Outcome {
+    args.report.iter().try_for_each(|path| files::check_ending(path, "html"))?;
+    let Args { expect, column, set, .. } = args;
+    let (name, button) = (args.target.display().to_string(), args.button.map(|it| it.to_string()));
+    let mut request = Request { name, button, expect, column, set, ..Request::default() };
+    let settings = &mut request.settings;
+    (settings.effort, settings.seed, settings.tolerance) = (args.effort, args.seed, args.tolerance);
+    let audit = if request.name == "-" {
+        follow(Live::open(&request, "standard input")?)?
+    } else {
+        let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+        let threads = (threads.num_threads(args.threads.map_or(0, usize::from)).build())
+            .map_err(|error| Diagnostic::error(format!("cannot start threads: {error}")))?;
+        host::showing(|host| threads.install(|| audit::run(&request, host)))?
+    };
+    match args.json {
+        true => output::print_json(&audit)?,
+        false => output::print(&text(&audit))?,
+    }
+    // After the report, so that a bad path does not waste the audit.
+    if let Some(path) = &args.report {
+        files::write(path, page::html(&audit).as_bytes(), Existing::Replace)?;
+    }
+    Ok(match audit.report.verdict {
+        Verdict::Fair => Status::Done,
+        Verdict::Unfair => Status::Refuted,
+        Verdict::Undecided => Status::Undecided,
+    })
+}
+
+/// Reads until standard input ends or, if it is live, until there is a verdict.
+fn follow(mut live: Live) -> Outcome<Audit> {
+    let (pieces, mut looked) = (standard_input()?, None);
+    while !live.is_full() {
+        match pieces.recv_timeout(LIVE_AFTER / 4) {
+            Ok(Ok(piece)) if !piece.is_empty() => {
+                live.feed(&piece);
+                looked.get_or_insert_with(Instant::now);
+            }
+            Ok(Err(error)) => {
+                return Err(Diagnostic::error(format!("cannot read standard input: {error}")));
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            _ => break,
+        }
+        let Some(looked) = looked.as_mut().filter(|at| at.elapsed() >= LIVE_AFTER) else {
+            continue;
+        };
+        match live.look(host::PLAIN) {
+            Some(News::Done(audit)) => return Ok(*audit),
+            Some(News::Unreadable(why)) => {
+                output::tell(&format!("So far, {}. Ctrl-C shows where.", printable(&why)))
+            }
+            Some(News::Undecided { results, more }) => output::tell(&format!(
+                "{}, and no fault so far. About {more} more are needed; Ctrl-C reports now.",
+                counted(results, "result")
+            )),
+            None => {}
+        }
+        *looked = Instant::now();
+    }
+    live.finish(host::PLAIN)
+}
+
+/// Standard input, piece by piece. An empty piece is its end, or Ctrl-C.
+fn standard_input() -> Outcome<Receiver<std::io::Result<Vec<u8>>>> {
+    let (sender, pieces) = mpsc::sync_channel(16);
+    let interrupter = sender.clone();
+    ctrlc::set_handler(move || drop(interrupter.send(Ok(vec![]))))
+        .map_err(|error| Diagnostic::error(format!("cannot watch for Ctrl-C: {error}")))?;
+    std::thread::spawn(move || {
+        let mut buffer = vec![0; 1 << 16];
+        while sender
+            .send(std::io::stdin().read(&mut buffer).map(|size| buffer[..size].to_vec()))
+            .is_ok()
+        {}
+    });
+    Ok(pieces)
+}

@@ -1,0 +1,67 @@
+//! The report for a terminal.
+
+use fairground_base::words::printable;
+
+use super::{Audit, SHARE_HEADINGS, audited, mark, share_rows, winnings_sentence};
+use crate::table::Table;
+
+const WIDTH: usize = 96;
+
+pub fn text(audit: &Audit) -> String {
+    let report = &audit.report;
+    let mut text =
+        format!("{}: {}\n", printable(&audit.title), report.verdict.name().to_uppercase());
+    text += &paragraph("", &report.reason);
+    for (number, finding) in (1..).zip(&report.findings) {
+        text += "\n";
+        text += &paragraph(
+            &format!("{number}. "),
+            &format!("{}: {}", finding.kind.name(), finding.summary),
+        );
+        text += &paragraph("   Evidence:  ", &finding.evidence);
+        // On one line, so that it can be pasted.
+        text.extend(finding.reproduce.iter().map(|command| format!("   Reproduce: {command}\n")));
+        text += &paragraph("   Cure:      ", &finding.cure);
+    }
+    text += &section("Worth knowing", report.notes.iter().map(|note| paragraph("  - ", note)));
+    for shares in &report.shares {
+        let mut table = Table::new([&*shares.name].into_iter().chain(SHARE_HEADINGS));
+        share_rows(shares).for_each(|row| table.row(row));
+        text += &format!("\n{}", table.text("  "));
+    }
+    if !report.winnings.is_empty() {
+        text += "\n";
+        text.extend(
+            report.winnings.iter().map(|winnings| paragraph("", &winnings_sentence(winnings))),
+        );
+    }
+    let checks = report.checks.iter().map(|check| {
+        paragraph(
+            &format!("  {:<11} {:<9} ", check.kind.name(), mark(report, check)),
+            &check.summary,
+        )
+    });
+    text += &section("Checked", checks);
+    text += &section("Not checked", report.not_checked.iter().map(|what| paragraph("  - ", what)));
+    let line = |(label, text): (&str, String)| format!("  {label:<11} {}\n", printable(&text));
+    text += &section("Audited", audited(audit).into_iter().map(line));
+    text + &format!("  {:<11} {}\n", "Command", audit.command)
+}
+
+fn section(heading: &str, paragraphs: impl Iterator<Item = String>) -> String {
+    let body: String = paragraphs.collect();
+    if body.is_empty() { body } else { format!("\n{heading}\n{body}") }
+}
+
+/// Wraps words into lines that hang from a label.
+fn paragraph(label: &str, words: &str) -> String {
+    let mut lines: Vec<String> = vec![];
+    for word in printable(words).split_whitespace() {
+        let fits = |line: &&mut String| label.len() + line.chars().count() + word.len() < WIDTH;
+        match lines.last_mut().filter(fits) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    format!("{label}{}\n", lines.join(&format!("\n{}", " ".repeat(label.len()))))
+}
