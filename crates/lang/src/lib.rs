@@ -65,6 +65,14 @@ pub fn compile(source: &Source) -> Result<Program> {
     build(source, false)
 }
 
+/// The names in a file of functions, such as [`Source::library`] takes.
+pub fn function_names(file: &str, text: &str) -> Result<Vec<String>> {
+    let source = Source::new(file, "").library(file, text);
+    let names =
+        || Ok(syntax::parse(&source)?.functions.into_iter().map(|it| it.name.text).collect());
+    on_deep_stack(names).map_err(|error| source.placed(error))
+}
+
 /// Looks for strategies that depend on what their players have not seen. Each search gives up
 /// after about `most_moves` outcomes and options.
 pub fn peeks(program: &Program, most_moves: usize) -> Result<Vec<Peek>> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fairground_base::{Diagnostic, Mention, Result, wording};
-use fairground_lang::{Source, limits};
+use fairground_lang::{Source, function_names, limits};
 use fairground_solve::{Game, Strategy};
 use fairground_strategy::{MAX_FILE_BYTES, Sheet};
 
@@ -38,7 +38,7 @@ impl Rules {
             let text = host.read_text(file, limits::FILE_BYTES as u64)?.text;
             source = source.library(file, &text);
             if none_is_named {
-                source = source.strategy(only_function(file, &text)?);
+                source = source.strategy(&only_function(file, &text)?);
             }
         }
         Ok(self.strategies(Form::Function, host).fold(source, |source, spec| source.strategy(spec)))
@@ -90,17 +90,15 @@ impl Rules {
 }
 
 /// A file with one function need not be told which to use.
-fn only_function<'a>(file: &str, text: &'a str) -> Result<&'a str> {
-    let name =
-        |line: &'a str| Some(line.trim_start().strip_prefix("fn ")?.split_once('(')?.0.trim());
-    match text.lines().filter_map(name).collect::<Vec<_>>()[..] {
-        [only] => Ok(only),
+fn only_function(file: &str, text: &str) -> Result<String> {
+    match &function_names(file, text)?[..] {
+        [only] => Ok(only.clone()),
         [] => Err(Diagnostic::error(format!("{file} holds no function"))
             .hint("a strategy is a function that returns one of the options")),
         [.., last] => {
             Err(Diagnostic::error(format!("{file} holds several functions")).hint(wording(
                 "name the one to play by, as in `{} {} {} {}`",
-                [file, last]
+                [file, last.as_str()]
                     .into_iter()
                     .flat_map(|it| [Mention::Setting("strategy"), Mention::plain(it)]),
             )))

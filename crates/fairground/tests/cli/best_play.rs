@@ -258,6 +258,23 @@ fn a_saved_strategy_can_be_edited_and_exploited() {
 }
 
 #[test]
+fn the_functions_of_a_file_are_found_however_they_are_laid_out() {
+    let odds = |text: &str| {
+        let folder = Folder::new().with("mine.fair", text);
+        folder.run("odds pig-solitaire --set goal=4 --strategy mine.fair --means --json")
+    };
+    let plain = odds("fn shy() { return hold }\n").ok().json();
+    for text in [
+        "# fn old() { return again }\n  fn\tshy() { return hold }",
+        "# Shy\rfn shy() { return hold }\r",
+    ] {
+        assert_eq!(odds(text).ok().json(), plain);
+    }
+    odds("fn shy() { return hold }; fn bold() { return again }").fails(2, "several functions");
+    odds("# fn shy() { return hold }").fails(2, "holds no function");
+}
+
+#[test]
 fn a_function_is_measured_against_best_play() {
     let folder = Folder::new().with("hold.fair", HOLD_AT_20);
     // Holding at 20 is known to take 12.637 turns, and best play 12.545.
