@@ -33,7 +33,7 @@ pub struct Request {
     pub when: Option<String>,
     /// Leaves out the strategy.
     pub no_strategy: bool,
-    /// Leaves out `given`, `parameters` and `claims`, and the work that they take.
+    /// Skips the work for `given`, `parameters` and `claims`, and takes a game with no players.
     pub play_only: bool,
     /// Works out what each pure strategy wins in a small game, which only the text shows.
     pub pure: bool,

@@ -19,7 +19,7 @@ pub(super) fn solve(request: &Request, rules: &Rules, host: Host) -> Result<Best
     let program = compile(&rules.source(host)?)?;
     remarks_on_rules(&program).for_each(|remark| remark.tell(host));
     let instead = Wording::from("`").then(rules.call("odds")).then("` gives its odds");
-    if program.players.is_empty() {
+    if program.players.is_empty() && !request.play_only {
         let message = "this game has no players, so there is no play to find";
         return Err(Diagnostic::error(message).hint(instead));
     }
