@@ -82,6 +82,7 @@ impl Checker<'_> {
                 format!("this die has more parts than the limit of {}", limits::DIE_PARTS);
             return Err(Diagnostic::limit(message).at(die.span).hint("roll it in a function"));
         }
+        self.remark_on_face(die);
         Ok(Some(die.clone()))
     }
 

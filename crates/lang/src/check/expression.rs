@@ -163,7 +163,9 @@ impl<'f> Checker<'f> {
             ast::Clause::For(pattern, list) => {
                 let list = self.expression(list)?;
                 let element = self.element(&list)?;
-                Clause::For(self.bind(pattern, element, Role::Let)?, list)
+                let pattern = self.bind(pattern, element, Role::Let)?;
+                self.note_rolls(pattern.vars(), &list);
+                Clause::For(pattern, list)
             }
         })
     }

@@ -4,8 +4,9 @@ use fairground_base::Span;
 
 use super::Checker;
 use super::effects::Effects;
-use super::tree::{Argument, Expr, ExprKind, InstanceId, Pattern};
+use super::tree::{Argument, Expr, ExprKind, InstanceId, Pattern, VarId};
 use super::types::Form;
+use crate::Value;
 use crate::program::{Chance, Op, Remark};
 
 /// An author who has such a word in the first name knows that it takes the lowest.
@@ -32,16 +33,46 @@ impl Checker<'_> {
         }
     }
 
+    /// A variable in an expression that may hold what dice have shown.
+    fn rolled_var(&self, expr: &Expr) -> Option<VarId> {
+        self.out.free_vars(expr).into_iter().find(|&var| self.out.vars[var].is_rolled)
+    }
+
+    /// For variables that take a value, or its parts.
+    pub(super) fn note_rolls(&mut self, vars: impl IntoIterator<Item = VarId>, value: &Expr) {
+        let is_rolled =
+            |part: &Expr| matches!(part.kind, ExprKind::Var(var) if self.out.vars[var].is_rolled);
+        if self.out.effects(value).includes(Effects::ROLL) || value.contains(&is_rolled) {
+            vars.into_iter().for_each(|var| self.out.vars[var].is_rolled = true);
+        }
+    }
+
+    /// For a die that is a roll, but whose dice only pick what could be a number of sides.
+    pub(super) fn remark_on_face(&mut self, die: &Expr) {
+        let is_size = |part: &Expr| matches!(part.kind, ExprKind::Literal(Value::Int(2..)));
+        let is_picked = match &die.kind {
+            ExprKind::If(parts) => parts[1..].iter().all(is_size),
+            ExprKind::Apply(Op::Index, parts) => !self.has_written_chance(&parts[0]),
+            _ => false,
+        };
+        if is_picked {
+            let text = "this is rolled anew for each die, and gives its face; for a size, name it first with `let`";
+            self.remark(die.span, text.into());
+        }
+    }
+
     /// For the die of a roll, where that is not itself a roll.
     pub(super) fn remark_on_size(&mut self, die: &Expr) {
         if let ExprKind::Var(var) = die.kind {
-            let var = &mut self.out.vars[var];
-            var.is_size = true;
-            if var.is_rolled {
-                let text =
-                    format!("`{}` was rolled once, and gives {SIZE} of all the dice", var.name);
-                self.remark(die.span, text);
-            }
+            self.out.vars[var].is_size = true;
+        }
+        let is_number = matches!(self.out.types.form(die.ty), Form::Number);
+        if let Some(var) = self.rolled_var(die).filter(|_| is_number) {
+            let name = &self.out.vars[var].name;
+            self.remark(
+                die.span,
+                format!("`{name}` was rolled once, and gives {SIZE} of all the dice"),
+            );
         } else if self.has_written_chance(die) {
             let gives = match self.out.types.form(die.ty) {
                 Form::List(_) => "the faces",
@@ -58,7 +89,7 @@ impl Checker<'_> {
         for (var, arg) in self.out.instances[callee].parameters.clone().into_iter().zip(args) {
             if let Argument::Value(value) = arg
                 && self.out.vars[var].is_size
-                && self.is_roll(value)
+                && (self.is_roll(value) || self.rolled_var(value).is_some())
             {
                 let (name, function) = (&self.out.vars[var].name, &self.out.instances[callee].name);
                 let text = format!(

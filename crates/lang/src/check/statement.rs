@@ -30,8 +30,8 @@ impl<'f> Checker<'f> {
                 let role = if *changeable { Role::Var } else { Role::Let };
                 let pattern = self.bind(pattern, value.ty, role)?;
                 self.remark_on_order(&pattern, &value);
+                self.note_rolls(pattern.vars(), &value);
                 if let Pattern::Var(var) = pattern {
-                    self.out.vars[var].is_rolled = !changeable && self.is_roll(&value);
                     self.out.vars[var].is_pool = !changeable && self.is_pool(&value);
                     self.out.vars[var].ascends = !changeable && value.ascends();
                     self.out.vars[var].holds_card = self.out.holds_card(&value);
@@ -54,6 +54,7 @@ impl<'f> Checker<'f> {
                 let list = checker.expression(list)?;
                 let element = checker.element(&list)?;
                 let pattern = checker.bind(pattern, element, Role::Let)?;
+                checker.note_rolls(pattern.vars(), &list);
                 Ok(StatementKind::For { pattern, list, body: checker.loop_body(body)? })
             })?,
             Written::Break | Written::Continue if self.frame.loops == 0 => {
@@ -123,6 +124,7 @@ impl<'f> Checker<'f> {
             None => self.alike(&sides)?,
         };
         let gets_card = op.is_none() && place.path.is_empty() && self.out.holds_card(&sides[1]);
+        self.note_rolls([place.var], &sides[1]);
         let var = &mut self.out.vars[place.var];
         var.holds_card |= gets_card;
         match op {

@@ -68,7 +68,7 @@ pub struct Var {
     pub is_card: bool,
     /// Fixed, and set to the very list that a roll or a draw gave.
     pub is_pool: bool,
-    /// Fixed, and set to a number that is worked out from dice.
+    /// What dice have shown may be in it.
     pub is_rolled: bool,
     /// It stands alone as the die of a roll.
     pub is_size: bool,

@@ -18,6 +18,13 @@ fn surprises_get_one_remark() {
         ("let x = explode(2, pick([4, 6, 8]))", "size"),
         ("let die = d6; let x = roll(4, die)", "`die` was rolled once"),
         ("fn f(die) { return roll(4, die) }; let x = f(d6)", "`die` is rolled once"),
+        ("var x = 0; for die in [d4, d6] { x += sum(roll(2, die)) }", "`die` was rolled once"),
+        ("let dice = [d4, d8]; let x = roll(2, dice[1])", "`dice` was rolled once"),
+        ("let (die, bonus) = (d6, 2); let x = roll(2, die)", "`die` was rolled once"),
+        ("var die = 6; die = d6; let x = roll(2, die)", "`die` was rolled once"),
+        ("let x = [roll(2, die) for die in [d6, d8]]", "`die` was rolled once"),
+        ("let x = roll(2, if d20 == 20 { 8 } else { 6 })", "gives its face"),
+        ("let sizes = [4, 6, 8]; let x = roll(2, sizes[d3 - 1])", "gives its face"),
         ("let x = [d6; 5]", "copied"),
     ];
     for (text, words) in cases {
@@ -36,6 +43,8 @@ fn plain_rules_get_none() {
         "let (white, red) = (d6, d6)",
         "let (a, b) = sort([d6, d6])",
         "let x = roll(d4, d6)",
+        "let x = roll(3, if d6 > 4 { 1 } else { 0 })",
+        "let faces = roll(3, 6); let x = roll(2, faces)",
         "let sides = pick([4, 6]); let x = roll(2, sides)",
     ];
     for text in cases {
