@@ -3,6 +3,7 @@
 //! A slot that only feeds itself, such as a counter that nothing reports, is dead too.
 
 use fairground_base::{Diagnostic, Result, Span};
+use fixedbitset::FixedBitSet;
 
 use crate::program::{Instr, Op, Operand, Slot};
 use crate::{Value, limits};
@@ -23,23 +24,30 @@ pub fn prune(mut lines: Vec<Line>, slots: usize, constants: &[Value]) -> Result<
         )
         .hint("move parts of them into functions, or keep the values in lists"));
     }
-    let mut sets = Sets::new(lines.len(), slots);
+    // For each instruction, the slots that are live before it.
+    let mut before = vec![FixedBitSet::with_capacity(slots); lines.len()];
+    let after = |before: &[FixedBitSet], instr: &Instr, pc: usize| {
+        let mut live = FixedBitSet::with_capacity(slots);
+        let successors = instr.successors(pc as u32).filter_map(|next| before.get(next as usize));
+        successors.for_each(|next| live.union_with(next));
+        live
+    };
     let mut needed = vec![false; lines.len()];
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for (pc, Line { instr, .. }) in lines.iter().enumerate().rev() {
-            let mut live = sets.after(instr, pc);
+            let mut live = after(&before, instr, pc);
             needed[pc] = !is_harmless(instr, constants)
-                || instr.writes().iter().any(|&slot| has(&live, slot));
+                || instr.writes().iter().any(|&slot| live[slot as usize]);
             if needed[pc] {
-                instr.writes().iter().for_each(|&slot| set(&mut live, slot, false));
+                instr.writes().iter().for_each(|&slot| live.remove(slot as usize));
                 for operand in instr.reads() {
                     if let Operand::Slot(slot) = operand {
-                        set(&mut live, slot, true);
+                        live.insert(slot as usize);
                     }
                 }
             }
-            changed |= std::mem::replace(&mut sets.before[pc], live) != sets.before[pc];
+            changed |= std::mem::replace(&mut before[pc], live) != before[pc];
         }
     }
     for (pc, line) in lines.iter_mut().enumerate() {
@@ -47,14 +55,14 @@ pub fn prune(mut lines: Vec<Line>, slots: usize, constants: &[Value]) -> Result<
             Instr::Chance { .. }
             | Instr::Choose { .. }
             | Instr::Repeat(_)
-            | Instr::TailCall { .. } => sets.before[pc].clone(),
+            | Instr::TailCall { .. } => before[pc].clone(),
             Instr::Call { results, .. } => {
-                let mut live = sets.after(&line.instr, pc);
-                results.iter().for_each(|&slot| set(&mut live, slot, false));
+                let mut live = after(&before, &line.instr, pc);
+                results.iter().for_each(|&slot| live.remove(slot as usize));
                 live
             }
             Instr::JumpUnless { condition: Operand::Slot(slot), .. } => {
-                line.is_last_read = !has(&sets.after(&line.instr, pc), *slot);
+                line.is_last_read = !after(&before, &line.instr, pc)[*slot as usize];
                 continue;
             }
             Instr::Jump(target) => {
@@ -63,39 +71,9 @@ pub fn prune(mut lines: Vec<Line>, slots: usize, constants: &[Value]) -> Result<
             }
             _ => continue,
         };
-        line.live = (0..slots as Slot).filter(|&slot| has(&live, slot)).collect();
+        line.live = live.ones().map(|slot| slot as Slot).collect();
     }
     Ok(compact(lines, &needed))
-}
-
-/// For each instruction, the slots that are live before it, as bits.
-struct Sets {
-    before: Vec<Vec<u64>>,
-    words: usize,
-}
-
-impl Sets {
-    fn new(lines: usize, slots: usize) -> Sets {
-        let words = slots.div_ceil(64);
-        Sets { before: vec![vec![0; words]; lines], words }
-    }
-
-    fn after(&self, instr: &Instr, pc: usize) -> Vec<u64> {
-        let mut live = vec![0; self.words];
-        for next in instr.successors(pc as u32).filter_map(|next| self.before.get(next as usize)) {
-            live.iter_mut().zip(next).for_each(|(word, more)| *word |= more);
-        }
-        live
-    }
-}
-
-fn has(bits: &[u64], slot: Slot) -> bool {
-    bits[slot as usize / 64] >> (slot % 64) & 1 == 1
-}
-
-fn set(bits: &mut [u64], slot: Slot, live: bool) {
-    let word = &mut bits[slot as usize / 64];
-    *word = *word & !(1 << (slot % 64)) | u64::from(live) << (slot % 64);
 }
 
 /// Whether an instruction does nothing but fill its slot, and cannot fail except by a limit.
