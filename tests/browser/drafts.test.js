@@ -127,7 +127,7 @@ test("a file that changes under a draft is shown beside it", () =>
     assert.deepEqual(await kept(page), [die(5)]);
   }));
 
-test("coming back from an editor shows the file as it now is, and Revert can be undone", () =>
+test("coming back from an editor shows the file as it now is, and Revert asks first", () =>
   stage.visit("/#/workbench?game=watched.fair", async (page) => {
     /** @param {number} sides */
     async function change(sides) {
@@ -139,9 +139,12 @@ test("coming back from an editor shows the file as it now is, and Revert can be 
     await rolls(page, 5);
     await write(page, 7);
     await press(page, "Revert");
-    await rolls(page, 5);
-    await press(page, "Undo revert");
+    await answer(page, "Cancel");
     await rolls(page, 7);
+    await press(page, "Revert");
+    await answer(page, "Revert");
+    await rolls(page, 5);
+    await write(page, 7);
     await change(9);
     await compares(page, { "Your draft": 7, "The file": 9 });
     await press(page, "Keep only the file");

@@ -89,6 +89,7 @@ test("an error shows in place, its repair brings new odds, and a reload keeps th
     await page.reload();
     await sees(page, "21/2 = 10.5");
     await press(page, "Revert");
+    await page.getByRole("dialog").getByText("Revert").click();
     await sees(page, /^Mean7$/);
   }));
 

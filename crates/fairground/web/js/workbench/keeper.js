@@ -2,7 +2,7 @@
 
 import { download, fill, html } from "../dom.js";
 import { stem } from "../format.js";
-import { button, note } from "../widgets.js";
+import { button, confirmed, note } from "../widgets.js";
 import { conflict } from "./conflict.js";
 import { NEW_GAME, remove, rename } from "./draft-actions.js";
 import { discard, freeName, keep, keepApart, lacksRoom, recall } from "./drafts.js";
@@ -30,8 +30,6 @@ export class Keeper {
   #seen;
   /** The draft that this tab had to leave to another. @type {Origin | undefined} */
   #left;
-  /** The text that Revert took away. @type {string | undefined} */
-  #reverted;
   bar = html("header", { class: "row apart" });
   notices = html("div", { class: "stack tight" });
 
@@ -70,7 +68,7 @@ export class Keeper {
     }
     const stored = this.#stored;
     this.#seen = stored ? keep({ ...stored, rules }).rules : undefined;
-    [this.text, this.#reverted] = [rules, undefined];
+    this.text = rules;
     this.#show();
   }
 
@@ -109,16 +107,16 @@ export class Keeper {
     this.#show();
   }
 
-  #revert() {
-    const text = this.text;
-    this.#bench.replace(this.#origin.home.rules);
-    this.#reverted = text;
-    this.#show();
+  async #revert() {
+    const text = html("pre", { class: "version" }, this.text);
+    if (await confirmed(`Drop your changes to ${this.name}?`, "Revert", text)) {
+      this.#bench.replace(this.#origin.home.rules);
+    }
   }
 
   #show() {
     const { home, kind } = this.#origin;
-    const [stored, reverted] = [this.#rival ? null : this.#stored, this.#reverted];
+    const stored = this.#rival ? null : this.#stored;
     const draft = { ...home, name: this.name, rules: this.text };
     const isEdited = kind === "edit" && !this.#isOriginal(this.text);
     const isUnkept = !stored && (kind === "edit" ? isEdited : this.#seen !== undefined);
@@ -143,7 +141,6 @@ export class Keeper {
         button("New", () => (location.hash = NEW_GAME), QUIET),
         !this.#rival && (kind !== "edit" || isEdited) && button("Rename", onRename, QUIET),
         isEdited && button("Revert", () => this.#revert(), QUIET),
-        reverted !== undefined && button("Undo revert", () => this.#bench.replace(reverted), QUIET),
         kind !== "edit" && stored && button("Delete", onDelete, QUIET),
         button("Download", onDownload, QUIET),
       ),
