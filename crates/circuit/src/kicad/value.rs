@@ -12,11 +12,13 @@ const PREFIXES: [(&str, i32); 8] = [
 ];
 
 /// Cells by their names, with their volts. A chemistry outranks a size.
-const CELLS: [(&str, f64); 5] = [
+const CELLS: [(&str, f64); 7] = [
     ("NIMH NI-MH NICD", 1.2),
     ("LIPO LI-PO LIION LI-ION LIR 18650 14500", 3.7),
     ("2032 2025 2016 CR2 CR1", 3.0),
     ("PP3 6LR61 6F22", 9.0),
+    ("A23 23A MN21", 12.0),
+    ("3R12 3LR12", 4.5),
     ("AA LR6 LR03 LR44 AG13", 1.5),
 ];
 
@@ -30,7 +32,10 @@ pub fn passive(text: &str, is_resistance: bool) -> Option<String> {
         Err(_) => leading_size(word, is_resistance).is_some() && !word.ends_with(['%', 'R']),
     };
     let mut later = text.split([' ', '/', '-', '~']).skip(1);
-    leading_size(&text, is_resistance).filter(|_| !later.any(is_rival))
+    // `4k 7` may be 4.7k.
+    let is_torn =
+        text.split_whitespace().skip(1).any(|word| word.parse::<u8>().is_ok() && word.len() < 3);
+    leading_size(&text, is_resistance).filter(|_| !is_torn && !later.any(is_rival))
 }
 
 fn leading_size(text: &str, is_resistance: bool) -> Option<String> {
@@ -237,7 +242,7 @@ mod tests {
 
     #[test]
     fn a_value_that_could_be_two_is_not_read() {
-        for text in ["10k/22k", "10k - 100k", "1 000", "1E3"] {
+        for text in ["10k/22k", "10k - 100k", "1 000", "1E3", "4k 7"] {
             assert_eq!(passive(text, true), None, "{text}");
         }
         for text in ["3V-9V", "2x", "3x1.5V 6V", "2x18650 parallel"] {
@@ -252,6 +257,7 @@ mod tests {
             ("CR2032|2xAA|3V 220mAh|BAT_3V", 3.0),
             ("2S LiPo|2x18650|2x3.7V", 7.4),
             ("3xAA NiMH", 3.6),
+            ("A23", 12.0),
             ("9V|PP3|6LR61|9V max", 9.0),
         ] {
             texts.split('|').for_each(|text| assert_eq!(battery(text), Ok(Some(volts)), "{text}"));

@@ -78,7 +78,7 @@ fn other_files_and_damaged_ones_are_refused() {
 
 /// Each part reads `ref|value|part|description|pins`, and each pin `number:net` or
 /// `number:function:net`.
-fn discrete(parts: &[&str]) -> Conversion {
+fn board(parts: &[&str]) -> Conversion {
     let (mut components, mut nets) = (String::new(), BTreeMap::<&str, String>::new());
     for part in parts {
         let [name, value, kind, about, pins] = part.split('|').collect::<Vec<_>>()[..] else {
@@ -102,7 +102,7 @@ fn discrete(parts: &[&str]) -> Conversion {
 /// The voltage on a load at the net `out`, with a battery on `p`.
 fn output(battery: &str, part: &str) -> f64 {
     let battery = format!("BT1|{battery}|Battery||1:p 2:GND");
-    let conversion = discrete(&[&battery, part, "R1|10k|R||1:out 2:GND"]);
+    let conversion = board(&[&battery, part, "R1|10k|R||1:out 2:GND"]);
     assert_eq!(conversion.unmapped, [], "{part}");
     bench(&conversion).wait(0.1).read("out")
 }
@@ -157,8 +157,12 @@ fn what_is_not_understood_is_left_out() {
         "SW1|Go|SW_Push||1:p 2:a 3:GND",
         "R1|10k DNP|R||1:p 2:GND",
         "BT2|AA|Battery||1:a 2:GND",
+        "BT2|USB|Battery||1:a 2:GND",
+        "K1|10A 250V|Relay_SPDT||A1:p A2:GND 11:p 14:a",
+        "Q1|BC557|Q_NPN_CBE|NPN transistor|1:C:p 2:B:a 3:E:GND",
+        "D1|P6KE6.8A|D||1:p 2:GND",
     ] {
-        let conversion = discrete(&["BT1|9V|Battery||1:p 2:GND", part]);
+        let conversion = board(&["BT1|9V|Battery||1:p 2:GND", part]);
         assert_eq!((conversion.unmapped.len(), conversion.assumptions.len()), (1, 0), "{part}");
     }
 }
@@ -166,5 +170,5 @@ fn what_is_not_understood_is_left_out() {
 #[test]
 fn nets_that_are_named_as_ground_stay_apart_on_a_board_with_a_battery() {
     let parts = ["BT1|9V|Battery||1:p 2:GND", "R1|1k|R||1:p 2:VSS", "R2|2k|R||1:VSS 2:GND"];
-    assert_near(bench(&discrete(&parts)).wait(0.1).read("vss"), 6.0, 1e-6);
+    assert_near(bench(&board(&parts)).wait(0.1).read("vss"), 6.0, 1e-6);
 }

@@ -3,6 +3,7 @@
 use super::rated_volts;
 use crate::kicad::plan::{Mapped, Plan};
 use crate::kicad::schematic::{Schematic, Symbol};
+use crate::kicad::value;
 
 /// Each switch symbol's library part and pins.
 const SWITCHES: [(&str, &str, &str); 10] = [
@@ -62,6 +63,12 @@ fn standard_pins(symbol: &Symbol) -> String {
 fn relay(symbol: &Symbol, pins: &str) -> Mapped {
     if symbol.mentions("latch bistable") && !symbol.mentions("non-latch") {
         return Err("the library has no latching relay of this kind".into());
+    }
+    let is_high = value::voltages(&symbol.value).iter().any(|&volts| volts > 24.0);
+    if is_high && value::lamp_current(&symbol.value).is_some() {
+        return Err(
+            "its value gives the rating of its contacts, not the voltage of its coil".into()
+        );
     }
     let (volts, rating) = rated_volts(symbol)?;
     let plan = Plan::of('X', pins, &format!("RELAY volts={volts}"));

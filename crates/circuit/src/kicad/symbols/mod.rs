@@ -45,11 +45,17 @@ pub fn battery_volts(symbol: &Symbol) -> Result<f64, &'static str> {
         return volts.ok_or("its value gives no voltage");
     }
     let is_cell = symbol.is("battery_cell");
+    let value = symbol.value.to_lowercase();
+    let mut words = value.split(|letter: char| !letter.is_alphanumeric());
+    let is_unnamed =
+        words.all(|word| ["", "bat", "batt", "battery", "cell", "holder"].contains(&word));
     match value::battery(&symbol.value)? {
         Some(..2.0) if !is_cell && value::voltages(&symbol.value).is_empty() => {
             Err("its value does not say how many cells it has; write it like 3xAA")
         }
-        volts => Ok(volts.unwrap_or(if is_cell { 3.0 } else { 9.0 })),
+        Some(volts) => Ok(volts),
+        None if !is_unnamed => Err("its value names no known battery; write it like 4.5V or 3xAA"),
+        None => Ok(if is_cell { 3.0 } else { 9.0 }),
     }
 }
 

@@ -10,6 +10,9 @@ const LED_VOLTS: [(&str, f64); 5] =
 const ZENERS: &str = "bzx bzv bzt zpd 1n47 1n52 1n53 mm3z mmsz";
 const SCHOTTKIES: &str = "bat4 bat5 bat8 1n581 1n582 mbr pmeg ss1 ss2 ss3";
 const RECTIFIERS: &str = "1n400 1n4148 1n4448 1n914 ll4148";
+const SUPPRESSORS: &str = "p4ke p6ke 1.5ke smaj smbj smcj pesd tvs db3 db4 diac";
+const NPNS: &str = "bc54 bc550 bc33 bc81 bc84 2n2222 2n3904 2n4401 mmbt3904 s8050 2sc 2sd";
+const PNPS: &str = "bc556 bc557 bc558 bc559 bc32 bc80 bc856 bc857 bc858 bc859 2n2907 2n3906 2n4403 mmbt3906 s8550 2sa 2sb";
 /// Words for parts that have an anode and a cathode, but are no plain diode or LED.
 const ODD_DIODES: &str = "photo laser reference regulator thyristor controlled diac trigger shockley \
     pnpn tunnel capacitance varicap tvs esd protect sensor radiation incompatible array serial";
@@ -86,7 +89,7 @@ fn single_diode(symbol: &Symbol) -> Mapped {
         || [ZENERS, SCHOTTKIES, RECTIFIERS].iter().any(|family| is_numbered(symbol, family));
     let is_odd = symbol.mentions(ODD_DIODES) || symbol.part.contains("temperature");
     let is_string = is_led(symbol) && symbol.description.contains("in series");
-    if !is_generic && (!is_diode || is_odd || is_string) {
+    if !is_generic && (!is_diode || is_odd || is_string) || is_numbered(symbol, SUPPRESSORS) {
         return Err(UNKNOWN.into());
     }
     // Two anodes may be one, or belong to two diodes.
@@ -145,6 +148,9 @@ fn transistor(symbol: &Symbol) -> Mapped {
         [false, false, false, true] => ("PMOS", "VTO=-2 KP=0.2 CGSO=0.2u"),
         _ => return Err("only single, plain bipolar transistors and MOSFETs are known".into()),
     };
+    if kind == "NPN" && is_numbered(symbol, PNPS) || kind == "PNP" && is_numbered(symbol, NPNS) {
+        return Err(format!("its symbol is {kind}, but its value is not"));
+    }
     let (letter, pins) =
         if kind.ends_with("MOS") { ('M', ":D :G :S :S") } else { ('Q', ":C :B :E") };
     let model = Some(format!(".model SMALL_{kind} {kind}({values})"));
