@@ -57,6 +57,7 @@ pub struct Builder<'a> {
     /// How many copies of it are in parallel, by the `m=` of the subcircuits that it is in.
     pub copies: f64,
     pub options: Options,
+    pub has_clean_contacts: bool,
     span: Option<Span>,
     globals: HashSet<&'a str>,
     names: HashMap<String, usize>,
@@ -92,6 +93,7 @@ pub fn build(netlist: &Netlist, overrides: &[(String, String)], clock: Clock) ->
         owner: 0,
         copies: 1.0,
         options,
+        has_clean_contacts: netlist.has_clean_contacts,
         span,
         globals: HashSet::new(),
         names: HashMap::new(),
@@ -105,6 +107,7 @@ pub fn build(netlist: &Netlist, overrides: &[(String, String)], clock: Clock) ->
         let mut cursor = card.cursor();
         builder.globals.extend(std::iter::from_fn(|| cursor.take()).map(Word::lower));
     }
+    builder.report(options::shunt_slip(&scope));
     for (name, text) in overrides {
         builder
             .report(Slip::find(text, HERTZ, || Origin::Setting(name.trim().to_ascii_lowercase())));

@@ -5,6 +5,7 @@ use fairground_base::units::parse_number;
 use fairground_base::{Diagnostic, Result};
 
 use super::Scope;
+use super::slips::Slip;
 use crate::circuit::Catalogue;
 use crate::devices::GMIN;
 use crate::netlist::card::{Card, Word};
@@ -31,8 +32,8 @@ const TUNING: &str = "absdv abstol chgtol convabsstep convlimit convstep copynod
 const OUTPUT: &str = "acct altshow appendwrite brief color controlswait cptime curplot \
     curplotname curplottitle fastaccess filetype fourgridsize gnuplot_terminal gridsize gridstyle \
     hcopydevtype hcopyfont hcopyfontsize hcopyheight hcopypscolor hcopypstxcolor hcopyscale \
-    hcopywidth height ingold interactive limpts list maxwarns measdgt nfreqs ngdebug noacct \
-    noasciiplotvalue noaskquit nobreak node noecho noglob noinit nolegend nomarch nomod \
+    hcopywidth height ingold interactive interp limpts list maxwarns measdgt nfreqs ngdebug \
+    noacct noasciiplotvalue noaskquit nobreak node noecho noglob noinit nolegend nomarch nomod \
     nomoremode nopadding nopage noprintscale norefvalue nounits numdgt opts plainplot plainwrite \
     plotstyle plotwinsize pointchars polydegree post probe rawfile rawfileprec savecurrents \
     specwindow svg_intopts svg_stropts ticmarks units warn wfont wfont_size width wr_singlescale \
@@ -109,6 +110,12 @@ impl Options {
         }
         Ok(true)
     }
+}
+
+/// A `1M` for the resistance of `rshunt`.
+pub fn shunt_slip(scope: &Scope) -> Option<Slip> {
+    let mut all = scope.block.commands.iter().filter_map(|card| entries(card).ok()).flatten();
+    all.find_map(|(name, value)| scope.slip(value.filter(|_| name.lower() == "rshunt")?))
 }
 
 /// Each name on a card, with its value if it has one.

@@ -22,6 +22,8 @@ pub struct Netlist {
     pub(crate) title: String,
     pub(crate) top: Block,
     pub(crate) notes: Vec<Diagnostic>,
+    /// Takes the bounce from every contact, whatever its card says.
+    pub has_clean_contacts: bool,
 }
 
 /// The top level, or the body of a `.subckt`.
@@ -69,7 +71,7 @@ impl Netlist {
             reader.notes.insert(0, Diagnostic::warning(message).at(place));
         }
         let title = title.strip_prefix(".title").unwrap_or(title).trim().to_owned();
-        Ok(Netlist { title, top, notes: reader.notes })
+        Ok(Netlist { title, top, notes: reader.notes, has_clean_contacts: false })
     }
 
     /// The netlist's first line.

@@ -54,7 +54,7 @@ pub fn fit_contacts(fitting: &mut Fitting, kind: ControlKind, bounce: f64) -> Re
         edges_left: fitting.cell(),
         closing_edges: fitting.cell(),
         bounce_timer: fitting.timer(Delay::Scheduled),
-        bounce,
+        bounce: if fitting.builder.has_clean_contacts { 0.0 } else { bounce },
         starts_on,
         moves: times.map(|time| (fitting.timer(Delay::Scheduled), time)),
     };

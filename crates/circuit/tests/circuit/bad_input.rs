@@ -129,6 +129,7 @@ fn likely_mistakes_give_warnings() {
         (".subckt S a r=1k\nR1 a 0 {r}\n.ends\nX1 p S r=1M", "1M is in milliohms"),
         ("X1 p w 0 POTENTIOMETER resistance=1M", "1M is in milliohms"),
         ("S1 p 0 0 0 S\n.model S SW(ROFF=1M)", "1M is in milliohms"),
+        (".options rshunt=1M", "1M is in milliohms"),
         ("V2 a 0 SIN(0 1 1MHz)", "1MHz is in millihertz"),
         ("R1 p otu 1k", "R1 is the only part on net otu"),
     ] {

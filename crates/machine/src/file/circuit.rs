@@ -5,7 +5,6 @@ use std::slice;
 use fairground_base::{Diagnostic, Result};
 use fairground_circuit::{Circuit, ControlKind, IndicatorKind, Netlist};
 
-use super::contacts::without_bounce;
 use super::node::Node;
 use super::panel::Fitting;
 use super::parameters::Parameters;
@@ -26,7 +25,9 @@ pub fn wire(
             Diagnostic::error(format!("`{}` is for firmware, not for a netlist", stray.key));
         return Err(error.at(&stray.key_place));
     }
-    let netlist = Netlist::parse(file.text(), &mut |from, path| Ok(loader(from, path)?.text()))?;
+    let mut netlist =
+        Netlist::parse(file.text(), &mut |from, path| Ok(loader(from, path)?.text()))?;
+    netlist.has_clean_contacts = is_clean;
     let mut circuit = Circuit::build(&netlist, &[])?;
     let overrides = parameters.overrides(&circuit)?;
     if !overrides.is_empty() {
@@ -36,11 +37,7 @@ pub fn wire(
             parameters.blame(overrides.iter().find(fails).map(|one| one.0.as_str()), error)
         })?;
     }
-    if is_clean {
-        let clean = |file: File| without_bounce(file.text(), &circuit);
-        let netlist = Netlist::parse(clean(file), &mut |from, path| loader(from, path).map(clean))?;
-        circuit = Circuit::build(&netlist, &overrides)?;
-    }
+
     parameters.adopt(&circuit);
     let mut links: Vec<Link> = vec![];
     for fitting in fittings {
