@@ -52,7 +52,7 @@ Work in a `match`                  | WORK_PER_STATE, WORK_PER_STATE * solve/src:
 All players' totals                | -
 Settings in one                    | MOST_SETTINGS
 Parameters in a `sweep             | -
-`odds --explain` as a tree         | MOST_PATHS, MOST_DEPTH, api:MOST_STATES
+`odds --explain` as a tree         | MOST_PATHS, MOST_DEPTH, graph:MOST_STATES
 `odds --explain` as a state        | diagram:MOST_STATES
 Outcomes of one event              | api:MOST_OUTCOMES
 Rolls and choices in one           | simulate:EVENTS
