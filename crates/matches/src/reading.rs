@@ -167,15 +167,6 @@ pub fn either(one: &Probability, other: &Probability) -> Probability {
             log10: a.max(b) + (1.0 + 10f64.powf(-(a - b).abs())).log10(),
             relative_error: 2.0 * a_error.max(b_error),
         },
-        (Probability::Plain(Number::Exact(a)), Probability::Plain(Number::Exact(b))) => {
-            Probability::Plain(Number::Exact(a + b))
-        }
-        _ => {
-            let (value, errors) = (a.to_f64() + b.to_f64(), a.error().into_iter().chain(b.error()));
-            Probability::Plain(Number::Bounded {
-                value,
-                error: errors.sum::<f64>() + value * f64::EPSILON,
-            })
-        }
+        _ => Probability::Plain(&a + &b),
     }
 }

@@ -47,6 +47,17 @@ pub fn mirror(one: &Distribution, other: &Distribution) -> bool {
 }
 
 pub fn text(distribution: &Distribution, in_full: bool) -> String {
+    bars(distribution, in_full, number::percent)
+}
+
+/// The shares of some rounds that were played. They were counted, so they bear no mark of doubt.
+pub fn tallied(shares: &Distribution) -> String {
+    bars(shares, false, |share| {
+        number::percent(&RBig::try_from(share.to_f64()).map_or(Number::Undefined, Number::Exact))
+    })
+}
+
+fn bars(distribution: &Distribution, in_full: bool, percent: fn(&Number) -> String) -> String {
     let Distribution { listed, unlisted, .. } = distribution;
     let is_ordered = listed.iter().all(|entry| entry.value.is_number());
     let mut rows = match is_ordered && !in_full {
@@ -80,9 +91,9 @@ pub fn text(distribution: &Distribution, in_full: bool) -> String {
         let at_least = if index == 0 { &Number::ONE } else { &at_least[index] };
         table.row([
             label.clone(),
-            number::percent(probability),
+            percent(probability),
             fraction.map(number::fraction).unwrap_or_default(),
-            only_if(has_sums && index < ordered_rows, &number::percent(at_least)),
+            only_if(has_sums && index < ordered_rows, &percent(at_least)),
             bar(probability.to_f64() / tallest),
         ]);
     }

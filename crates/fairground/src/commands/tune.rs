@@ -1,14 +1,11 @@
 //! `tune`: the settings that meet a target.
 
-use fairground_base::Diagnostic;
-use fairground_lang::Program;
-use fairground_solve::{Detail, Odds};
+use fairground_api::jobs::tune::{self, Request};
+use fairground_views::sweep::tuning;
 
-use super::sweep::formula;
-use super::sweep::grid::{Grid, Query};
+use super::sweep::Grid;
 use crate::failure::{Outcome, Status};
-use crate::views::sweep::Tuning;
-use crate::{output, rules};
+use crate::{host, output};
 
 /// Find the settings of a game that meet a target
 #[derive(clap::Args)]
@@ -30,32 +27,10 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Outcome {
-    let program = args.grid.rules.load()?;
-    let aimed = rules::compile(&program.source.clone().claim("--until", &args.until))?;
-    let statistics = aimed.claims.iter().last().into_iter().flat_map(|target| &target.statistics);
-    let columns = statistics.map(|(_, span)| aimed.source.quote(*span)).chain(["off by".into()]);
-
-    let (claims, columns) = (vec![args.until.clone()], columns.collect());
-    let query = Query { flag: "--until", claims, detail: Detail::Claims, columns };
-    let measure = |program: &Program, odds: &Odds| {
-        let (target, verdict) = (&program.claims[0], &odds.claims[0]);
-        let miss = formula::miss(&target.shape, &verdict.statistics);
-        (verdict.statistics.iter().cloned().chain([miss]).collect(), verdict.holds)
-    };
-    let (sweep, failures) = args
-        .grid
-        .showing(&program, |progress| args.grid.solve(&program, query, progress, measure))?;
-    let tuning = Tuning { sweep: &sweep, target: &args.until, closest: args.closest };
-    let is_found = !tuning.found().is_empty();
-    if args.closest && !is_found && tuning.has_no_distance() {
-        return Err(Diagnostic::error("`--closest` cannot tell how near a setting comes to this target")
-            .hint("compare two numbers with ==, <, <=, > or >=, and join such comparisons with `and` or `or`"));
-    }
-    if args.json {
-        output::print_json(&tuning.json())?;
-    } else {
-        output::print(&tuning.text())?;
-    }
-    failures.map(|_| if is_found { Status::Done } else { Status::Refuted })
+pub fn run(Args { grid, until, closest, json }: Args) -> Outcome {
+    let request = Request { rules: grid.game.rules(), vary: grid.vary, until, closest };
+    let found = host::showing(|host| tune::run(&request, host))?;
+    if json { output::print_json(&found) } else { output::print(&tuning::text(&found)) }?;
+    let status = if found.rows.is_empty() { Status::Refuted } else { Status::Done };
+    found.sweep.failure.map_or(Ok(status), Err)
 }

@@ -1,1 +1,46 @@
-//! TEMPORARY: to be written.
+//! The course of each running mean. The server's manual promises this form.
+
+use fairground_api::jobs::simulate::Simulated;
+use fairground_simulate::Estimate;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Page<'a> {
+    seed: u64,
+    rounds: u64,
+    kept: u64,
+    reports: Vec<Course<'a>>,
+}
+
+#[derive(Serialize)]
+struct Course<'a> {
+    name: &'a str,
+    is_player: bool,
+    history: Vec<Point>,
+}
+
+#[derive(Serialize)]
+struct Point {
+    rounds: u64,
+    mean: f64,
+    margin: Option<f64>,
+}
+
+pub fn page(found: &Simulated) -> Page<'_> {
+    let Simulated { seed, rounds, kept, .. } = *found;
+    let reports = found.reports.iter().filter_map(|(name, report)| {
+        let earlier = report.checkpoints.iter().filter(|it| it.rounds < rounds);
+        let history = earlier.map(|it| point(it.rounds, it.estimate));
+        let history = history.chain([point(rounds, report.estimate?)]).collect();
+        Some(Course { name, is_player: report.is_player, history })
+    });
+    Page { seed, rounds, kept, reports: reports.collect() }
+}
+
+fn point(rounds: u64, estimate: Estimate) -> Point {
+    Point {
+        rounds,
+        mean: estimate.mean,
+        margin: estimate.doubt.is_none().then(|| estimate.margin()),
+    }
+}

@@ -1,57 +1,61 @@
-//! Reads `--vary name=values`.
+//! Reads `name=values`.
 
 use dashu::rational::RBig;
 use fairground_base::words::grouped;
-use fairground_base::{Diagnostic, Number, number};
+use fairground_base::{Diagnostic, Mention, Number, Result, Wording, number, wording};
 use fairground_lang::{Program, Value};
 
-use crate::failure::Outcome;
-use crate::rules;
-use crate::views::sweep::Parameter;
+use super::Parameter;
 
+const VARY: Mention = Mention::Setting("vary");
+const LARGEST_EXPONENT: u32 = 100;
 const MOST_SETTINGS: usize = 100_000;
 const FORMS: &str = "write a range (n=2..20), one with a step (p=0..1:0.05) or a list (n=1,2,5)";
 
-pub fn parameters(flags: &[String], program: &Program) -> Outcome<Vec<Parameter>> {
+pub fn parameters(all: &[String], program: &Program) -> Result<Vec<Parameter>> {
     let mut parameters: Vec<Parameter> = vec![];
-    for flag in flags {
-        let next = parameter(flag, program)?;
+    for written in all {
+        let next = parameter(written, program)?;
         if parameters.iter().any(|earlier| earlier.name == next.name) {
             return Err(Diagnostic::error(format!("`{}` is varied twice", next.name))
                 .hint("join the values with commas, as in n=1..5,10,20"));
         }
         parameters.push(next);
-        if Parameter::settings(&parameters) > MOST_SETTINGS {
+        if settings(&parameters) > MOST_SETTINGS {
             return Err(too_many());
         }
     }
     Ok(parameters)
 }
 
-fn parameter(flag: &str, program: &Program) -> Outcome<Parameter> {
-    let (name, values) = flag.split_once('=').ok_or_else(|| bad(flag, "has no `=`"))?;
+/// How many combinations of values there are.
+pub fn settings(all: &[Parameter]) -> usize {
+    all.iter().map(|parameter| parameter.values.len()).product()
+}
+
+fn parameter(written: &str, program: &Program) -> Result<Parameter> {
+    let (name, values) = written.split_once('=').ok_or_else(|| bad(written, "has no `=`"))?;
     let (name, mut values) = (name.trim(), values.trim());
-    let Some(index) = program.params.iter().position(|(known, _)| known == name) else {
+    let Some((_, default)) = program.params.iter().find(|(known, _)| known == name) else {
         let names: Vec<_> = program.params.iter().map(|(name, _)| name.as_str()).collect();
         let otherwise = match names.is_empty() {
             true => format!("declare it in the rules, as in `param {name} = 1`"),
             false => format!("the parameters are {}", names.join(", ")),
         };
         let error = Diagnostic::error(format!("there is no parameter named `{name}`"));
-        return Err(program.source.placed(error.hint(otherwise).suggest(name, names)));
+        return Err(error.hint(otherwise).suggest(name, names));
     };
     if has_thousands(values) {
-        return Err(Diagnostic::error(format!("`--vary {flag}` has a comma inside a number"))
+        return Err(Diagnostic::error(about(written, "has a comma inside a number"))
             .hint("write 1000 for 1,000: here a comma parts the values"));
     }
-    let default = &program.params[index].1;
     if !matches!(default, Value::List(_)) && items(values).len() == 1 {
         values = values.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(values);
     }
     let mut all = vec![];
     for item in items(values) {
         match item.split_once("..").filter(|_| default.is_number() && !item.contains(['(', '['])) {
-            Some((first, rest)) => all.extend(range(flag, first, rest)?),
+            Some((first, rest)) => all.extend(range(written, first, rest)?),
             None => all.push(item.to_owned()),
         }
         if all.len() > MOST_SETTINGS {
@@ -59,9 +63,9 @@ fn parameter(flag: &str, program: &Program) -> Outcome<Parameter> {
         }
     }
     if all.is_empty() {
-        return Err(bad(flag, "has no values"));
+        return Err(bad(written, "has no values"));
     }
-    Ok(Parameter { name: name.to_owned(), index, values: all })
+    Ok(Parameter { name: name.to_owned(), values: all })
 }
 
 /// Whether a comma is followed by a group such as the `000` of `1,000`, which nobody means as a value.
@@ -81,26 +85,33 @@ fn items(text: &str) -> Vec<&str> {
     text.split(ends_item).map(str::trim).filter(|item| !item.is_empty()).collect()
 }
 
-fn range(flag: &str, first: &str, rest: &str) -> Outcome<Vec<String>> {
+fn range(written: &str, first: &str, rest: &str) -> Result<Vec<String>> {
     let stepped = [":", " step ", " by ", ".."].iter().find_map(|word| rest.split_once(word));
     let (last, step) = stepped.unwrap_or((rest, "1"));
-    let [Some(first), Some(last), Some(step)] = [first, last, step].map(rules::fraction) else {
-        return Err(bad(flag, "has a range that is not made of numbers"));
+    let [Some(first), Some(last), Some(step)] = [first, last, step].map(quotient) else {
+        return Err(bad(written, "has a range that is not made of numbers"));
     };
     if stepped.is_none() && !(first.is_int() && last.is_int()) {
-        return Err(bad(flag, "has a range of fractions without a step"));
+        return Err(bad(written, "has a range of fractions without a step"));
     }
     if step.is_zero() || (&last - &first) / &step < RBig::ZERO {
-        return Err(bad(flag, "has a range whose step does not lead to its end"));
+        return Err(bad(written, "has a range whose step does not lead to its end"));
     }
     let steps =
         usize::try_from(((last - &first) / &step).floor()).ok().filter(|&n| n < MOST_SETTINGS);
     let values = (0..=steps.ok_or_else(too_many)?).map(|index| &first + &step * RBig::from(index));
-    Ok(values.map(written).collect())
+    Ok(values.map(shortest).collect())
+}
+
+/// Reads an exact number, such as `-3`, `0.25`, `1/3` or `0.5 / 3`.
+pub fn quotient(text: &str) -> Option<RBig> {
+    let read = |text: &str| Some(number::read(text.trim(), LARGEST_EXPONENT).ok()?.value);
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    Some(read(above)? / read(below).filter(|below| !below.is_zero())?)
 }
 
 /// As a short decimal where that is exact.
-fn written(value: RBig) -> String {
+fn shortest(value: RBig) -> String {
     if number::is_short_decimal(&value) {
         number::decimal(&Number::Exact(value))
     } else {
@@ -108,12 +119,16 @@ fn written(value: RBig) -> String {
     }
 }
 
-fn bad(flag: &str, problem: &str) -> Diagnostic {
-    Diagnostic::error(format!("`--vary {flag}` {problem}")).hint(FORMS)
+fn about(written: &str, problem: &str) -> Wording {
+    wording("`{} {}` ", [VARY, Mention::plain(written)]).then(problem)
+}
+
+fn bad(written: &str, problem: &str) -> Diagnostic {
+    Diagnostic::error(about(written, problem)).hint(FORMS)
 }
 
 fn too_many() -> Diagnostic {
-    let limit = grouped(MOST_SETTINGS as u64);
-    Diagnostic::limit(format!("`--vary` is past the limit of {limit} settings"))
+    let limit = Mention::plain(grouped(MOST_SETTINGS));
+    Diagnostic::limit(wording("`{}` is past the limit of {} settings", [VARY, limit]))
         .hint("take longer steps, as in n=0..1000:50, then look closer")
 }
