@@ -124,8 +124,16 @@ pub fn likeliest<'a, T>(
     candidates: &'a [(T, Series)],
     expected: Option<&Expected>,
 ) -> Option<&'a (T, Series)> {
-    if candidates.first()?.1.values.len() < LEAST_RESULTS {
-        return candidates.first();
+    rivals(candidates, expected).first().copied()
+}
+
+/// All the different series that behave most like an outcome.
+pub fn rivals<'a, T>(
+    candidates: &'a [(T, Series)],
+    expected: Option<&Expected>,
+) -> Vec<&'a (T, Series)> {
+    if candidates.iter().any(|(_, series)| series.values.len() < LEAST_RESULTS) {
+        return vec![&candidates[0]];
     }
     let mut varying: Vec<&Series> = vec![];
     for (_, series) in candidates {
@@ -133,7 +141,7 @@ pub fn likeliest<'a, T>(
             varying.push(series);
         }
     }
-    let rank = |(_, series): &&(T, Series)| {
+    let rank = |(_, series): &(T, Series)| {
         let is_copy = varying.iter().filter(|other| **other != series).any(|other| {
             series.follows(other) || expected.is_some_and(|odds| series.blurs(other, odds))
         });
@@ -146,5 +154,8 @@ pub fn likeliest<'a, T>(
             expected.is_some_and(is_possible) && series.totals(&varying),
         )
     };
-    candidates.iter().rev().max_by_key(rank)
+    let best = candidates.iter().map(rank).max();
+    let is_new = |at: usize| candidates[..at].iter().all(|(_, other)| *other != candidates[at].1);
+    let different = (0..candidates.len()).filter(|&at| is_new(at)).map(|at| &candidates[at]);
+    different.filter(|candidate| Some(rank(candidate)) == best).collect()
 }

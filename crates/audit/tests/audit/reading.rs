@@ -175,7 +175,96 @@ fn a_log_is_read_by_how_its_numbers_behave_and_not_by_how_fair_they_look() {
     let plain = log(&mut |at| format!("{}\n", rolls[at] + rolls[at * 7 % 240]));
     assert_eq!(read(&totals, "2d6"), read(&plain, "2d6"));
     let loaded = log(&mut |at| format!("Seed {} gives {}\n", before(at), rolls[at].min(5)));
-    assert_eq!(read(&loaded, "d6").unwrap().0[5], 0);
+    assert!(read(&loaded, "d6").is_err());
+    assert_eq!(read_column(&loaded, "d6", Some("2")).unwrap().0[5], 0);
+}
+
+/// Two dice for each line: `{x}` is one of [`rolls`], `{y}` a die that never gives 6, `{s}` the sum.
+fn pairs(top: &str, line: &str) -> String {
+    let rolls = rolls();
+    let filled = |at: usize| {
+        let (x, y) = (rolls[at], rolls[(at * 7 + 3) % 240].min(5));
+        let numbers = [("{x}", x), ("{y}", y), ("{s}", x + y), ("{p}", at as u64 % 4 + 1)];
+        numbers.iter().fold(line.to_owned(), |line, (mark, n)| line.replace(mark, &n.to_string()))
+    };
+    top.to_owned() + &(0..240).map(filled).collect::<String>()
+}
+
+#[test]
+fn headings_are_put_over_their_columns() {
+    for (top, line) in [
+        ("Number shown   Expected   Observed\n", "{n}              40         {x}\n"),
+        ("Face Expected count Observed count\n", "{n} 40 {x}\n"),
+        ("  observed expected\n", "{n}       {x}       40\n"),
+        ("\"observed\" \"expected\"\n", "\"{n}\" {x} 40\n"),
+        ("expected,observed\n", "{n},40,{x}\n"),
+        ("  face count\n", "{n}    {n}    {x}\n"),
+        ("face,count\n", "{n},{x},17\n"),
+        ("Number on top Times seen\n", "{n} {x}\n"),
+    ] {
+        let text = written(top, line, &counts());
+        assert_eq!(read(&text, "d6"), Ok((counts(), false)), "{text}");
+    }
+    for top in ["Top face Expected Observed\n", "mine count\n"] {
+        let text = written(top, "{n} 40 {x}\n", &counts());
+        let refusal = "column 2 and column 3 could each hold the counts";
+        assert_eq!(read(&text, "d6"), Err(refusal.to_owned()), "{text}");
+        assert_eq!(read_column(&text, "d6", Some("3")), Ok((counts(), false)), "{text}");
+    }
+}
+
+#[test]
+fn two_counts_of_an_outcome_are_not_added_up() {
+    for (top, first, between, second) in [
+        ("kind,face,count\n", "expected,{n},40\n", "", "observed,{n},{x}\n"),
+        ("die,face,count\n", "old,{n},{x}\n", "", "new,{n},{x}\n"),
+        ("# old\nface,count\n", "{n},{x}\n", "\n# new\nface,count\n", "{n},{x}\n"),
+    ] {
+        let text = written(top, first, &counts()) + &written(between, second, &counts());
+        assert_eq!(read(&text, "d6"), Err("`1` is counted a second time".to_owned()), "{text}");
+    }
+}
+
+#[test]
+fn of_two_results_on_a_line_the_one_that_is_named_is_read() {
+    let on_line = |places| format!("the numbers in places {places} could each be the outcome");
+    let in_columns = |names| format!("{names} could each hold the outcomes");
+    for (top, line, refusal, [sound, loaded]) in [
+        ("", "Cube 1: {x}  Cube 2: {y}\n", on_line("2 and 4"), ["2", "4"]),
+        ("", "Ann threw {x}, Bob threw {y}\n", on_line("1 and 2"), ["1", "2"]),
+        ("Ready\n", "a={x} b={y}\nAgain?\n", on_line("1 and 2"), ["1", "2"]),
+        ("", "Player {p}, you got {x} and {y}\n", on_line("2 and 3"), ["2", "3"]),
+        ("who old new\n", "Ann {x} {y}\n", in_columns("`old` and `new`"), ["2", "new"]),
+        ("roll,next\n", "{x},{y}\n", in_columns("`roll` and `next`"), ["roll", "next"]),
+        ("value,green\n", "{x},{y}\n", in_columns("`value` and `green`"), ["1", "2"]),
+        ("result,result 2\n", "{x},{y}\n", in_columns("`result` and `result 2`"), ["1", "2"]),
+    ] {
+        let text = pairs(top, line);
+        assert_eq!(read(&text, "d6"), Err(refusal), "{line}");
+        assert_eq!(read_column(&text, "d6", Some(sound)), Ok((counts(), true)), "{line}");
+        assert_eq!(read_column(&text, "d6", Some(loaded)).unwrap().0[5], 0, "{line}");
+    }
+    for (top, line) in [("player,roll\n", "{p},{x}\n"), ("guess,result\n", "{y},{x}\n")] {
+        assert_eq!(read(&pairs(top, line), "d6"), Ok((counts(), true)), "{top}");
+    }
+    let beyond = read_column(&pairs("", "a={x} b={y}\n"), "d6", Some("3"));
+    assert_eq!(beyond, Err("this line has no number in place 3".to_owned()));
+}
+
+#[test]
+fn a_sum_that_is_written_out_is_read_as_its_total() {
+    let totals = read(&pairs("", "{s}\n"), "2d6").unwrap();
+    for line in ["{x} + {y} = {s}\n", "{x}+{y}={s}\n", "{s} = {x} + {y}\n"] {
+        assert_eq!(read(&pairs("", line), "2d6").as_ref(), Ok(&totals), "{line}");
+    }
+}
+
+#[test]
+fn a_column_of_products_is_not_taken_for_counts() {
+    let row = |(face, count): (u64, u64)| format!("{face},{count},{}\n", face * count);
+    let rows: String = (1..).zip(counts()).map(row).collect();
+    let text = format!("Number,Frequency,Number × frequency\n{rows}");
+    assert_eq!(read(&text, "d6"), Ok((counts(), false)));
 }
 
 #[test]

@@ -42,6 +42,15 @@ impl Reader<'_, '_> {
         self.is_headed(column, COUNTED) && !self.is_headed(column, NOT_COUNTED)
     }
 
+    pub(super) fn is_headed_as_figures(&self, column: usize) -> bool {
+        [OBSERVED, COUNTED, NOT_COUNTED].iter().any(|words| self.is_headed(column, words))
+    }
+
+    pub(super) fn is_named_by_heading(&self, column: usize) -> bool {
+        let name = self.layout.column.as_ref();
+        name.is_some_and(|name| self.heading(column) == name.trim().to_lowercase())
+    }
+
     pub(super) fn column_name(&self, column: usize) -> String {
         let kind = if self.is_turned { "row" } else { "column" };
         match self.headings.as_ref().map_or("", |row| row.cell(column)) {
@@ -53,7 +62,7 @@ impl Reader<'_, '_> {
     /// The column that the layout names, if it names one.
     pub(super) fn named_column(&self, width: usize) -> Result<Option<usize>> {
         let Some(name) = &self.layout.column else { return Ok(None) };
-        let is_named = |&column: &usize| self.heading(column) == name.trim().to_lowercase();
+        let is_named = |&column: &usize| self.is_named_by_heading(column);
         let numbered = name.parse().ok().filter(|number| (1..=width).contains(number));
         match ((0..width).filter(is_named).collect::<Vec<_>>().as_slice(), numbered) {
             (&[column], _) => Ok(Some(column)),
@@ -157,7 +166,20 @@ impl Reader<'_, '_> {
         } else if let Some(headed) = counts.iter().copied().find(is_counted) {
             // About as many results in another column are those of another die.
             let is_rival = |&column: &usize| (sum(column) / sum(headed) - 1.0).abs() < 0.1;
+            // A mean is worked out from a column of each outcome times its count.
+            let is_product = |column: usize, factor: usize| {
+                let at = |row: &Row, column| count(row.cell(column)).map(u128::from);
+                let product = |row: &Row| Some(at(row, outcomes)? * at(row, factor)?);
+                column != factor
+                    && most(rows, |row| {
+                        product(row)
+                            .is_some_and(|product| product > 0 && Some(product) == at(row, column))
+                    })
+            };
             counts.retain(|column| is_counted(column) || is_rival(column));
+            counts.retain(|&column| {
+                !others.iter().any(|&factor| is_counted(&factor) && is_product(column, factor))
+            });
         }
         match counts[..] {
             [counts] => Ok(Some(Table { outcomes, counts })),

@@ -72,7 +72,7 @@ impl<'t> Reader<'_, 't> {
         rows: impl Iterator<Item = Row<'t>>,
         Table { outcomes, counts }: Table,
     ) -> Result<()> {
-        let mut sum = 0;
+        let (mut sum, mut counted) = (0, HashSet::new());
         for row in rows {
             let (outcome, cell) = (row.cell(outcomes), row.cell(counts));
             if outcome.is_empty() && count(cell) == Some(sum) {
@@ -99,7 +99,13 @@ impl<'t> Reader<'_, 't> {
                     "write 1003, not 1,003, or give each column a heading",
                 ));
             }
-            self.tally.sample.add_count(&value, count);
+            let code = self.tally.sample.add_count(&value, count);
+            // Added up, two dice could hide each other's faults.
+            if code != self.expected.other() && !counted.insert(code) {
+                let hint = "keep one observed count for each outcome: give each die a file of its \
+                            own, and add up only the counts of the same die";
+                return Err(wrong(&row, format!("`{value}` is counted a second time"), hint));
+            }
             sum += count;
         }
         let (outcomes, counts) = (self.column_name(outcomes), self.column_name(counts));

@@ -6,6 +6,7 @@ use fairground_base::Result;
 
 use super::{OUTCOME_HEADINGS, Reader, examples, filled, most, width, wrong};
 use crate::tally::grid::{Row, whole};
+use crate::tally::place::{Series, rivals};
 
 /// The cells of a row that hold outcomes.
 pub enum Cells {
@@ -62,10 +63,23 @@ impl<'t> Reader<'_, 't> {
             columns.iter().copied().filter(|&column| self.heading(column) == *word).collect()
         };
         let clearest = OUTCOME_HEADINGS.iter().map(headed).find(|headed| !headed.is_empty());
-        match *clearest.unwrap_or(columns) {
-            [column] => Ok(Cells::Column(column)),
-            ref several => Err(self.unclear(rows, several, "outcomes")),
+        match clearest.as_deref().unwrap_or(&columns) {
+            &[column] if self.stands_out(rows, column, &columns) => Ok(Cells::Column(column)),
+            [_] => Err(self.unclear(rows, &columns, "outcomes")),
+            several => Err(self.unclear(rows, several, "outcomes")),
         }
+    }
+
+    /// It alone is called the result, or none of the other columns behaves as much like one.
+    fn stands_out(&self, rows: &[Row], column: usize, columns: &[usize]) -> bool {
+        let heading = self.heading(column);
+        let is_sure = OUTCOME_HEADINGS[..2].contains(&&*heading);
+        let is_rival = |&other: &usize| !is_sure || self.heading(other).contains(&heading);
+        let cells = |at| rows.iter().map(move |row| row.cell(at).to_owned());
+        let series = |at| (at, Series::new(cells(at).collect()));
+        let columns = [column].into_iter().chain(columns.iter().copied().filter(is_rival));
+        let candidates: Vec<_> = columns.map(series).collect();
+        rivals(&candidates, Some(self.expected)).iter().all(|(at, _)| *at == column)
     }
 
     /// The lines without an outcome that come between most results, as a sketch's prompt does.

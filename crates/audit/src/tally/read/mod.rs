@@ -32,7 +32,8 @@ const SUM_LABELS: [&str; 5] = ["total", "totals", "sum", "mean", "average"];
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Layout {
-    /// The column of outcomes or, in a table, of counts, by its heading or its number.
+    /// The column of outcomes or, in a table, of counts, by its heading or its number. In a log,
+    /// the place of the outcome among the numbers of a line.
     pub column: Option<String>,
     /// Lines without an outcome are passed over, as they must be on a serial port.
     pub skips_text: bool,
@@ -74,6 +75,7 @@ pub fn read<'a>(text: &str, expected: &'a Expected, layout: &Layout) -> Result<T
             && headings.as_ref().is_none_or(|top| top.cells != row.cells)
     };
     let first: Vec<Row> = first.into_iter().filter(is_data).collect();
+    reader.align_headings(&first);
     reader.read(&first, first.iter().cloned().chain(rows.filter(is_data)))?;
 
     let Reader { mut tally, run, passed, .. } = reader;
@@ -192,12 +194,20 @@ impl<'t> Reader<'_, 't> {
         (0..width(rows)).filter(|&column| most(filled(rows, column), is_number)).collect()
     }
 
+    /// Whether each cell has a heading, and some of those stand over numbers.
+    fn has_columns(&self, rows: &[Row]) -> bool {
+        let is_full = |top: &Row| most(rows, |row| row.cells.len() == top.cells.len());
+        self.headings.as_ref().is_some_and(is_full)
+            && self.number_columns(rows).iter().any(|&column| !self.heading(column).is_empty())
+    }
+
     /// `all` begins with the `first` rows.
     fn read(&mut self, first: &[Row<'t>], all: impl Iterator<Item = Row<'t>>) -> Result<()> {
         if self.read_counts_across(first)? {
             return Ok(());
         }
-        let named = self.named_column(width(first))?;
+        let most_values = first.iter().map(|row| self.values(row).len()).max().unwrap_or(0);
+        let named = self.named_column(width(first).max(most_values))?;
         if named.is_none() && width(first) > MOST_COLUMNS {
             return self.read_list(first, all, list::Cells::AllBut(vec![]));
         }
@@ -206,18 +216,22 @@ impl<'t> Reader<'_, 't> {
         let columns = self.number_columns(&with_values);
         if let Some(table) = self.table(first, &columns, named)? {
             return self.read_counts_down(all, table);
-        } else if let Some(column) = named {
-            return self.read_list(first, all, list::Cells::Column(column));
         }
         let is_wordy = |row: &Row| {
-            row.line.contains(|letter: char| letter.is_alphabetic() || letter == '/')
+            row.line.contains(|letter: char| letter.is_alphabetic() || "/+=".contains(letter))
                 && row.cells.iter().any(|cell| self.value(cell).is_none())
         };
         let has_separator = most(first, |row| row.line.trim().contains(grid::SEPARATORS));
-        if most(&with_values, is_wordy) && (columns.is_empty() || !has_separator) {
-            return self.read_log(first, all);
+        let is_log = most(&with_values, is_wordy) && (columns.is_empty() || !has_separator);
+        match named {
+            Some(column)
+                if !is_log || self.has_columns(first) || self.is_named_by_heading(column) =>
+            {
+                self.read_list(first, all, list::Cells::Column(column))
+            }
+            _ if is_log => self.read_log(first, all, named),
+            _ => self.read_list(first, all, self.list_cells(first, columns)?),
         }
-        self.read_list(first, all, self.list_cells(first, columns)?)
     }
 
     fn no_outcome(&self, row: &Row, cell: &str) -> Diagnostic {

@@ -1,7 +1,9 @@
 //! Where titles and headings end, and results begin.
 
-use super::{OUTCOME_HEADINGS, Reader, first_rows, most, width};
-use crate::tally::grid::{FAILED_CELLS, Row};
+use std::collections::HashSet;
+
+use super::{OUTCOME_HEADINGS, Reader, filled, first_rows, most, width};
+use crate::tally::grid::{FAILED_CELLS, Row, SEPARATORS};
 
 /// Besides [`OUTCOME_HEADINGS`], these can only be headings.
 const THROWS: [&str; 3] = ["flip", "toss", "throw"];
@@ -32,6 +34,39 @@ impl<'t> Reader<'_, 't> {
                 return data;
             }
         }
+    }
+
+    /// Puts each heading over its column. Where that cannot be done, none of them is trusted.
+    pub(super) fn align_headings(&mut self, rows: &[Row<'t>]) {
+        let size = |row: &Row| row.cells.iter().rposition(|cell| !cell.is_empty());
+        let mut sizes: Vec<usize> = rows.iter().filter_map(size).map(|last| last + 1).collect();
+        sizes.sort_unstable();
+        let (Some(top), Some(&width @ 2..)) = (&self.headings, sizes.get(sizes.len() / 2)) else {
+            return;
+        };
+        let (words, different) = (&top.cells, |at| filled(rows, at).collect::<HashSet<_>>().len());
+        let cells = if words.len() > width && !top.line.trim().contains(SEPARATORS) {
+            // Wider gaps part headings of several words. A word that several share is not needed.
+            let parts = top.line.split("  ").map(str::trim).filter(|part| !part.is_empty());
+            let is_own = |word: &&str| words.iter().filter(|other| *other == word).count() == 1;
+            let readings = [parts.collect(), words.iter().copied().filter(is_own).collect()];
+            readings.into_iter().find(|cells: &Vec<_>| cells.len() == width)
+        } else if words.len() + 1 == width && rows.len() > 1 && different(0) == rows.len() {
+            // R gives the names of the rows no heading, but a last column may lack one too.
+            let holds_outcomes =
+                |at| different(at) > 1 && most(rows, |row| self.is_possible(row.cell(at)));
+            let heads_outcomes = self.is_headed_as_outcomes(0);
+            if heads_outcomes && !holds_outcomes(1) {
+                return;
+            }
+            let is_shifted = heads_outcomes || self.is_headed_as_figures(0) && holds_outcomes(0);
+            is_shifted.then(|| [&[""], &words[..]].concat())
+        } else {
+            return;
+        };
+        self.headings
+            .iter_mut()
+            .for_each(|top| top.cells = cells.clone().unwrap_or(vec![""; width]));
     }
 
     /// The first row that holds a result, or that was meant to.
