@@ -83,12 +83,9 @@ test("each tab gives the share of rounds that never end", () =>
     await openTab(page, "Sweep");
     await page.getByRole("group", { name: "never ends" }).press("End");
     await sees(page, /sides=4\s+1\/4/);
-    const dots = await page
-      .getByRole("group", { name: "mean(hp)" })
-      .locator(".tone-0")
-      .last()
-      .getAttribute("d");
-    assert.equal(dots.match(/M/g).length, 3);
+    const dots = page.getByRole("group", { name: "mean(hp)" }).locator("circle");
+    await dots.first().waitFor();
+    assert.equal(await dots.count(), 3);
     for (const tab of ["Simulate", "Play"]) {
       await openTab(page, tab);
       await sees(page, share);

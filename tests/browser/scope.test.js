@@ -10,9 +10,11 @@ after(() => stage.close());
 
 test("no trace stays under another net's name, or while a robot plays", () =>
   stage.visit("/#/machine?name=hot-slot", async (page) => {
-    const trace = page.getByRole("group", { name: "Oscilloscope on" }).locator(".tone-0");
+    const trace = page.getByRole("group", { name: "Oscilloscope on" }).locator("polygon");
     const traces = (/** @type {boolean} */ isDrawn) =>
-      trace.and(page.locator(isDrawn ? '[d^="M"]' : '[d=""]')).waitFor({ state: "attached" });
+      trace
+        .and(page.locator(isDrawn ? '[points*=","]' : '[points=""]'))
+        .waitFor({ state: "attached" });
     const speed = page.getByRole("slider", { name: "Speed" });
     await press(page, "Look inside");
     await traces(true);
@@ -21,7 +23,8 @@ test("no trace stays under another net's name, or while a robot plays", () =>
     await page.getByRole("combobox", { name: "Oscilloscope on" }).selectOption("v(timing)");
     await page.waitForResponse("**/api/session/*");
     await page.waitForResponse("**/api/session/*");
-    assert.equal(await trace.getAttribute("d"), "");
+    await page.locator(".chart[aria-busy=true]").waitFor({ state: "detached" });
+    assert.equal(await trace.getAttribute("points"), "");
     await speed.fill("7");
     await traces(true);
     await press(page, "Let a robot play");

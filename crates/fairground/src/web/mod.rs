@@ -11,6 +11,7 @@
 //! - What a player may not see is not sent, unless the request looks inside.
 
 mod api;
+mod chart;
 mod folder;
 mod guard;
 mod job;
@@ -37,6 +38,8 @@ pub struct Server {
     flags: Flags,
     effort: fairground_api::Effort,
     jobs: Arc<Semaphore>,
+    /// Charts take turns of their own, so that they never wait for long work.
+    charts: Arc<Semaphore>,
     sessions: Sessions,
 }
 
@@ -53,6 +56,7 @@ impl Server {
             flags,
             effort,
             jobs,
+            charts: Arc::new(Semaphore::new(limits::JOBS)),
             sessions: Sessions::default(),
         })
     }

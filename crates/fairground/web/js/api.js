@@ -21,12 +21,15 @@ export class ApiError extends Error {
 /**
  * @param {string} task
  * @param {object} request
- * @param {Listener} listener
+ * @param {Partial<Listener> & { isUrgent?: boolean }} listener
  * @returns {Promise<any>}
  */
-export async function ask(task, request, { signal, onProgress, onPartial }) {
-  for await (const line of lines(task, request, signal)) {
-    signal.throwIfAborted();
+export async function ask(task, request, { signal, onProgress, onPartial, isUrgent }) {
+  // A browser opens six connections to a server, which long work can fill, and six more for
+  // requests without credentials.
+  const credentials = isUrgent ? "omit" : "same-origin";
+  for await (const line of lines(task, request, { signal, credentials })) {
+    signal?.throwIfAborted();
     const news = JSON.parse(line);
     if ("result" in news) return news.result;
     if (news.error) throw new ApiError(news.error);
@@ -59,13 +62,13 @@ export async function openSession(task, request, listener) {
 /**
  * @param {string} task
  * @param {object} request
- * @param {AbortSignal} signal
+ * @param {RequestInit} options
  */
-async function* lines(task, request, signal) {
+async function* lines(task, request, options) {
   try {
     const headers = { "content-type": "application/json" };
     const body = JSON.stringify(request);
-    const response = await fetch(`/api/${task}`, { method: "POST", headers, body, signal });
+    const response = await fetch(`/api/${task}`, { method: "POST", headers, body, ...options });
     const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
     for (let piece; (piece = await reader?.read()) && !piece.done;) {
@@ -76,7 +79,7 @@ async function* lines(task, request, signal) {
     }
     if (rest) yield rest;
   } catch {
-    signal.throwIfAborted();
+    options.signal?.throwIfAborted();
     throw new ApiError({
       message: "the server does not answer",
       hints: ["is `fairground serve` still running?"],

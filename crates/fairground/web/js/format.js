@@ -1,7 +1,6 @@
 // Floats as text. Exact numbers come from the server already in words.
 
 const WHOLE = new Intl.NumberFormat("en");
-const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
 const PREFIXES = ["n", "µ", "m", "", "k", "M"];
 
 /** @param {number} number */
@@ -23,18 +22,6 @@ export function counted(count, noun) {
  */
 export function decimal(number, digits = 5) {
   return `${Number(number.toPrecision(digits))}`;
-}
-
-/**
- * Short enough for an axis.
- * @param {number} number
- */
-export function brief(number) {
-  const size = Math.abs(number);
-  if (size >= 1e15 || (size > 0 && size < 1e-5))
-    return Number(number.toPrecision(4)).toExponential();
-  const isRound = Number(number.toPrecision(4)) === number;
-  return size >= 1e4 && isRound ? COMPACT.format(number) : decimal(number, 10);
 }
 
 /**

@@ -1,26 +1,34 @@
 //! Axes: their range, their ticks, and where a value falls on them.
 
 use fairground_base::number;
+use fairground_base::units::format_quantity;
 use fairground_base::words::{grouped, printable};
+use serde::Deserialize;
 
+use super::look::Look;
 use super::{fitted, text_width};
 
 const WIDEST_NAME: f64 = 150.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Axis {
     pub(super) label: String,
-    scale: Scale,
+    pub(super) scale: Scale,
     range: Option<(f64, f64)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-enum Scale {
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Scale {
+    #[default]
     Linear,
     Whole,
     Percent,
     Logarithmic,
     Names(Vec<String>),
+    /// 0.002 of `V` reads as 2 mV.
+    Unit(String),
 }
 
 impl Axis {
@@ -59,12 +67,24 @@ impl Axis {
     }
 
     /// Lays the axis over `values`. With `round`, its ends move out to the next ticks.
-    pub(super) fn fit(&self, values: &[f64], length: f64, upright: bool, round: bool) -> Ruler {
+    pub(super) fn fit(
+        &self,
+        values: &[f64],
+        length: f64,
+        upright: bool,
+        round: bool,
+        look: &Look,
+    ) -> Ruler {
         let logarithmic = self.scale == Scale::Logarithmic;
         let fixed = self.range.map(|(low, high)| [low, high]);
         let values = fixed.as_ref().map_or(values, |ends| ends);
         let (mut low, mut high) = ends(values.iter().map(|&value| stretch(value, logarithmic)));
-        let mut count = (length / if upright { 45.0 } else { 60.0 }).max(2.0);
+        let apart = match (upright, look.is_page, &self.scale) {
+            (true, true, _) | (_, true, Scale::Names(_)) => 30.0,
+            (true, ..) => 45.0,
+            _ => 60.0,
+        };
+        let mut count = (length / apart).max(2.0);
         if round && fixed.is_none() {
             let step = self.step((high - low) / count);
             (low, high) = ((low / step + 1e-9).floor() * step, (high / step - 1e-9).ceil() * step);
@@ -74,11 +94,14 @@ impl Axis {
             count = high - low;
         }
         loop {
-            let ticks = self.ticks(low, high, self.step((high - low) / count));
+            let step = self.step((high - low) / count);
+            let ticks = self.ticks(low, high, step, look);
             let room = |label: &str| if upright { 16.0 } else { text_width(label) + 10.0 };
             let widest = ticks.iter().map(|(_, label)| room(label)).fold(0.0, f64::max);
-            if ticks.len() < 3 || widest * (ticks.len() - 1) as f64 <= length {
-                return Ruler { low, high, length, logarithmic, ticks };
+            let gaps = if look.is_page { (high - low) / step } else { ticks.len() as f64 - 1.0 };
+            if ticks.len() < 3 || widest * gaps <= length {
+                let beyond = if look.is_page { 100.0 } else { 0.0 };
+                return Ruler { low, high, length, logarithmic, beyond, ticks };
             }
             count /= 1.5;
         }
@@ -89,10 +112,14 @@ impl Axis {
         let unit = 10f64.powf(least.log10().floor());
         let steps = [1.0, 2.0, 5.0].map(|times| times * unit);
         let step = steps.into_iter().find(|&step| step >= least * 0.999).unwrap_or(10.0 * unit);
-        if matches!(self.scale, Scale::Linear | Scale::Percent) { step } else { step.max(1.0) }
+        match self.scale {
+            Scale::Linear | Scale::Percent | Scale::Unit(_) => step,
+            _ => step.max(1.0),
+        }
     }
 
-    fn ticks(&self, low: f64, high: f64, step: f64) -> Vec<(f64, String)> {
+    fn ticks(&self, low: f64, high: f64, step: f64, look: &Look) -> Vec<(f64, String)> {
+        let label = if look.is_page { brief } else { label };
         let (first, last) = ((low / step - 1e-9).ceil(), (high / step + 1e-9).floor());
         let tick = |index: usize| {
             let value = (first + index as f64) * step;
@@ -100,6 +127,7 @@ impl Axis {
                 Scale::Linear | Scale::Whole => (value, label(value)),
                 Scale::Percent => (value, label(100.0 * value) + "%"),
                 Scale::Logarithmic => (10f64.powf(value), label(10f64.powf(value))),
+                Scale::Unit(unit) => (value, format_quantity(value, unit)),
                 Scale::Names(_) if value < 0.0 => return None,
                 Scale::Names(names) => (value, names.get(value as usize)?.clone()),
             })
@@ -114,6 +142,8 @@ pub(super) struct Ruler {
     high: f64,
     pub length: f64,
     logarithmic: bool,
+    /// How many lengths past an end a value may fall.
+    beyond: f64,
     pub ticks: Vec<(f64, String)>,
 }
 
@@ -121,7 +151,16 @@ impl Ruler {
     /// The distance from the low end.
     pub fn place(&self, value: f64) -> f64 {
         let share = (stretch(value, self.logarithmic) - self.low) / (self.high - self.low);
-        self.length * if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }
+        self.length
+            * if share.is_nan() { 0.0 } else { share.clamp(0.0 - self.beyond, 1.0 + self.beyond) }
+    }
+
+    /// Moves the ticks to `values`, if each label fits in `room`.
+    pub fn tick_each(&mut self, values: Vec<f64>, room: f64) {
+        let fits = |value: &f64| text_width(&brief(*value)) + 12.0 < room;
+        if values.len() as f64 * room <= 2.0 * self.length && values.iter().all(fits) {
+            self.ticks = values.into_iter().map(|value| (value, brief(value))).collect();
+        }
     }
 }
 
@@ -141,6 +180,16 @@ pub(super) fn ends(values: impl Iterator<Item = f64>) -> (f64, f64) {
         ..1e-300 => (-1.0, 1.0),
         _ if high - low < 1e-10 * size => (low - size / 10.0, high + size / 10.0),
         _ => (low, high),
+    }
+}
+
+/// A round 20,000 reads as 20K.
+fn brief(value: f64) -> String {
+    let large = [(1e12, 1e12, "T"), (1e9, 1e9, "B"), (1e6, 1e6, "M"), (1e4, 1e3, "K")];
+    let is_round = || number::float(value, 4) == number::float(value, 12);
+    match large.iter().find(|(least, ..)| (*least..1e15).contains(&value.abs())) {
+        Some((_, unit, letter)) if is_round() => label(value / unit) + letter,
+        _ => label(value),
     }
 }
 

@@ -3,89 +3,119 @@
 use fairground_base::number;
 use maud::{Markup, html};
 
-use super::axis::{Ruler, ends};
+use super::axis::{Ruler, Scale, ends};
+use super::look::Look;
 use super::marks::{Plot, heat_colour};
-use super::{COLOURS, Chart, FAINT_INK, Marks, WIDTH, fitted, pixels, text_width};
+use super::{Chart, Marks, Series, WIDTH, fitted, pixels, text_width};
 
 const MARGIN: f64 = 20.0;
 const LINE: f64 = 20.0;
-const GRID: &str = "#e4e7eb";
 
-/// The drawing and its height.
-pub(super) fn draw(chart: &Chart) -> (Markup, f64) {
+pub(super) struct Frame {
+    pub drawing: Markup,
+    pub height: f64,
+    /// Where the plot begins.
+    pub left: f64,
+    pub top: f64,
+    pub x: Ruler,
+}
+
+/// A chart that is `inset` in a page has that width, and neither titles nor margins.
+pub(super) fn draw(chart: &Chart, inset: Option<f64>) -> Frame {
+    let look = chart.look;
     let mut names: Vec<&str> = vec![];
-    for (name, marks) in &chart.series {
+    for Series { name, marks, .. } in &chart.series {
         if !names.contains(&name.as_str()) && !matches!(marks, Marks::Level(_)) {
             names.push(name);
         }
     }
-    let colour = |name: &str| match names.iter().position(|known| *known == name) {
-        Some(index) => COLOURS[index % COLOURS.len()],
-        None => super::INK,
+    let colour = |series: &Series| {
+        let tone = series.tone.or_else(|| names.iter().position(|known| *known == series.name));
+        tone.map_or(look.ink, |tone| look.tones[tone % look.tones.len()])
     };
-    let heading = MARGIN + LINE + if chart.subtitle.is_empty() { 0.0 } else { LINE };
-    let (legend, legend_height) = legend(chart, &colour);
-    let top = heading + legend_height + 14.0;
+    let titles = if chart.subtitle.is_empty() { LINE } else { 2.0 * LINE };
+    let (width, margin, heading, right) = match inset {
+        Some(width) => (width, 0.0, 0.0, 24.0),
+        None => (WIDTH, MARGIN, MARGIN + titles, 2.0 * MARGIN),
+    };
+    let line_for = |label: &str| if inset.is_some() && label.is_empty() { 0.0 } else { LINE };
+    let (legend, legend_height) = legend(chart, width - 2.0 * margin, &colour);
+    let top = heading + legend_height + if inset.is_some() { 10.0 } else { 14.0 };
 
     let (xs, ys) = Plot::extents(chart);
-    let is_grid = chart.series.iter().any(|(_, marks)| marks.is_grid());
-    let y = chart.y.fit(&ys, chart.plot_height, true, !is_grid);
+    let is_grid = chart.series.iter().any(|series| series.marks.is_grid());
+    let y = chart.y.fit(&ys, chart.height, true, !is_grid, look);
     let widest = y.ticks.iter().map(|(_, label)| text_width(label)).fold(28.0, f64::max);
-    let left = MARGIN + LINE + widest + 6.0;
-    let x = chart.x.fit(&xs, WIDTH - left - 2.0 * MARGIN, false, false);
+    let left = margin.max(6.0) + line_for(&chart.y.label) + widest + 6.0;
+    let mut x = chart.x.fit(&xs, (width - left - right).max(1.0), false, false, look);
+    let bars = Plot::bar_places(chart);
+    if look.is_page && !bars.is_empty() && matches!(chart.x.scale, Scale::Linear | Scale::Whole) {
+        x.tick_each(bars, Plot::bar_room(chart, &x));
+    }
 
+    let marks = Plot { chart, x: &x, y: &y }.draw(&colour);
     let drawing = html! {
-        text x=(MARGIN) y=(MARGIN + 12.0) font-size="16" font-weight="bold" {
-            (fitted(&chart.title, 0.75 * WIDTH))
+        @if inset.is_none() {
+            text x=(MARGIN) y=(MARGIN + 12.0) font-size="16" font-weight="bold" {
+                (fitted(&chart.title, 0.75 * WIDTH))
+            }
         }
         @if !chart.subtitle.is_empty() {
-            text x=(MARGIN) y=(heading - 8.0) fill=(FAINT_INK) { (fitted(&chart.subtitle, WIDTH)) }
+            text x=(MARGIN) y=(heading - 8.0) fill=(look.faint) { (fitted(&chart.subtitle, WIDTH)) }
         }
-        g transform={ "translate(" (MARGIN) " " (heading) ")" } { (legend) }
+        g transform={ "translate(" (margin) " " (heading) ")" } { (legend) }
         g transform={ "translate(" (left) " " (top + y.length) ")" } {
-            (axes(chart, &x, &y, left))
-            (Plot { chart, x: &x, y: &y }.draw(&colour))
+            (axes(chart, &x, &y, margin - left))
+            @if look.is_page {
+                // An inner picture cuts off what lies outside it.
+                @let (above, across, down) = (-y.length - 6.0, x.length + 12.0, y.length + 10.0);
+                svg x="-6" y=(above) width=(across) height=(down)
+                    viewBox={ "-6 " (above) " " (across) " " (down) } { (marks) }
+            } @else { (marks) }
         }
     };
-    (drawing, top + y.length + 2.0 * LINE + MARGIN)
+    let height = top + y.length + LINE + line_for(&chart.x.label) + margin.max(4.0);
+    Frame { drawing, height, left, top, x }
 }
 
 /// The origin is the lower left corner of the plot.
-fn axes(chart: &Chart, x: &Ruler, y: &Ruler, left: f64) -> Markup {
+fn axes(chart: &Chart, x: &Ruler, y: &Ruler, edge: f64) -> Markup {
+    let Look { faint, axis, grid, is_page, .. } = *chart.look;
     html! {
-        g fill=(FAINT_INK) text-anchor="end" {
+        g fill=(faint) text-anchor="end" {
             @for (value, label) in &y.ticks {
                 @let at = pixels(-y.place(*value));
-                @let stroke = if *value == 0.0 { FAINT_INK } else { GRID };
+                @let stroke = if *value == 0.0 && !is_page { axis } else { grid };
                 path d={ "M0 " (at) "h" (x.length) } stroke=(stroke) {}
                 text x="-7" y=(at + 4.0) { (label) }
             }
         }
-        g fill=(FAINT_INK) text-anchor="middle" {
+        g fill=(faint) text-anchor="middle" {
             @for (value, label) in &x.ticks {
                 @let at = pixels(x.place(*value));
-                path d={ "M" (at) " 0v5" } stroke=(FAINT_INK) {}
+                path d={ "M" (at) " 0v5" } stroke=(axis) {}
                 text x=(at) y="19" { (label) }
             }
         }
-        path d={ "M0 0h" (x.length) } stroke=(FAINT_INK) {}
-        text x=(x.length / 2.0) y="40" text-anchor="middle" { (fitted(&chart.x.label, x.length)) }
-        text transform="rotate(-90)" x=(y.length / 2.0) y=(MARGIN + 10.0 - left)
+        path d={ "M0 0h" (x.length) } stroke=(axis) {}
+        text x=(x.length / 2.0) y="40" text-anchor="middle" font-weight=[is_page.then_some(600)] {
+            (fitted(&chart.x.label, x.length))
+        }
+        text transform="rotate(-90)" x=(y.length / 2.0) y=(edge + 10.0)
             text-anchor="middle" { (fitted(&chart.y.label, y.length + 2.0 * LINE)) }
     }
 }
 
 /// The legend and its height.
-fn legend(chart: &Chart, colour: &dyn Fn(&str) -> &'static str) -> (Markup, f64) {
-    let room = WIDTH - 2.0 * MARGIN;
+fn legend(chart: &Chart, room: f64, colour: &dyn Fn(&Series) -> &'static str) -> (Markup, f64) {
     let (mut x, mut y) = (0.0, 0.0);
     let mut entries: Vec<(&str, Markup)> = vec![];
-    for (name, marks) in &chart.series {
+    for series @ Series { name, marks, .. } in &chart.series {
         let is_heat = matches!(marks, Marks::Heat(_));
         if name.is_empty() && !is_heat || entries.iter().any(|(known, _)| known == name) {
             continue;
         }
-        let (key, key_width) = key(marks, colour(name));
+        let (key, key_width) = key(marks, colour(series), chart.look);
         let label = fitted(name, room - key_width);
         let width = key_width + text_width(&label) + 12.0;
         if x + width > room && x > 0.0 {
@@ -104,7 +134,7 @@ fn legend(chart: &Chart, colour: &dyn Fn(&str) -> &'static str) -> (Markup, f64)
 }
 
 /// A sample of the marks, and its width.
-fn key(marks: &Marks, colour: &str) -> (Markup, f64) {
+fn key(marks: &Marks, colour: &str, look: &Look) -> (Markup, f64) {
     const SHADES: u8 = 30;
     let sample = match marks {
         Marks::Heat(cells) => {
@@ -113,17 +143,25 @@ fn key(marks: &Marks, colour: &str) -> (Markup, f64) {
             let start = text_width(&labels[0]) + 5.0;
             let end = start + 4.0 * f64::from(SHADES) + 5.0;
             let scale = html! {
-                text x=(start - 5.0) y="13" text-anchor="end" fill=(FAINT_INK) { (labels[0]) }
+                text x=(start - 5.0) y="13" text-anchor="end" fill=(look.faint) { (labels[0]) }
                 @for shade in (0..SHADES).map(f64::from) {
                     rect x=(start + 4.0 * shade) y="3" width="4" height="12"
                         fill=(heat_colour(low + (high - low) * shade / f64::from(SHADES - 1), low, high)) {}
                 }
-                text x=(end) y="13" fill=(FAINT_INK) { (labels[1]) }
+                text x=(end) y="13" fill=(look.faint) { (labels[1]) }
             };
             return (scale, end + text_width(&labels[1]) + 12.0);
         }
-        Marks::Line(_) => html! { path d="M0 9h16" stroke=(colour) stroke-width="2" {} },
-        Marks::Level(_) => html! { path d="M0 9h16" stroke=(colour) stroke-dasharray="5 3" {} },
+        Marks::Line(_) | Marks::Trace(_) => {
+            html! { path d="M0 9h16" stroke=(colour) stroke-width="2" {} }
+        }
+        Marks::Level(_) => html! {
+            path d="M0 9h16" stroke=(colour) stroke-dasharray="5 3"
+                stroke-width=[look.is_page.then_some(2)] {}
+        },
+        Marks::Outline(_) => html! {
+            path d="M4 3h12v12h-12z" fill="none" stroke=(colour) stroke-width="2" {}
+        },
         Marks::Dots(_) => html! { circle cx="10" cy="9" r="3.5" fill=(colour) {} },
         Marks::Band(_) => html! { path d="M4 3h12v12h-12z" fill=(colour) opacity="0.3" {} },
         Marks::Bars(_) | Marks::Region(_) => html! { path d="M4 3h12v12h-12z" fill=(colour) {} },

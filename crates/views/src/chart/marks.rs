@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::axis::{Ruler, ends};
-use super::{Chart, Marks, pixels};
+use super::{Chart, Marks, Series, pixels};
 
 pub(super) struct Plot<'a> {
     pub chart: &'a Chart,
@@ -16,10 +16,19 @@ impl Marks {
         matches!(self, Marks::Region(_) | Marks::Heat(_))
     }
 
+    pub(super) fn count(&self) -> usize {
+        use Marks::*;
+        match self {
+            Bars(all) | Outline(all) | Line(all) | Dots(all) | Region(all) => all.len(),
+            Band(all) | Trace(all) | Heat(all) => all.len(),
+            Level(_) => 1,
+        }
+    }
+
     /// The middles of the bars or cells.
     fn blocks(&self) -> Vec<(f64, f64)> {
         match self {
-            Marks::Bars(points) | Marks::Region(points) => points.clone(),
+            Marks::Bars(points) | Marks::Outline(points) | Marks::Region(points) => points.clone(),
             Marks::Heat(cells) => cells.iter().map(|&(x, y, _)| (x, y)).collect(),
             _ => vec![],
         }
@@ -33,22 +42,37 @@ fn half_block(chart: &Chart) -> (f64, f64) {
         let gaps = values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0);
         gaps.reduce(f64::min).unwrap_or(1.0) / 2.0
     };
-    let (xs, ys) = chart.series.iter().flat_map(|(_, marks)| marks.blocks()).unzip();
+    let (xs, ys) = chart.series.iter().flat_map(|series| series.marks.blocks()).unzip();
     (half_gap(xs), half_gap(ys))
 }
 
 impl Plot<'_> {
+    /// The places of the bars, each once.
+    pub fn bar_places(chart: &Chart) -> Vec<f64> {
+        let blocks = chart.series.iter().flat_map(|series| series.marks.blocks());
+        let mut places: Vec<f64> = blocks.map(|(x, _)| x).collect();
+        places.sort_by(f64::total_cmp);
+        places.dedup();
+        places
+    }
+
+    /// The pixels that one bar has to itself, or 0 without bars.
+    pub fn bar_room(chart: &Chart, x: &Ruler) -> f64 {
+        let half = half_block(chart).0;
+        Plot::bar_places(chart).first().map_or(0.0, |at| x.place(at + half) - x.place(at - half))
+    }
+
     /// The values that each axis must reach.
     pub fn extents(chart: &Chart) -> (Vec<f64>, Vec<f64>) {
         let (dx, dy) = half_block(chart);
-        let corners = |(_, marks): &(String, Marks)| -> Vec<(f64, f64)> {
+        let corners = |Series { marks, .. }: &Series| -> Vec<(f64, f64)> {
             match marks {
                 Marks::Line(points) | Marks::Dots(points) => points.clone(),
                 Marks::Level(y) => vec![(f64::NAN, *y)],
-                Marks::Band(points) => {
+                Marks::Band(points) | Marks::Trace(points) => {
                     points.iter().flat_map(|&(x, low, high)| [(x, low), (x, high)]).collect()
                 }
-                Marks::Bars(points) => {
+                Marks::Bars(points) | Marks::Outline(points) => {
                     points.iter().flat_map(|&(x, y)| [(x - dx, 0.0), (x + dx, y)]).collect()
                 }
                 Marks::Region(_) | Marks::Heat(_) => (marks.blocks().iter())
@@ -59,23 +83,29 @@ impl Plot<'_> {
         chart.series.iter().flat_map(corners).unzip()
     }
 
-    pub fn draw(&self, colour: &dyn Fn(&str) -> &'static str) -> Markup {
+    pub fn draw(&self, colour: &dyn Fn(&Series) -> &'static str) -> Markup {
         let half = half_block(self.chart);
-        let bars_among = |series: &[(String, Marks)]| {
-            series.iter().filter(|(_, marks)| matches!(marks, Marks::Bars(_))).count()
+        let bars_among = |series: &[Series]| {
+            series.iter().filter(|one| matches!(one.marks, Marks::Bars(_))).count()
         };
         let series = &self.chart.series;
         html! {
-            @for (index, (name, marks)) in series.iter().enumerate() {
-                @let colour = colour(name);
-                @match marks {
+            @for (index, one) in series.iter().enumerate() {
+                @let colour = colour(one);
+                @match &one.marks {
                     Marks::Bars(points) => {
                         @let place = (bars_among(&series[..index]), bars_among(series));
                         path d=(self.bars(points, half.0, place)) fill=(colour) {}
                     }
-                    Marks::Line(points) => {
-                        polyline points=(self.trace(points.iter().copied())) fill="none"
-                            stroke=(colour) stroke-width="2" stroke-linejoin="round" {}
+                    Marks::Outline(points) if Plot::bar_room(self.chart, self.x) >= 8.0 => {
+                        path d=(self.bars(points, half.0, (0, 1))) fill="none" stroke=(colour)
+                            stroke-width="2" stroke-linejoin="round" {}
+                    }
+                    Marks::Line(points) | Marks::Outline(points) => {
+                        @for run in points.split(|point| point.1.is_nan()) {
+                            polyline points=(self.trace(run.iter().copied())) fill="none"
+                                stroke=(colour) stroke-width="2" stroke-linejoin="round" {}
+                        }
                     }
                     Marks::Dots(points) => {
                         @for (x, y) in points.iter().map(|&point| self.at(point)) {
@@ -83,13 +113,16 @@ impl Plot<'_> {
                         }
                     }
                     Marks::Band(points) => {
-                        @let lows = points.iter().map(|&(x, low, _)| (x, low));
-                        @let highs = points.iter().rev().map(|&(x, _, high)| (x, high));
-                        polygon points=(self.trace(lows.chain(highs))) fill=(colour) opacity="0.2" {}
+                        polygon points=(self.around(points)) fill=(colour) opacity="0.2" {}
+                    }
+                    Marks::Trace(points) => {
+                        polygon points=(self.around(points)) fill=(colour) stroke=(colour)
+                            stroke-width="2" stroke-linejoin="round" {}
                     }
                     Marks::Level(y) => {
                         path d={ "M0 " (pixels(-self.y.place(*y))) "h" (self.x.length) }
-                            stroke=(colour) stroke-dasharray="5 3" {}
+                            stroke=(colour) stroke-dasharray="5 3"
+                            stroke-width=[self.chart.look.is_page.then_some(2)] {}
                     }
                     Marks::Region(cells) => {
                         path d={ @for &cell in cells { (self.cell(cell, half)) } } fill=(colour)
@@ -114,12 +147,13 @@ impl Plot<'_> {
 
     /// These bars are number `index` of the `count` that share each place.
     fn bars(&self, points: &[(f64, f64)], half: f64, (index, count): (usize, usize)) -> String {
+        let widest = if self.chart.look.is_page { 72.0 } else { 120.0 };
         let mut outlines: Vec<String> = (points.iter())
             .map(|&(x, y)| {
                 let room = self.x.place(x + half) - self.x.place(x - half);
                 // Gaps between narrow bars would shimmer.
                 let filled =
-                    if room < 5.0 { (room + 0.8).max(1.5) } else { (0.84 * room).min(120.0) };
+                    if room < 5.0 { (room + 0.8).max(1.5) } else { (0.84 * room).min(widest) };
                 let width = filled / count as f64;
                 let left = self.x.place(x) - filled / 2.0 + width * index as f64;
                 let (base, top) = (self.at((x, 0.0)).1, self.at((x, y)).1);
@@ -135,6 +169,11 @@ impl Plot<'_> {
     fn cell(&self, (x, y): (f64, f64), (dx, dy): (f64, f64)) -> String {
         let ((left, bottom), (right, top)) = (self.at((x - dx, y - dy)), self.at((x + dx, y + dy)));
         format!("M{left} {bottom}V{top}H{right}V{bottom}z")
+    }
+
+    fn around(&self, band: &[(f64, f64, f64)]) -> String {
+        let lows = band.iter().map(|&(x, low, _)| (x, low));
+        self.trace(lows.chain(band.iter().rev().map(|&(x, _, high)| (x, high))))
     }
 
     /// Of the points in one column of pixels, keeps the first, the extremes and the last.

@@ -5,11 +5,16 @@
 
 mod axis;
 mod frame;
+mod look;
 mod marks;
+mod request;
 
 pub use axis::Axis;
 use fairground_base::words::printable;
+use look::Look;
 use maud::{Markup, html};
+pub use request::{Drawing, Request};
+use serde::{Deserialize, Deserializer};
 
 pub const INK: &str = "#1f2933";
 pub const FAINT_INK: &str = "#616e7c";
@@ -19,31 +24,59 @@ pub const COLOURS: [&str; 8] =
 
 const WIDTH: f64 = 760.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Chart {
     title: String,
+    #[serde(skip)]
     subtitle: String,
     x: Axis,
     y: Axis,
-    plot_height: f64,
-    series: Vec<(String, Marks)>,
+    height: f64,
+    series: Vec<Series>,
+    #[serde(skip, default = "file_look")]
+    look: &'static Look,
 }
 
-#[derive(Clone, Debug)]
+fn file_look() -> &'static Look {
+    &Look::FILE
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct Series {
+    #[serde(default)]
+    name: String,
+    /// Which of the colours it has. Without it, each name takes the next.
+    tone: Option<usize>,
+    #[serde(flatten)]
+    marks: Marks,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
 enum Marks {
     Bars(Vec<(f64, f64)>),
-    Line(Vec<(f64, f64)>),
+    /// Hollow bars, which lie over the others.
+    Outline(Vec<(f64, f64)>),
+    /// It breaks where a value is missing.
+    Line(#[serde(deserialize_with = "with_gaps")] Vec<(f64, f64)>),
     Dots(Vec<(f64, f64)>),
     Band(Vec<(f64, f64, f64)>),
+    /// A solid band, which shows even where it has no height.
+    Trace(Vec<(f64, f64, f64)>),
     Level(f64),
     Region(Vec<(f64, f64)>),
     Heat(Vec<(f64, f64, f64)>),
 }
 
+fn with_gaps<'de, D: Deserializer<'de>>(points: D) -> Result<Vec<(f64, f64)>, D::Error> {
+    let points = Vec::<(f64, Option<f64>)>::deserialize(points)?;
+    Ok(points.into_iter().map(|(x, y)| (x, y.unwrap_or(f64::NAN))).collect())
+}
+
 impl Chart {
     pub fn new(title: &str, x: Axis, y: Axis) -> Self {
         let (title, subtitle) = (printable(title), String::new());
-        Chart { title, subtitle, x, y, plot_height: 280.0, series: vec![] }
+        Chart { title, subtitle, x, y, height: 280.0, series: vec![], look: file_look() }
     }
 
     pub fn subtitle(self, subtitle: &str) -> Self {
@@ -51,8 +84,8 @@ impl Chart {
     }
 
     /// The height of the area between the axes, in pixels.
-    pub fn height(self, plot_height: f64) -> Self {
-        Chart { plot_height, ..self }
+    pub fn height(self, height: f64) -> Self {
+        Chart { height, ..self }
     }
 
     /// Several series of bars stand side by side.
@@ -90,7 +123,7 @@ impl Chart {
     }
 
     fn with(mut self, name: &str, marks: Marks) -> Self {
-        self.series.push((printable(name), marks));
+        self.series.push(Series { name: printable(name), tone: None, marks });
         self
     }
 
@@ -103,9 +136,9 @@ impl Chart {
 pub fn stack(charts: &[Chart]) -> String {
     let mut height = 0.0;
     let body = html! {
-        @for (drawing, own_height) in charts.iter().map(frame::draw) {
-            g transform={ "translate(0 " (height) ")" } { (drawing) }
-            ({ height += own_height; "\n" })
+        @for frame in charts.iter().map(|chart| frame::draw(chart, None)) {
+            g transform={ "translate(0 " (height) ")" } { (frame.drawing) }
+            ({ height += frame.height; "\n" })
         }
     };
     document(charts.first().map_or("", |chart| &chart.title), WIDTH, height, body)

@@ -1,14 +1,13 @@
 // The average of the rounds played so far, closing in on the exact value.
 
 import { ApiError } from "../api.js";
-import { Chart } from "../chart/chart.js";
-import { extent } from "../chart/scale.js";
+import { Chart, extent } from "../chart.js";
 import { fill, html } from "../dom.js";
 import { decimal, isPartial, whole } from "../format.js";
 import { facts, fault } from "../widgets.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Series } from "../chart/plot.js" */
+/** @import { Series } from "../chart.js" */
 /** @import { Machine, Theory } from "../types.js" */
 
 /** Past this, every other point is dropped, so that memory stays flat. */
@@ -45,18 +44,17 @@ export function runningAverage(machine, theory, action) {
     const last = Math.max(rounds, FEWEST_ROUNDS);
     const guides = expected({ ...theory, mean: exact }, last);
     // The first few rounds swing widely, and would flatten all that follows.
-    const late = [points, ...guides.map((guide) => guide.points)]
-      .flat()
-      .filter(([round]) => round >= last / 25);
-    const [low, high] = extent(late.flatMap((point) => point.slice(1)));
+    const late = [...points, ...(guides[0]?.band ?? [])].filter(([round]) => round >= last / 25);
+    const heights = [...late.flatMap((point) => point.slice(1)), exact?.approx ?? NaN];
     chart.show({
       title: `${machine.title}: average ${subject}`,
-      x: { label: "rounds", isWhole: true, range: [1, last] },
-      y: { range: [low - (high - low) / 20, high + (high - low) / 20] },
+      height: 170,
+      x: { label: "rounds", scale: "whole", range: [1, last] },
+      y: { range: extent(heights, 0.05) },
       series: [
         ...guides,
-        { kind: "line", name: "average so far", points },
-        { kind: "dots", points: rounds <= 30 ? points : points.slice(-1) },
+        { name: "average so far", tone: 0, line: points },
+        { tone: 0, dots: rounds <= 30 ? points : points.slice(-1) },
       ],
       tips: points.map(([x, y]) => ({ x, text: `${decimal(y)}\nafter round ${whole(x)}` })),
     });
@@ -104,7 +102,7 @@ function expected({ mean, variance }, last) {
     middle + (2 * spread) / Math.sqrt(n),
   ]);
   return [
-    { kind: "band", name: "usual range of luck", tone: 2, points: band },
-    { kind: "level", name: "exact", tone: 1, points: [[last, middle]] },
+    { name: "usual range of luck", tone: 2, band: Number.isFinite(spread) ? band : [] },
+    { name: "exact", tone: 1, level: middle },
   ];
 }

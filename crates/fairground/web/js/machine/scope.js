@@ -1,7 +1,6 @@
 // An oscilloscope on any net or pin.
 
-import { Chart } from "../chart/chart.js";
-import { extent } from "../chart/scale.js";
+import { Chart, extent } from "../chart.js";
 import { html } from "../dom.js";
 import { quantity } from "../format.js";
 import { field, options } from "../widgets.js";
@@ -57,20 +56,17 @@ export function oscilloscope({ nets, probes }, onChange) {
   /** @param {number} start The time at the left edge. */
   function draw(start) {
     const seconds = Number(width.value);
-    const [room, lift] = [(range[1] - range[0]) / 20, Number(isPin)];
+    const lift = Number(isPin);
     const shown = columns.filter(({ time }) => time >= start && time <= start + seconds);
     chart.show({
       title: `Oscilloscope on ${probe.value}`,
-      height: 170,
-      x: { range: [0, seconds], format: (time) => quantity(time, "s") },
+      height: 136,
+      x: { range: [0, seconds], scale: { unit: "s" } },
       y: isPin
-        ? { range: [-0.2, 2.2], names: PIN_LEVELS }
-        : { range: [range[0] - room, range[1] + room], format: (volts) => quantity(volts, "V") },
+        ? { range: [-0.2, 2.2], scale: { names: PIN_LEVELS } }
+        : { range: extent(range, 0.05), scale: { unit: "V" } },
       series: [
-        {
-          kind: "trace",
-          points: shown.map(({ time, low, high }) => [time - start, low + lift, high + lift]),
-        },
+        { trace: shown.map(({ time, low, high }) => [time - start, low + lift, high + lift]) },
       ],
     });
     idle.hidden = shown.length > 0;

@@ -1,6 +1,6 @@
 // Best play in words, as a heat map and as a table.
 
-import { picture } from "../chart/chart.js";
+import { picture } from "../chart.js";
 import { fill, html } from "../dom.js";
 import { counted, whole } from "../format.js";
 import { empty, facts, note, segments, table } from "../widgets.js";

@@ -1,11 +1,10 @@
 // A report's odds as figures and as a plot, alone or beside those of another setting.
 
-import { extent } from "../chart/scale.js";
+import { extent } from "../chart.js";
 import { html } from "../dom.js";
-import { decimal } from "../format.js";
 import { facts } from "../widgets.js";
 
-/** @import { Plot, Series } from "../chart/plot.js" */
+/** @import { Plot, Series } from "../chart.js" */
 /** @typedef {keyof typeof MODES} Mode */
 /** @typedef {{ approx: number, percent: string, text: string }} Chance */
 /** @typedef {{ value: string, x: number | null, span: [number, number] }} Place */
@@ -29,6 +28,8 @@ export const MODES = { exactly: "Exactly", at_least: "At least", at_most: "At mo
 /** A few prizes far apart would be hairlines on a true scale, so they stand in turn. */
 const [FEW, SPARSE] = [32, 128];
 const MOST_FILLED = 2500;
+/** No axis shows more, and a request has a limit. */
+const LONGEST_NAME = 40;
 
 /** @param {{ name: string, is_player: boolean }} report */
 export function titleOf({ name, is_player }) {
@@ -73,8 +74,8 @@ export function distributionPlot(report, wanted, pinned) {
   const points = (/** @type {typeof own} */ chances) =>
     chances?.map(({ height }, at) => [places[at], height]) ?? [];
   /** @type {Series[]} */
-  const series = [{ kind: "bars", name: pinned && "now", points: points(own) }];
-  if (other) series.push({ kind: "outline", name: "pinned", tone: 1, points: points(other) });
+  const series = [{ name: pinned && "now", bars: points(own) }];
+  if (other) series.push({ name: "pinned", tone: 1, outline: points(other) });
 
   const tips = all.map(({ value }, at) => {
     const lines = other
@@ -84,11 +85,11 @@ export function distributionPlot(report, wanted, pinned) {
   });
   return {
     title: `${titleOf(report)}: the chance of ${MODES[mode].toLowerCase()} each value`,
-    height: report.is_number ? 190 : 140,
+    height: report.is_number ? 156 : 106,
     x: isInTurn
-      ? { names: all.map(({ value }) => value) }
-      : { isWhole: places.every(Number.isInteger) },
-    y: { format: (share) => `${decimal(100 * share)}%` },
+      ? { scale: { names: all.map(({ value }) => [...value].slice(0, LONGEST_NAME).join("")) } }
+      : { scale: places.every(Number.isInteger) ? "whole" : "linear" },
+    y: { scale: "percent" },
     series,
     tips,
   };

@@ -1,6 +1,6 @@
 // The exact odds of every report, which can be pinned to compare them with another setting.
 
-import { Chart } from "../chart/chart.js";
+import { Chart } from "../chart.js";
 import { fill, html, write } from "../dom.js";
 import { stem } from "../format.js";
 import { note, prose, segments, toggle } from "../widgets.js";
@@ -17,6 +17,8 @@ export function oddsPane() {
   /** @type {Odds | undefined} */
   let pinned;
   let file = "";
+  /** Each keeps its picture until the next has come, so that nothing flickers. @type {Chart[]} */
+  const charts = [];
   const [answer, saving] = [html("div", { class: "answer stack" }), html("span")];
   const modes = segments("Which chance", MODES, (chosen) => {
     mode = chosen;
@@ -43,13 +45,17 @@ export function oddsPane() {
     );
   }
 
-  /** @param {Report} report */
-  function card(report) {
+  /**
+   * @param {Report} report
+   * @param {number} at
+   */
+  function card(report, at) {
     const other = pinned?.reports.find(
       ({ name, is_number }) => name === report.name && is_number === report.is_number,
     );
     const chart =
-      !!report.distribution?.bars.length && new Chart().show(distributionPlot(report, mode, other));
+      !!report.distribution?.bars.length &&
+      (charts[at] ??= new Chart()).show(distributionPlot(report, mode, other));
     return html(
       "section",
       { class: "card stack tight", "aria-label": titleOf(report) },

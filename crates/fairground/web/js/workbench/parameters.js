@@ -1,6 +1,5 @@
 // A slider for each parameter, and a field for any other value.
 
-import { roundStep } from "../chart/scale.js";
 import { assign, fill, html } from "../dom.js";
 import { button, textInput } from "../widgets.js";
 
@@ -18,9 +17,18 @@ export function sliderRange({ value, number }) {
       ? 1
       : denominator * Math.max(Math.floor((size < 1 ? 20 : 4) / denominator), 1);
   const high =
-    size > 0 && size < 1 ? 1 : Math.max(roundStep(2 * size || 1), denominator === 1 ? 10 : 1);
+    size > 0 && size < 1 ? 1 : Math.max(roundedUp(2 * size || 1), denominator === 1 ? 10 : 1);
   const low = (number ?? 0) < 0 ? -high : Number(denominator === 1 && size > 0);
   return { min: low * parts, max: high * parts, parts };
+}
+
+/**
+ * The least of 1, 2 or 5 times a power of ten that is not below `least`.
+ * @param {number} least
+ */
+function roundedUp(least) {
+  const unit = 10 ** Math.floor(Math.log10(least));
+  return unit * ([1, 2, 5].find((times) => unit * times >= least) ?? 10);
 }
 
 export class Parameters {

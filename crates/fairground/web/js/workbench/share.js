@@ -1,7 +1,7 @@
 // Two ways to hand a game on: a link that carries its rules, and one page that needs no server.
 
 import { ask } from "../api.js";
-import { draw } from "../chart/plot.js";
+import { draw, parsed } from "../chart.js";
 import { assign, download, html, write } from "../dom.js";
 import { stem } from "../format.js";
 import { address } from "../route.js";
@@ -60,7 +60,11 @@ export function shareButtons(game, signal, onFault) {
     const odds = await ask("odds", { ...shared, format: "page" }, { signal });
     const values = await ask("values", shared, { signal });
     const { remarks } = await ask("outline", shared, { signal });
-    download(`${stem(shared.name)}.html`, "text/html", handout(shared, odds, values, remarks));
+    download(
+      `${stem(shared.name)}.html`,
+      "text/html",
+      await handout(shared, odds, values, remarks),
+    );
   };
   return [
     sharing("Copy link", "Copied", () => navigator.clipboard.writeText(link())),
@@ -74,7 +78,8 @@ export function shareButtons(game, signal, onFault) {
  * @param {(Distribution | null)[]} values For each report.
  * @param {Remark[]} remarks
  */
-function handout({ name, rules }, odds, values, remarks) {
+async function handout({ name, rules }, odds, values, remarks) {
+  const sections = await Promise.all(odds.reports.map((report, at) => section(report, values[at])));
   const { title, about } = heading(name, rules);
   const head = html(
     "head",
@@ -99,7 +104,7 @@ function handout({ name, rules }, odds, values, remarks) {
     ),
     remarks.map(remark),
     html("p", {}, odds.terms && `With ${odds.terms}.\n`, odds.conclusion),
-    odds.reports.map((report, at) => section(report, values[at])),
+    sections,
     html("footer", {}, "Worked out by fairground."),
   );
   return `<!doctype html>\n${html("html", { lang: "en" }, head, body).outerHTML}\n`;
@@ -109,8 +114,8 @@ function handout({ name, rules }, odds, values, remarks) {
  * @param {Report} report
  * @param {Distribution | null} every
  */
-function section(report, every) {
-  const { picture } = draw(distributionPlot(report, "exactly"), 760);
+async function section(report, every) {
+  const { svg } = await draw(distributionPlot(report, "exactly"), { width: 760 });
   const modes = /** @type {Mode[]} */ (report.is_number ? Object.keys(MODES) : ["exactly"]);
   const rows = (every?.bars ?? []).map((bar) => [
     bar.value,
@@ -123,7 +128,10 @@ function section(report, every) {
   );
   const summary = every?.rest ? `Every value, but for ${every.rest} of rounds` : "Every value";
   const values = html("details", {}, html("summary", {}, summary), tables);
-  const chart = assign(picture, { role: "img", "aria-label": `The odds of ${titleOf(report)}` });
+  const chart = assign(parsed(svg), {
+    role: "img",
+    "aria-label": `The odds of ${titleOf(report)}`,
+  });
   return html(
     "section",
     {},

@@ -1,14 +1,13 @@
 // Rounds that are really played, and their running means closing in on the exact ones.
 
 import { ApiError } from "../api.js";
-import { Chart } from "../chart/chart.js";
-import { extent } from "../chart/scale.js";
+import { Chart, extent } from "../chart.js";
 import { fill, html } from "../dom.js";
 import { counted, decimal, isPartial, stem, whole } from "../format.js";
 import { button, empty, facts, field, note, options } from "../widgets.js";
 import { titleOf } from "./distribution.js";
 
-/** @import { Series } from "../chart/plot.js" */
+/** @import { Series } from "../chart.js" */
 /** @import { Figure } from "../types.js" */
 /** @import { Odds } from "./distribution.js" */
 /** @typedef {{ rounds: number, mean: number, margin: number | null }} Point A margin that cannot be trusted is `null`. */
@@ -183,32 +182,25 @@ function card(course, total, file) {
         }),
       );
       const band = (/** @type {Point[]} */ points) =>
-        points.map(({ rounds, mean, margin }) => [
-          rounds,
-          mean - (margin ?? NaN),
-          mean + (margin ?? NaN),
-        ]);
-      const [low, high] = extent([
+        points.flatMap(({ rounds, mean, margin }) =>
+          margin === null ? [] : [[rounds, mean - margin, mean + margin]],
+        );
+      const heights = [
         ...band(all).flatMap((point) => point.slice(1)),
         ...all.map(({ mean }) => mean),
         exact?.approx ?? NaN,
-      ]);
+      ];
       /** @type {Series[]} */
       const series = [
-        { kind: "band", name: "95% interval", points: band(reached) },
-        {
-          kind: "line",
-          name: "running mean",
-          points: reached.map(({ rounds, mean }) => [rounds, mean]),
-        },
+        { name: "95% interval", band: band(reached) },
+        { name: "running mean", tone: 0, line: reached.map(({ rounds, mean }) => [rounds, mean]) },
       ];
-      if (exact?.approx != null)
-        series.push({ kind: "level", name: "exact", tone: 1, points: [[total, exact.approx]] });
+      if (exact?.approx != null) series.push({ name: "exact", tone: 1, level: exact.approx });
       chart.show({
         title: `${title}: the running mean`,
-        height: 180,
-        x: { label: "rounds", isLog: true, range: [all[0]?.rounds ?? 1, total] },
-        y: { range: [low - (high - low) / 20, high + (high - low) / 20] },
+        height: 130,
+        x: { label: "rounds", scale: "logarithmic", range: [all[0]?.rounds ?? 1, total] },
+        y: { range: extent(heights, 0.05) },
         series,
         tips: reached.map((point) => ({
           x: point.rounds,

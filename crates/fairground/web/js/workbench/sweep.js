@@ -1,7 +1,7 @@
 // How the results move with one parameter, or with two.
 
 import { ApiError } from "../api.js";
-import { Chart, picture } from "../chart/chart.js";
+import { Chart, extent, picture } from "../chart.js";
 import { fill, html } from "../dom.js";
 import { stem } from "../format.js";
 import { empty, fault, field, note, options, textInput } from "../widgets.js";
@@ -14,6 +14,8 @@ import { sliderRange } from "./parameters.js";
 
 /** About how many values are offered at first. */
 const VALUES = 20;
+/** More than these would not fit in a request for a chart. */
+const MOST_POINTS = 40_000;
 
 /**
  * @param {() => void} refresh
@@ -40,6 +42,8 @@ export function sweepPane(refresh) {
     last,
   );
   const answer = html("div", { class: "answer stack" });
+  /** Each keeps its picture until the next has come, so that nothing flickers. @type {Chart[]} */
+  const charts = [];
 
   return {
     element: html("div", { class: "stack" }, form, answer),
@@ -72,7 +76,10 @@ export function sweepPane(refresh) {
         answer,
         sweep.failure && fault(new ApiError(sweep.failure)),
         sweep.warnings.map(note),
-        points && sweep.columns.map((title, column) => line(title, along, points, column, file)),
+        points &&
+          sweep.columns.map((title, column) =>
+            line((charts[column] ??= new Chart()), title, along, points, column, file),
+          ),
         sweep.picture !== null && html("div", { class: "card" }, picture(sweep.picture)),
         !sweep.failure &&
           html(
@@ -141,23 +148,43 @@ function suggestion(parameter) {
 }
 
 /**
+ * Of very many points, keeps the lowest and the highest of each ten, and one that has no value.
+ * @param {Point[]} points
+ * @param {(point: Point) => number} height
+ */
+function thinned(points, height) {
+  if (points.length <= MOST_POINTS) return points;
+  return Array.from({ length: Math.ceil(points.length / 10) }).flatMap((_, at) => {
+    const ten = points.slice(10 * at, 10 * at + 10);
+    const heights = ten.map(height);
+    const kept = [...extent(heights), NaN].map((y) => heights.findIndex((it) => Object.is(it, y)));
+    return ten.filter((_, place) => kept.includes(place));
+  });
+}
+
+/**
+ * @param {Chart} chart
  * @param {string} title
  * @param {string} along
  * @param {Point[]} unsorted
  * @param {number} column
  * @param {string} file
  */
-function line(title, along, unsorted, column, file) {
-  const sorted = unsorted.toSorted((a, b) => a.x - b.x);
-  const points = sorted.map(({ x, values }) => [x, values[column].approx ?? NaN]);
-  const chart = new Chart().show({
+function line(chart, title, along, unsorted, column, file) {
+  const height = (/** @type {Point} */ { values }) => values[column].approx ?? NaN;
+  const sorted = thinned(
+    unsorted.filter(({ x }) => Number.isFinite(x)).sort((a, b) => a.x - b.x),
+    height,
+  );
+  const points = sorted.map((point) => [point.x, height(point)]);
+  chart.show({
     title,
-    height: 190,
-    x: { label: along, isWhole: points.every(([x]) => Number.isInteger(x)) },
+    height: 140,
+    x: { label: along, scale: points.every(([x]) => Number.isInteger(x)) ? "whole" : "linear" },
     y: {},
     series: [
-      { kind: "line", points },
-      { kind: "dots", points: points.length <= 50 ? points : [] },
+      { line: points },
+      { dots: points.length <= 50 ? points.filter(([, y]) => Number.isFinite(y)) : [] },
     ],
     tips: sorted.map(({ x, setting, values }) => ({
       x,
