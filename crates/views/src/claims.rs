@@ -1,6 +1,7 @@
 //! Whether the claims of the rules hold.
 
 use fairground_api::game::Claim;
+pub use fairground_api::jobs::check::tally;
 use fairground_base::{Number, number};
 
 /// Each claim that is not shown to hold, with its figures.
@@ -29,20 +30,5 @@ fn doubt(claim: &Claim) -> &'static str {
         "is undecided, as a number in it has no proven error (cap what grows, as in `min(x, 100)`)"
     } else {
         "is too close to call from a bound (allow for it with `within`, or in a finite game try --exact)"
-    }
-}
-
-/// `all 3 claims hold`, `1 of 3 claims holds`
-pub fn tally(claims: &[Claim]) -> String {
-    let holding = claims.iter().filter(|claim| claim.holds == Some(true)).count();
-    match (holding, claims.len()) {
-        (_, 0) => "no claims".into(),
-        (1, 1) => "the claim holds".into(),
-        (0, 1) if claims[0].fails() => "the claim fails".into(),
-        (0, 1) => "the claim is undecided".into(),
-        (2, 2) => "both claims hold".into(),
-        (1, all) => format!("1 of {all} claims holds"),
-        (holding, all) if holding == all => format!("all {all} claims hold"),
-        (holding, all) => format!("{holding} of {all} claims hold"),
     }
 }

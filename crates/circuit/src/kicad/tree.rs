@@ -27,7 +27,7 @@ impl List {
                     return Err(Diagnostic::limit(message).at(at(start)));
                 }
                 '(' => open.push(List { start, ..List::default() }),
-                _ if letter.is_whitespace() || letter == '\u{feff}' => {}
+                _ if letter.is_whitespace() => {}
                 _ if open.is_empty() => break,
                 ')' => match (open.pop().unwrap_or_default(), open.last_mut()) {
                     (done, Some(outer)) => outer.lists.push(done),

@@ -57,7 +57,7 @@ impl Netlist {
         let mut reader =
             Reader { loader, open: vec![], blocks: vec![], notes: vec![], files: 0, bytes: 0 };
         let mut top = Block::default();
-        let title = source.text[..title_end].trim_start_matches(['\u{feff}', '*', ' ']).trim();
+        let title = source.text[..title_end].trim_start_matches(['*', ' ']).trim();
         // ngspice obeys a dot command even on the first line.
         let start = if source.text.starts_with('.') { 0 } else { title_end };
         reader.read(&source, start, &mut top)?;

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use fairground_base::{Result, Text};
+use fairground_base::{Result, Text, decode};
 use fairground_circuit::kicad::{Conversion, convert};
 use fairground_circuit::{Circuit, Simulation};
 
@@ -36,7 +36,7 @@ fn a_coin_flipper_works_and_its_connector_is_listed() {
     assert!((5..=15).contains(&heads), "{heads}");
     assert_eq!(bench.warnings(), "");
     let saved_on_windows = format!("\u{feff}{}", FLIPPER.replace('\n', "\r\n"));
-    assert_eq!(converted(&saved_on_windows).unwrap().spice, conversion.spice);
+    assert_eq!(converted(&decode(saved_on_windows.as_bytes())).unwrap().spice, conversion.spice);
 }
 
 #[test]

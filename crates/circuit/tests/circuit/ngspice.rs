@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use fairground_base::decode;
 use fairground_circuit::Circuit;
 
 use crate::{assert_near, measures, parse};
@@ -81,7 +82,8 @@ fn the_way_a_file_is_saved_changes_nothing() {
         text.replace(' ', "\t").replace('\n', " \n\n  "),
         text.replace("\n.END\n", ""),
     ] {
-        let circuit = Circuit::build(&parse(&path, &variant).unwrap(), &[]).unwrap();
+        let netlist = parse(&path, &decode(variant.as_bytes())).unwrap();
+        let circuit = Circuit::build(&netlist, &[]).unwrap();
         assert_eq!(measures(&circuit), ours(&path, &[]));
     }
 }

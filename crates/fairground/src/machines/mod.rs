@@ -1,9 +1,5 @@
 //! Finding a machine's files, on the disk or among the built-ins.
 
-mod check;
-mod copy;
-mod import;
-
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
@@ -14,12 +10,7 @@ use fairground_machine::{Blueprint, File};
 
 use crate::built_in::{Kind, Location};
 use crate::failure::Outcome;
-use crate::views::panel::Description;
 use crate::{files, output};
-
-pub use self::check::{check, reads};
-pub use self::copy::files_of;
-pub use self::import::{import, imports};
 
 const LARGEST_MACHINE_FILE: u64 = 1 << 20;
 /// An ELF file with debugging information is far larger than its program.
@@ -105,18 +96,9 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// A machine's parameters, panel and bill of materials.
-pub fn describe(name: &Path, settings: &[String]) -> Outcome<Description> {
-    load(name, settings).map(Description)
-}
-
-/// The name of each built-in machine, and what it says of itself.
-pub fn summaries() -> Vec<(String, String)> {
-    let summary = |name: &str| {
-        let blueprint = open(&Kind::Machine.get(name)?, &[]).ok()?;
-        Some((name.to_owned(), blueprint.about().to_owned()))
-    };
-    Kind::Machine.names().into_iter().filter_map(summary).collect()
+/// TEMPORARY: whether a name is that of a machine, a netlist or firmware.
+pub fn reads(name: &Path) -> bool {
+    is_machine(name) || has_ending(name, &NETLIST_ENDINGS) || has_ending(name, &FIRMWARE_ENDINGS)
 }
 
 fn find(name: &Path) -> Outcome<Location> {

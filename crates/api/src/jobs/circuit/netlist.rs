@@ -1,0 +1,38 @@
+//! Reading a netlist, and telling what is odd about it.
+
+use std::path::Path;
+
+use fairground_base::{Diagnostic, Result};
+use fairground_circuit::{Circuit, Netlist};
+
+use crate::Host;
+use crate::built_in::Location;
+use crate::machines::{loader, warn};
+
+const LARGEST_FILE: u64 = 16 << 20;
+
+/// Reads a netlist file with its includes, or else the built-in with that name.
+pub fn read(path: &Path, host: Host) -> Result<Netlist> {
+    let built_in = Location::built_in(&format!("{}.cir", path.display()));
+    let top = built_in.filter(|_| !host.is_file(path)).unwrap_or(Location::Disk(path.into()));
+    let mut load = loader(&top, LARGEST_FILE, host);
+    let text = top.read_text(LARGEST_FILE, host)?;
+    Netlist::parse(text, &mut |from, written| Ok(load(from, written)?.text()))
+}
+
+/// Checks the wiring, and tells any notes and warnings. Each setting reads `name=value`.
+pub fn build(netlist: &Netlist, settings: &[String], host: Host) -> Result<Circuit> {
+    let pairs = settings.iter().map(|setting| setting.split_once('=').unwrap_or((setting, "")));
+    let pairs: Vec<_> = pairs.map(|(name, value)| (name.into(), value.into())).collect();
+    // A skipped card is often the cause of an error.
+    let notes = netlist.notes().iter().map(Diagnostic::summary);
+    let circuit = Circuit::build(netlist, &pairs).map_err(|it| notes.fold(it, Diagnostic::note))?;
+    pairs.iter().try_for_each(|(name, _)| circuit.check_setting(name))?;
+    summaries(circuit.notes(), host).iter().for_each(|note| (host.tell)(&format!("note: {note}")));
+    warn(&summaries(circuit.warnings(), host), host);
+    Ok(circuit)
+}
+
+pub fn summaries(remarks: &[Diagnostic], host: Host) -> Vec<String> {
+    remarks.iter().map(|remark| host.worded(&remark.summary())).collect()
+}

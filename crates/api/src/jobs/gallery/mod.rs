@@ -1,0 +1,98 @@
+//! The games and machines on offer.
+
+pub mod rules;
+
+use std::path::Path;
+
+use fairground_base::{Cancelled, Result};
+use fairground_lang::limits::FILE_BYTES;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::machine::Face;
+use crate::built_in::{Kind, Location, description};
+use crate::{Host, machines};
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+pub struct Request {
+    /// The paths of files that may be games or machines.
+    pub files: Vec<String>,
+    /// The most of those to give.
+    pub most_files: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Gallery {
+    /// The built-in games.
+    pub games: Vec<Exhibit>,
+    /// The built-in machines.
+    pub machines: Vec<Exhibit>,
+    /// The whole path of the folder that the files are in.
+    pub folder: Option<String>,
+    /// The user's own games and machines.
+    pub files: Vec<Exhibit>,
+    /// Whether more were found than are given.
+    pub has_more_files: bool,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Exhibit {
+    #[serde(flatten)]
+    pub face: Option<Face>,
+    /// What is wrong with a machine that cannot be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    /// `game` or `machine`.
+    pub kind: &'static str,
+    /// That of a built-in, or a path in the folder.
+    pub name: String,
+    /// What it says of itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
+}
+
+pub fn run(request: &Request, host: Host) -> Result<Gallery> {
+    let mut files = vec![];
+    let most = request.most_files.unwrap_or(usize::MAX);
+    for name in &request.files {
+        if !(host.progress)("reading the folder", 0) {
+            return Err(Cancelled.into());
+        }
+        files.extend(exhibit(name, &Location::Disk(name.into()), host));
+        if files.len() > most {
+            break;
+        }
+    }
+    let has_more_files = files.len() > most;
+    files.truncate(most);
+    let [games, machines] = [Kind::Game, Kind::Machine].map(|kind| {
+        kind.names().into_iter().filter_map(|name| exhibit(name, &kind.get(name)?, host)).collect()
+    });
+    Ok(Gallery { games, machines, folder: folder(host), files, has_more_files })
+}
+
+/// A machine with a fault is listed with it, but the TOML files of other programs are left out.
+fn exhibit(name: &str, file: &Location, host: Host) -> Option<Exhibit> {
+    let kind =
+        [Kind::Game, Kind::Machine].into_iter().find(|kind| kind.ending() == file.ending())?;
+    let text = file.read_text(FILE_BYTES as u64, host).ok()?.text;
+    let plain = Exhibit { kind: "machine", name: name.to_owned(), ..Exhibit::default() };
+    if kind == Kind::Game {
+        return Some(Exhibit { kind: "game", about: Some(description(&text).into()), ..plain });
+    }
+    let names_works = |line: &str| {
+        line.split_once('=').is_some_and(|(key, _)| matches!(key.trim(), "netlist" | "firmware"))
+    };
+    match machines::open(file, &[], host) {
+        Ok(blueprint) => Some(Exhibit { face: Some(Face::of(&blueprint)), ..plain }),
+        Err(fault) if text.lines().any(names_works) => {
+            Some(Exhibit { fault: Some(host.worded(&fault.message)), ..plain })
+        }
+        Err(_) => None,
+    }
+}
+
+fn folder(host: Host) -> Option<String> {
+    Some(host.files.find(Path::new("."))?.identity.display().to_string())
+}
