@@ -6,6 +6,7 @@ use fairground_machine::Blueprint;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::machine::Parameter;
 use crate::built_in::{Kind, Location, description};
 use crate::{Host, machines};
 
@@ -54,23 +55,11 @@ pub struct Description {
     /// How it is played.
     pub about: String,
     /// What `set` can replace.
-    pub parameters: Vec<Adjustment>,
+    pub parameters: Vec<Parameter>,
     /// The controls and indicators.
     pub panel: Vec<PanelItem>,
     /// The bill of materials, by kind.
     pub parts: Vec<Material>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Adjustment {
-    /// As `set` names it.
-    pub name: String,
-    /// As it is now.
-    pub value: String,
-    /// What it does.
-    pub about: String,
-    /// The values that it may take, if they are few.
-    pub options: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -118,7 +107,7 @@ fn summaries(kind: Kind, about: impl Fn(&Location) -> Result<String>) -> Result<
 }
 
 fn describe(blueprint: Blueprint) -> Description {
-    let parameters = blueprint.parameters().iter().cloned().map(|it| Adjustment {
+    let parameters = blueprint.parameters().iter().cloned().map(|it| Parameter {
         name: it.name,
         value: it.value,
         about: it.about,

@@ -96,11 +96,6 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// TEMPORARY: whether a name is that of a machine, a netlist or firmware.
-pub fn reads(name: &Path) -> bool {
-    is_machine(name) || has_ending(name, &NETLIST_ENDINGS) || has_ending(name, &FIRMWARE_ENDINGS)
-}
-
 fn find(name: &Path) -> Outcome<Location> {
     let shown = name.display();
     let refuse = |what: &str, hint: String| {
