@@ -27,19 +27,6 @@ impl Folder {
             .ok_or_else(|| Diagnostic::error(format!("{} is not a folder", path.display())))
     }
 
-    /// TEMPORARY: for the tasks that do not yet go through the API.
-    #[allow(dead_code)]
-    pub fn machine(&self, name: &str, set: &[String]) -> Outcome<fairground_machine::Blueprint> {
-        use fairground_api::{Host, built_in::Location, machines};
-        let file = Kind::Machine.get(name).unwrap_or_else(|| Location::Disk(name.into()));
-        if file.ending() != Kind::Machine.ending() {
-            return Err(Diagnostic::error(format!(
-                "`{name}` is neither built in nor a .toml file"
-            )));
-        }
-        machines::open(&file, set, Host { files: self, ..Host::BARE })
-    }
-
     fn inside(&self, path: &Path) -> Option<Found> {
         let real = self.root.join(path).canonicalize().ok()?;
         real.starts_with(&self.root).then(|| Disk.find(&real))?
