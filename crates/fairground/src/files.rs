@@ -76,19 +76,14 @@ pub fn open(path: &Path) -> Outcome<File> {
     File::open(path).map_err(|error| unreadable(path, &error))
 }
 
+/// Standard input may be a file too.
+pub fn enter_standard_input() -> Outcome<()> {
+    enter(Path::new("/dev/stdin"), |uses| &mut uses.input)
+}
+
 /// Names an output before the work starts, so that a clash with an input is refused at once.
 pub fn reserve(path: &Path) -> Outcome<()> {
     enter(path, |uses| &mut uses.output)
-}
-
-/// TEMPORARY: jobs read through their host.
-pub fn read_bytes(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
-    crate::host::PLAIN.read_bytes(path, limit)
-}
-
-/// TEMPORARY: jobs read through their host.
-pub fn read_text(path: &Path, limit: u64) -> Outcome<String> {
-    Ok(crate::host::PLAIN.read_text(path, limit)?.text)
 }
 
 /// Reserves an output, and checks its name. Insisting on the ending keeps a slip such as

@@ -1,20 +1,11 @@
-//! The `fairground` program. All input and output happens in this crate.
+//! The `fairground` program: the command line, and the server of the page. Both only turn what they
+//! are given into a request of the API, and show its result. All input and output happens here.
 
-#[allow(dead_code)] // TEMPORARY
-mod built_in;
 mod commands;
 mod failure;
 mod files;
 mod host;
-#[allow(dead_code, unused_imports)] // TEMPORARY
-mod machines;
 mod output;
-#[allow(dead_code)] // TEMPORARY
-mod progress;
-#[allow(dead_code, unused_imports)] // TEMPORARY
-mod rules;
-#[allow(dead_code, unused_imports)] // TEMPORARY
-mod views;
 mod web;
 
 use std::process::ExitCode;

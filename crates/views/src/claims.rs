@@ -1,7 +1,7 @@
 //! Whether the claims of the rules hold.
 
 use fairground_api::game::Claim;
-pub use fairground_api::jobs::check::tally;
+
 use fairground_base::{Number, number};
 
 /// Each claim that is not shown to hold, with its figures.

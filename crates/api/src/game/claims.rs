@@ -40,3 +40,18 @@ impl Claim {
         self.holds == Some(false)
     }
 }
+
+/// `all 3 claims hold`, `1 of 3 claims holds`
+pub fn tally(claims: &[Claim]) -> String {
+    let holding = claims.iter().filter(|claim| claim.holds == Some(true)).count();
+    match (holding, claims.len()) {
+        (_, 0) => "no claims".into(),
+        (1, 1) => "the claim holds".into(),
+        (0, 1) if claims[0].fails() => "the claim fails".into(),
+        (0, 1) => "the claim is undecided".into(),
+        (2, 2) => "both claims hold".into(),
+        (1, all) => format!("1 of {all} claims holds"),
+        (holding, all) if holding == all => format!("all {all} claims hold"),
+        (holding, all) => format!("{holding} of {all} claims hold"),
+    }
+}

@@ -20,6 +20,9 @@ pub struct Heading {
     pub play: Option<String>,
     /// The value of each parameter.
     pub parameters: IndexMap<String, String>,
+    /// On rules or strategies that are sound but may surprise, if there are any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
 }
 
 impl Heading {
@@ -37,6 +40,13 @@ impl Heading {
             (given, _) => Some(format!("the strategy {given}, and best play where that is silent")),
         };
         let parameters = program.params.iter().map(|(name, it)| (name.clone(), program.show(it)));
-        Heading { title: title.into(), about: about.into(), play, parameters: parameters.collect() }
+        let remarks = program.remarks.iter().map(|remark| remark.text.clone()).collect();
+        Heading {
+            title: title.into(),
+            about: about.into(),
+            play,
+            parameters: parameters.collect(),
+            remarks,
+        }
     }
 }

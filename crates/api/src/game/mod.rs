@@ -7,7 +7,6 @@ pub mod gambit;
 mod heading;
 mod remarks;
 mod solved;
-mod stakes;
 mod strategies;
 mod worth;
 
@@ -17,12 +16,12 @@ use fairground_solve::{Game, Options, Play, Precision};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use claims::Claim;
+pub use claims::{Claim, tally};
 pub use distribution::{Distribution, Entry, Shown};
 pub use heading::Heading;
-pub use remarks::{Remark, refuse_peeking, remarks, remarks_on_rules, tell_remarks};
+pub use remarks::{Remark, refuse_peeking, remarks, remarks_on_rules, with_remarks};
 pub(crate) use solved::{OwnedGame, OwnedPlay};
-pub use stakes::best_play;
+
 pub use worth::{Appraisal, Worth};
 
 use crate::Host;
@@ -125,8 +124,7 @@ impl Rules {
 
     /// Compiles the rules, and tells the remarks on them.
     pub fn load(&self, host: Host) -> Result<Program> {
-        let program = compile(&self.source(host)?)?;
-        tell_remarks(&program, host).map(|()| program)
+        with_remarks(compile(&self.source(host)?)?, host)
     }
 
     /// Runs the solver. A fault gets its place in the rules and, past a limit, says how to simulate.
@@ -148,7 +146,7 @@ impl Rules {
     ) -> Result<T> {
         let game = self.solving(program, host, |options| Game::explore(program, options))?;
         let given = self.given(&game, host)?;
-        self.solving(program, host, |options| work(&best_play(&game, &given, options)?, options))
+        self.solving(program, host, |options| work(&game.best_play(&given, options)?, options))
     }
 
     fn unsolved(&self, error: Diagnostic, program: &Program) -> Diagnostic {

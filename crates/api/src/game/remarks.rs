@@ -58,8 +58,16 @@ pub fn remarks(program: &Program) -> Result<impl Iterator<Item = Remark>> {
         .chain(peeks.into_iter().map(|peek| Remark::on_peek(program, &peek))))
 }
 
-pub fn tell_remarks(program: &Program, host: Host) -> Result<()> {
-    remarks(program).map(|remarks| remarks.for_each(|remark| remark.tell(host)))
+/// Tells the remarks, and keeps those on strategies with the others, for the result's heading.
+pub fn with_remarks(mut program: Program, host: Host) -> Result<Program> {
+    let all: Vec<_> = remarks(&program)?.collect();
+    let span = Span::default();
+    let on_strategies = all[program.remarks.len()..].iter().map(|it| it.text.clone());
+    program
+        .remarks
+        .extend(on_strategies.map(|text| fairground_lang::program::Remark { span, text }));
+    all.into_iter().for_each(|remark| remark.tell(host));
+    Ok(program)
 }
 
 /// Best play is fair play, so a strategy that peeks cannot be set against it. The search has no

@@ -7,7 +7,6 @@ use fairground_lang::Program;
 use fairground_solve::{Game, Play, Strategy};
 use self_cell::self_cell;
 
-use super::best_play;
 use crate::{Host, Rules};
 
 self_cell!(
@@ -42,7 +41,7 @@ impl Rules {
     ) -> Result<Arc<OwnedPlay>> {
         let play = OwnedPlay::try_new(game.clone(), |game| {
             let game = game.borrow_dependent();
-            self.solving(game.program(), host, |options| best_play(game, given, options))
+            self.solving(game.program(), host, |options| game.best_play(given, options))
         });
         play.map(Arc::new)
     }

@@ -68,7 +68,8 @@ pub fn rows(text: &str) -> impl Iterator<Item = Row<'_>> + Clone {
         let starts = |marks: &[&str]| marks.iter().any(|mark| line.starts_with(mark));
         !is_rule && !starts(&["#", "//", "sep=", "```"]) || starts(&FAILED_CELLS)
     };
-    let lines = records(text).filter(is_content);
+    // Files that were joined keep a byte-order mark at each joint.
+    let lines = records(text).map(|line| line.trim_start_matches('\u{feff}')).filter(is_content);
     let first: Vec<&str> = lines.clone().take(FIRST_ROWS).collect();
     // A tab at the end of a line, or in front of it, separates nothing.
     let separates = |mark: &char| {

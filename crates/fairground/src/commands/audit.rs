@@ -40,7 +40,8 @@ pub struct Args {
     /// The pin of a sketch's button, which joins it to ground
     #[arg(long, value_name = "PIN")]
     button: Option<Pin>,
-    /// The column of a tally that holds the outcomes or, in a table, the counts, by its heading or its number
+    /// The column of a tally that holds the outcomes or, in a table, the counts, by its heading or its number.
+    /// In a log, the place of the outcome among the numbers of a line
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
     /// More effort takes longer, and finds smaller faults
@@ -141,6 +142,7 @@ fn follow(mut live: Live) -> Outcome<Audit> {
 
 /// Standard input, piece by piece. An empty piece is its end, or Ctrl-C.
 fn standard_input() -> Outcome<Receiver<std::io::Result<Vec<u8>>>> {
+    files::enter_standard_input()?;
     let (sender, pieces) = mpsc::sync_channel(16);
     let interrupter = sender.clone();
     ctrlc::set_handler(move || drop(interrupter.send(Ok(vec![]))))

@@ -4,11 +4,11 @@ use std::io::{ErrorKind, IsTerminal, stdout};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
+use fairground_api::Effort;
 use fairground_base::Diagnostic;
-use fairground_lang::limits;
 
+use super::flags::count;
 use crate::failure::{Outcome, Status};
-use crate::rules::{Flags, count};
 use crate::{output, web};
 
 /// Play the machines and work on games in a browser
@@ -29,19 +29,18 @@ pub struct Args {
     no_open: bool,
     /// The most states to explore for one request
     #[arg(long, value_name = "N", value_parser = count, help_heading = "Effort")]
-    #[arg(default_value_t = fairground_solve::STATES as u64)]
+    #[arg(default_value_t = Effort::default().max_states)]
     max_states: u64,
     /// The most steps that the rules may take between two chance events
     #[arg(long, value_name = "N", value_parser = count, help_heading = "Effort")]
-    #[arg(default_value_t = limits::STEPS)]
+    #[arg(default_value_t = Effort::default().max_steps)]
     max_steps: u64,
 }
 
 pub fn run(args: Args) -> Outcome {
     let Args { port, max_states, max_steps, .. } = args;
-    let flags =
-        Flags { set: vec![], strategy: vec![], exact: false, approx: None, max_states, max_steps };
-    let server = web::Server::new(&args.folder, flags)?;
+    let effort = Effort { max_states, max_steps, ..Effort::default() };
+    let server = web::Server::new(&args.folder, effort)?;
     let cannot_listen = |error: std::io::Error| {
         Diagnostic::error(match error.kind() {
             ErrorKind::AddrInUse => format!("port {port} is in use, perhaps by another fairground"),

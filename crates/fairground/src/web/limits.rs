@@ -22,6 +22,5 @@ pub const LISTED_FILES: usize = 200;
 pub const SEARCHED_ENTRIES: usize = 10_000;
 /// The situations in the table of best play.
 pub const STRATEGY_ROWS: usize = 300;
-
 /// The situations in a strategy that is downloaded.
 pub const STRATEGY_SITUATIONS: usize = 2_000_000;

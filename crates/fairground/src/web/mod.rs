@@ -6,7 +6,7 @@
 //!
 //! # Invariants
 //!
-//! - Every result comes from the engines and views of the command line.
+//! - Every result comes from the jobs and views that the command line uses.
 //! - Nothing is written to the disk, and every file is read through [`folder`].
 //! - What a player may not see is not sent, unless the request looks inside.
 
@@ -25,18 +25,17 @@ use std::sync::Arc;
 use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
+use fairground_api::Effort;
 use tokio::sync::Semaphore;
 
 use self::folder::Folder;
 use self::sessions::Sessions;
 use crate::failure::Outcome;
-use crate::rules::Flags;
 
 pub struct Server {
     folder: Folder,
     /// How hard to work on a game.
-    flags: Flags,
-    effort: fairground_api::Effort,
+    effort: Effort,
     jobs: Arc<Semaphore>,
     /// Charts take turns of their own, so that they never wait for long work.
     charts: Arc<Semaphore>,
@@ -44,21 +43,11 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(folder: &Path, flags: Flags) -> Outcome<Server> {
+    pub fn new(folder: &Path, effort: Effort) -> Outcome<Server> {
         let jobs = Arc::new(Semaphore::new(limits::JOBS));
-        let effort = fairground_api::Effort {
-            max_states: flags.max_states,
-            max_steps: flags.max_steps,
-            ..Default::default()
-        };
-        Ok(Server {
-            folder: Folder::new(folder)?,
-            flags,
-            effort,
-            jobs,
-            charts: Arc::new(Semaphore::new(limits::JOBS)),
-            sessions: Sessions::default(),
-        })
+        let charts = Arc::new(Semaphore::new(limits::JOBS));
+        let sessions = Sessions::default();
+        Ok(Server { folder: Folder::new(folder)?, effort, jobs, charts, sessions })
     }
 
     /// Answers requests until the process ends.

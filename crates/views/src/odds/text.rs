@@ -1,5 +1,6 @@
 //! The odds for a terminal: each report in turn, then who gains and whether the claims hold.
 
+use fairground_api::game::tally;
 use fairground_api::jobs::odds::{Odds, Report};
 use fairground_base::words::{capitalised, grouped};
 use fairground_base::{Number, number};
@@ -7,7 +8,7 @@ use fairground_lang::Type;
 
 use super::{by, distributions, means};
 use crate::table::Table;
-use crate::{View, claims, heading, histogram, paragraphs};
+use crate::{View, heading, histogram, paragraphs};
 
 pub fn text(odds: &Odds, in_full: bool) -> String {
     let body = match &odds.by {
@@ -85,7 +86,7 @@ pub fn conclusion(odds: &Odds) -> String {
     }
     text += &odds.caveats();
     if !odds.claims.is_empty() {
-        text += &format!("{}.\n", capitalised(&claims::tally(&odds.claims)));
+        text += &format!("{}.\n", capitalised(&tally(&odds.claims)));
     }
     text
 }

@@ -35,6 +35,7 @@ pub struct Request {
     /// The odds of a sketch's or a tally's outcomes, such as `2d6`.
     pub expect: Option<String>,
     /// The column of a tally that holds the outcomes or the counts, by its heading or its number.
+    /// In a log, the place of the outcome among the numbers of a line.
     pub column: Option<String>,
     /// Each replaces a parameter or a habit of the person, and reads `name=value`.
     pub set: Vec<String>,
@@ -60,7 +61,7 @@ pub fn run_while(
     }
     let blueprint = request.blueprint(host)?.run_while(Arc::new(is_wanted));
     if let Some(rules) = blueprint.rules() {
-        game::tell_remarks(&game::compile(rules)?, host)?;
+        game::with_remarks(game::compile(rules)?, host)?;
     }
     let report = fairground_audit::audit(&blueprint, &request.settings, host.progress)?;
     Ok(Audit::of(request, &request.name, Some(&blueprint), report, host))

@@ -8,7 +8,7 @@ use fairground_lang::Program;
 use fairground_machine::{Blueprint, Machine, Step};
 
 use crate::Host;
-use crate::game::{compile, tell_remarks};
+use crate::game::{compile, with_remarks};
 use crate::jobs::circuit::netlist;
 use crate::machines::{self, FIRMWARE_ENDINGS, NETLIST_ENDINGS, has_ending};
 
@@ -24,7 +24,7 @@ pub fn check(name: &str, settings: &[String], host: Host) -> Result<Option<Strin
         Machine::new(&blueprint, 1)?;
         if let Some(source) = blueprint.rules() {
             let program = compile(source)?;
-            tell_remarks(&program, host)?;
+            let program = with_remarks(program, host)?;
             agree(&blueprint, &program)?;
         }
         format!("a machine with {} on its panel", counted(blueprint.panel().items.len(), "item"))

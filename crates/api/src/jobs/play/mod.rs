@@ -15,7 +15,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Heading, Shown, Worth, compile, player_named, tell_remarks};
+use crate::game::{Heading, Shown, Worth, compile, player_named, with_remarks};
 use crate::{Host, Rules};
 use oracle::{Moment, Oracle};
 use round::Round;
@@ -104,8 +104,7 @@ pub fn run(Request { rules, players, seed }: &Request, host: Host) -> Result<Ses
     let names: Vec<_> = people.iter().map(|&at| plain.players[at].clone()).collect();
     // People make their own choices, whatever strategies are given.
     let source = names.iter().fold(rules.source(host)?, |source, name| source.free(name));
-    let program = Arc::new(compile(&source)?);
-    tell_remarks(&program, host)?;
+    let program = Arc::new(with_remarks(compile(&source)?, host)?);
     let oracle = Oracle::new(rules.clone(), program.clone());
     Ok(Session {
         heading: Heading { play: None, ..Heading::of(&program, &[]) },

@@ -166,11 +166,3 @@ fn print_bytes(bytes: &[u8]) -> Outcome<bool> {
         Err(error) => Err(Diagnostic::error(format!("cannot write the output: {error}"))),
     }
 }
-
-/// TEMPORARY: until `check` has moved.
-#[allow(dead_code)]
-pub mod firmware {
-    pub fn load(path: &std::path::Path) -> super::Outcome<fairground_avr::Firmware> {
-        super::super::super::machines::read(path)?.firmware()
-    }
-}

@@ -1,11 +1,6 @@
 //! The audit of a machine, or of firmware that comes with the request.
 
-use std::path::Path;
-
-use fairground_api::Files;
-use fairground_api::built_in::Kind;
 use fairground_api::jobs::audit::{Request, run_while};
-use fairground_api::machines::has_ending;
 use fairground_base::Diagnostic;
 use fairground_views::audit::page;
 use serde::Deserialize;
@@ -46,13 +41,7 @@ pub fn audit(job: &Job, asked: Json) -> Outcome<Json> {
         Some(Upload { hex, button, expect }) => {
             (request.text, request.button, request.expect) = (Some(hex), Some(button), Some(expect))
         }
-        None if Kind::Machine.get(name).is_some() => {}
-        None if has_ending(&name, &["toml"]) => drop(job.server.folder.open(Path::new(name))?),
-        None => {
-            return Err(Diagnostic::error(format!(
-                "`{name}` is neither built in nor a .toml file"
-            )));
-        }
+        None => job.admit_machine(name)?,
     }
     let audit = in_own_pool(|| {
         job.run_in_folder(|request, host| run_while(request, host, job.listener()), request)

@@ -2,11 +2,7 @@
 
 use std::time::Instant;
 
-use fairground_api::Files;
-use fairground_api::built_in::Kind;
 use fairground_api::jobs::machine::{self, Request};
-use fairground_api::machines::has_ending;
-use fairground_base::Diagnostic;
 use fairground_views::page;
 use serde_json::Value as Json;
 
@@ -18,14 +14,7 @@ use crate::web::sessions::fresh_seed;
 
 pub fn open(job: &Job, request: Json) -> Outcome<Json> {
     let Request { name, set, seed, .. } = parse(&request)?;
-    if Kind::Machine.get(&name).is_none() {
-        if !has_ending(&name, &["toml"]) {
-            return Err(Diagnostic::error(format!(
-                "`{name}` is neither built in nor a .toml file"
-            )));
-        }
-        job.server.folder.open(name.as_ref())?;
-    }
+    job.admit_machine(&name)?;
     let request =
         Request { name, set, seed: seed.or(Some(fresh_seed())), effort: job.server.effort };
     let (opening, mut running) = job.run_in_folder(machine::run, request)?;
@@ -33,10 +22,4 @@ pub fn open(job: &Job, request: Json) -> Outcome<Json> {
         let deadline = Instant::now() + limits::MACHINE_WORK;
         json(running.answer(parse(&turn)?, &|| Instant::now() < deadline)?)
     })
-}
-
-/// TEMPORARY: until the gallery has moved.
-#[allow(dead_code)]
-pub fn description(blueprint: &fairground_machine::Blueprint) -> Json {
-    serde_json::json!(machine::Face::of(blueprint))
 }

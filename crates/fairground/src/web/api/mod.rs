@@ -1,19 +1,18 @@
 //! What can be asked of the server: one module for each task.
 
 mod audit;
-
 mod gallery;
-mod game;
 mod machine;
-
 mod play;
 mod simulate;
 mod solve;
 mod sweep;
 
-use fairground_api::Host;
+use fairground_api::built_in::Kind;
 use fairground_api::jobs::{odds, outline};
-use fairground_base::{Diagnostic, Number};
+use fairground_api::machines::has_ending;
+use fairground_api::{Files, Host};
+use fairground_base::Diagnostic;
 use fairground_views::{View, page, shell};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -74,7 +73,6 @@ impl Format {
     }
 }
 
-#[allow(dead_code)] // TEMPORARY
 impl Job {
     /// A job has no files but the built-in ones, unless its task lends it the served folder.
     fn run<Q, R>(&self, job: impl FnOnce(&Q, Host) -> Outcome<R>, request: Q) -> Outcome<R> {
@@ -88,6 +86,17 @@ impl Job {
         request: Q,
     ) -> Outcome<R> {
         self.run(|request, host| job(request, Host { files: &self.server.folder, ..host }), request)
+    }
+
+    /// Refuses a name that is neither a built-in machine nor a machine file in the served folder.
+    fn admit_machine(&self, name: &str) -> Outcome<()> {
+        match Kind::Machine.get(name) {
+            Some(_) => Ok(()),
+            None if has_ending(name, &["toml"]) => self.server.folder.open(name.as_ref()).map(drop),
+            None => {
+                Err(Diagnostic::error(format!("`{name}` is neither built in nor a .toml file")))
+            }
+        }
     }
 
     /// A request on a game. It must bring its rules, and gets the effort that the server allows.
@@ -116,9 +125,4 @@ fn parse<T: DeserializeOwned>(request: &Json) -> Outcome<T> {
 fn in_own_pool<T: Send>(work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
     pool.map_err(|error| Diagnostic::error(format!("cannot start threads: {error}")))?.install(work)
-}
-
-/// A number as the page needs it: a float to draw, and in words with all that is known.
-fn figure(number: &Number) -> page::Figure {
-    number.into()
 }

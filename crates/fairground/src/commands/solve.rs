@@ -13,22 +13,6 @@ use crate::failure::{Outcome, Status};
 use crate::files::{self, Existing};
 use crate::{host, output};
 
-/// TEMPORARY: for `match`.
-#[allow(unused_imports)]
-pub use fairground_api::game::player_named;
-
-/// TEMPORARY: for `check`.
-#[allow(dead_code, unused_imports)]
-pub mod gambit {
-    pub use fairground_api::game::gambit::is_file;
-    pub fn read(old: &crate::rules::Rules) -> super::Outcome<fairground_tree::gambit::Document> {
-        let (set, strategy) = (old.flags.set.clone(), old.flags.strategy.clone());
-        let rules =
-            fairground_api::Rules { set, strategy, ..fairground_api::Rules::named(&old.game) };
-        fairground_api::game::gambit::read(&rules, crate::host::PLAIN)
-    }
-}
-
 /// Find best play and what it is worth, for a game or a Gambit file (.efg, .nfg, .gz)
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -1,3 +1,0 @@
-//! TEMPORARY: moved.
-
-pub struct Description;

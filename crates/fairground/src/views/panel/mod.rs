@@ -1,5 +1,0 @@
-//! TEMPORARY: moved.
-
-mod description;
-
-pub use self::description::Description;
