@@ -28,8 +28,13 @@ impl Folder {
     }
 
     fn inside(&self, path: &Path) -> Option<Found> {
-        let real = self.root.join(path).canonicalize().ok()?;
-        real.starts_with(&self.root).then(|| Disk.find(&real))?
+        let real = |path: &Path| {
+            self.root.join(path).canonicalize().ok().filter(|real| real.starts_with(&self.root))
+        };
+        // A way out and back in would tell whether the folders on that way exist.
+        let stays =
+            path.ancestors().filter(|part| part.ends_with("..")).all(|up| real(up).is_some());
+        Disk.find(&real(path).filter(|_| stays)?)
     }
 
     /// The paths of the files that may be the user's own, nearest first.
