@@ -136,7 +136,8 @@ fn a_strategy_that_peeks_is_not_compared_and_is_called_cheating() {
     for command in ["odds", "simulate --rounds 100"] {
         let line = format!("{command} peek.fair --strategy guesser=mine --strategy random --json");
         let done = folder.run(&line).ok();
-        assert!(done.json().is_object() && done.err.contains("worth of cheating"), "{}", done.err);
+        assert!(done.err.contains("worth of cheating"), "{}", done.err);
+        assert!(done.json()["remarks"].to_string().contains("worth of cheating"), "{}", done.out);
     }
 }
 

@@ -162,6 +162,11 @@ fn nothing_outside_the_folder_is_read() {
     for name in ["../outside.fair", "link.fair", "up/outside.fair", rules.to_str().unwrap()] {
         server.refuses("rules", json!({"name": name}), "inside the served folder");
     }
+    // A way out and back in would tell which folders exist outside.
+    std::fs::create_dir(server.folder.path("private")).unwrap();
+    let detour = json!({"name": "../private/../served/games/mine.fair"});
+    server.refuses("rules", detour, "inside the served folder");
+    server.result("rules", json!({"name": "games/../games/mine.fair"}));
     server.refuses("rules", json!({"name": "inside.inc"}), ".fair file");
     let include = |name: &str| {
         let netlist = format!("Torch\n.include \"{name}\"\n");

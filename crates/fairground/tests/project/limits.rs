@@ -98,6 +98,9 @@ Machines and games                 | SESSIONS
 Rest after which                   | SESSION_REST
 Files listed                       | LISTED_FILES, SEARCHED_ENTRIES
 Bars in a chart                    | page:MOST_BARS
+Series, points                     | request:MOST_SERIES, request:MOST_POINTS, MOST_PIXELS
+Points in a sweep                  | workbench/sweep:MOST_POINTS
+Charts being drawn                 | JOBS
 Rows in the page's table           | STRATEGY_ROWS, STRATEGY_SITUATIONS
 Size of an uploaded                | LARGEST_UPLOAD
 ";

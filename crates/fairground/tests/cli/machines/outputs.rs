@@ -44,6 +44,16 @@ fn an_output_never_replaces_what_the_command_reads() {
 }
 
 #[test]
+#[cfg(unix)]
+fn an_output_never_replaces_the_file_that_is_standard_input() {
+    let folder = Folder::new().with("tally.html", "1\n2\n2\n1\n");
+    let mut audit = folder.command("audit - --expect d2 --report tally.html");
+    let done = audit.stdin(std::fs::File::open(folder.path("tally.html")).unwrap()).output();
+    assert_eq!(done.unwrap().status.code(), Some(2));
+    assert_eq!(folder.read("tally.html"), "1\n2\n2\n1\n");
+}
+
+#[test]
 fn a_recording_replaces_any_other_recording() {
     let folder = Folder::new().with("moves.txt", "");
     for flags in [
