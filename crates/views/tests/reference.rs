@@ -14,31 +14,57 @@ What each command prints with `--json`, and the requests of the [library](instal
 element of a list. This page is made from the types in `crates/api`.
 ";
 
+/// A schema, and all those that it refers to or is made of.
+fn parts<'a>(root: &'a Json, schema: &'a Json) -> Vec<&'a Json> {
+    let named = schema["$ref"].as_str().map(|name| root.pointer(&name[1..]).unwrap());
+    let listed = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(|key| schema[key].as_array());
+    let inner = named.into_iter().chain(listed.flatten()).flat_map(|part| parts(root, part));
+    [schema].into_iter().chain(inner).collect()
+}
+
+fn is_number(root: &Json, schema: &Json) -> bool {
+    parts(root, schema).iter().any(|part| part["properties"].get("decimal").is_some())
+}
+
+/// What a field's type adds to its comment.
+fn kind(root: &Json, field: &Json) -> String {
+    if [field, &field["additionalProperties"]].iter().any(|it| is_number(root, it)) {
+        return " ([number](#a-number))".into();
+    }
+    let words = parts(root, field)
+        .into_iter()
+        .flat_map(|part| part["enum"].as_array().into_iter().flatten().chain(part.get("const")));
+    let words: Vec<_> = words.map(|word| format!("`{word}`")).collect();
+    if words.is_empty() { String::new() } else { format!(" ({})", words.join(", ")) }
+}
+
 /// Each field below `schema` with its comment. A number's own fields are given only once.
 fn fields(root: &Json, schema: &Json, path: &str, rows: &mut Vec<(String, String)>) {
+    if !path.is_empty() && is_number(root, schema) {
+        return;
+    }
     let joined =
         |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
-    if let Some(name) = schema["$ref"].as_str().filter(|name| !name.ends_with("/Number")) {
-        fields(root, root.pointer(&name[1..]).unwrap(), path, rows);
-    }
-    for part in ["allOf", "anyOf", "oneOf"].iter().flat_map(|key| schema[key].as_array()).flatten()
-    {
-        fields(root, part, path, rows);
-    }
-    for (name, field) in schema["properties"].as_object().into_iter().flatten() {
-        let path = joined(name);
-        if rows.iter().all(|(known, _)| *known != path) {
-            let about = field["description"].as_str().unwrap_or_default().replace('\n', " ");
-            let kind =
-                if field.to_string().contains("/Number\"") { " ([number](#a-number))" } else { "" };
-            assert!(!about.is_empty(), "`{path}` of {} has no comment", root["title"]);
-            rows.push((path.clone(), about.replace('|', "\\|") + kind));
+    for part in parts(root, schema) {
+        for (name, field) in part["properties"].as_object().into_iter().flatten() {
+            let path = joined(name);
+            if rows.iter().all(|(known, _)| *known != path) {
+                // The comment of an enum's variant stands on the object around it.
+                let is_variant =
+                    part["additionalProperties"] == false && part["required"][0] == **name;
+                let about =
+                    field.get("description").or(part.get("description").filter(|_| is_variant));
+                let about = about.unwrap_or_else(|| panic!("`{path}` has no comment"));
+                let about = about.as_str().unwrap().replace('\n', " ").replace('|', "\\|");
+                rows.push((path.clone(), about + &kind(root, field)));
+            }
+            fields(root, field, &path, rows);
         }
-        fields(root, field, &path, rows);
-    }
-    for (inner, path) in [("items", format!("{path}[]")), ("additionalProperties", joined("NAME"))]
-    {
-        schema.get(inner).into_iter().for_each(|inner| fields(root, inner, &path, rows));
+        for (key, path) in
+            [("items", format!("{path}[]")), ("additionalProperties", joined("NAME"))]
+        {
+            part.get(key).into_iter().for_each(|inner| fields(root, inner, &path, rows));
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use serde_json::{Value as Json, json};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 
-use super::{Server, api, chart, limits};
+use super::{Server, api, limits};
 use crate::failure::Outcome;
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
@@ -49,10 +49,8 @@ pub async fn start(
 ) -> Result<Response, Refusal> {
     let request = payload?.0;
     let unknown = || Refusal::new(StatusCode::NOT_FOUND, format!("the API has no `{name}`"));
-    let (task, turns) = match name.as_str() {
-        "chart" => (chart::draw as api::Task, &server.charts),
-        name => (api::task(name).ok_or_else(unknown)?, &server.jobs),
-    };
+    let task = api::task(&name).ok_or_else(unknown)?;
+    let turns = if name == "chart" { &server.charts } else { &server.jobs };
     let turn = tokio::time::timeout(limits::QUEUE, turns.clone().acquire_owned()).await;
     let turn = turn.ok().and_then(Result::ok).ok_or_else(|| Refusal::busy(limits::JOBS))?;
 

@@ -11,7 +11,6 @@
 //! - What a player may not see is not sent, unless the request looks inside.
 
 mod api;
-mod chart;
 mod folder;
 mod guard;
 mod job;

@@ -13,7 +13,7 @@ use fairground_api::jobs::{odds, outline};
 use fairground_api::machines::has_ending;
 use fairground_api::{Files, Host};
 use fairground_base::Diagnostic;
-use fairground_views::{View, page, shell};
+use fairground_views::{View, chart, page, shell};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -41,6 +41,7 @@ pub fn task(name: &str) -> Option<Task> {
         "play" => play::open,
         "machine" => machine::open,
         "audit" => audit::audit,
+        "chart" => |_, request| json(parse::<chart::Request>(&request)?.draw()?),
         _ => return None,
     })
 }
