@@ -147,7 +147,7 @@ fn every_command_tells_the_remarks_once_and_apart_from_its_answer() {
     let folder = Folder::new().with("loot.fair", rules);
     for command in [
         "odds --csv",
-        "solve --json",
+        "solve",
         "simulate --rounds 9",
         "check",
         "export",
@@ -162,6 +162,8 @@ fn every_command_tells_the_remarks_once_and_apart_from_its_answer() {
         );
         assert!(!done.out.contains("weights"), "{command}");
     }
+    let remarks = &folder.run("solve --json loot.fair").ok().json()["remarks"];
+    assert!(remarks[0].as_str().unwrap().contains("add up to 0.991"), "{remarks}");
 }
 
 #[test]
