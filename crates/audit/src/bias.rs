@@ -210,7 +210,7 @@ fn cure(sample: &Sample, missing: &[usize]) -> &'static str {
              moves in steps of 4, so use it to seed random(), not as the outcome."
         }
         [end] if end == 0 || end == values - 1 => {
-            "The range is one short. random(a, b) never gives b, and a counter that resets too \
+            "A range may be one short. random(a, b) never gives b, and a counter that resets too \
              early skips its last count."
         }
         [_, ..] => {

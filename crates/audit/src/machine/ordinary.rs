@@ -109,13 +109,12 @@ pub fn check(bench: &Bench, lanes: &mut Lanes, report: &mut Report) -> Result<Or
     let counted =
         report.shares.iter().map(|shares| format!("{} of `{}`", shares.total, shares.name));
     let contacts = match ordinary.lanes.len() {
-        _ if bench.blueprint.has_clean_contacts() => "all",
-        LANES => "half of them",
-        _ => "and half as many more",
+        _ if bench.blueprint.has_clean_contacts() => "All had clean contacts.",
+        LANES => "Half had clean contacts.",
+        _ => "Half as many more, with clean contacts, were searched for faults alone.",
     };
     let (rounds, counted) = (ordinary.rounds, list(counted));
-    let summary =
-        format!("{rounds} ordinary rounds, {contacts} with clean contacts, gave {counted}.");
+    let summary = format!("{rounds} ordinary rounds gave {counted}. {contacts}");
     report.checked(Kind::Bias, summary);
     report.checked(
         Kind::Dependence,
